@@ -1,0 +1,1 @@
+"""Semi-supervised tagging by graph-based posterior regularisation."""

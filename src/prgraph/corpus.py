@@ -1,0 +1,165 @@
+"""Sentences as flat arrays, with any of their tags missing."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise
+from typing import Any, Self
+
+import numpy as np
+
+from prgraph.errors import InputError
+from prgraph.limits import MAX_SENTENCE_TOKENS, MAX_TAGS, MAX_TOKEN_CHARACTERS
+from prgraph.storage import StrPath, load_arrays, save_arrays
+
+NO_TAG = -1
+Sentences = Sequence[Sequence[str]]
+Tags = Sequence[Sequence[str | None] | None]
+
+
+def normalise(word: str) -> str:
+    """Give composed and decomposed accents one spelling."""
+    return unicodedata.normalize("NFC", word)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Sentence i is `tokens[offsets[i]:offsets[i + 1]]`.
+
+    `tokens` index `words`, which are in order of first use. `tags` index `tagset`, or are NO_TAG.
+    """
+
+    words: tuple[str, ...]
+    tokens: np.ndarray
+    offsets: np.ndarray
+    tagset: tuple[str, ...]
+    tags: np.ndarray
+
+    @classmethod
+    def from_sentences(
+        cls, sentences: Sentences, tags: Tags | None = None, tagset: Sequence[str] | None = None
+    ) -> Self:
+        """Index sentences of words. `None` stands for a missing tag, or for all of a sentence's tags."""
+        if any(isinstance(sentence, str) for sentence in sentences):
+            raise InputError("a sentence must be a list of words, not one string; split it first")
+        lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
+        if lengths.max(initial=0) > MAX_SENTENCE_TOKENS:
+            raise InputError(
+                f"sentence {lengths.argmax() + 1} has {lengths.max():,} tokens; "
+                f"the limit is {MAX_SENTENCE_TOKENS:,}, so split it"
+            )
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        flat = list(chain.from_iterable(sentences))
+        words: dict[str, int] = {}
+        ids = {form: words.setdefault(_checked(form), len(words)) for form in dict.fromkeys(flat)}
+        tokens = np.fromiter(map(ids.__getitem__, flat), np.int32, len(flat))
+        return cls(tuple(words), tokens, offsets, *_index_tags(tags, offsets, tagset))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    @property
+    def sentence_of_token(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+    @property
+    def tagged_sentences(self) -> np.ndarray:
+        """Indices of the sentences with at least one tag."""
+        return np.unique(self.sentence_of_token[self.tags != NO_TAG])
+
+    def token_indices(self, sentences: np.ndarray) -> np.ndarray:
+        """Positions of the given sentences' tokens, sentence after sentence."""
+        lengths = self.lengths[sentences]
+        shift = self.offsets[sentences] - (np.cumsum(lengths) - lengths)
+        return np.repeat(shift, lengths) + np.arange(lengths.sum())
+
+    def shifted(self, values: np.ndarray, offset: int, padding: int) -> np.ndarray:
+        """For each token, the value `offset` places along its sentence, or `padding` past the edge."""
+        sentence = self.sentence_of_token
+        target = np.arange(len(values)) + offset
+        inside = (target >= self.offsets[sentence]) & (target < self.offsets[sentence + 1])
+        return np.where(inside, np.roll(values, -offset), padding)
+
+    def select(self, sentences: np.ndarray) -> Self:
+        """The given sentences, with a vocabulary of their own words and the same tag set."""
+        positions = self.token_indices(sentences)
+        used, first, inverse = np.unique(self.tokens[positions], return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        return replace(
+            self,
+            words=tuple(self.words[word] for word in used[order]),
+            tokens=np.argsort(order).astype(np.int32)[inverse],
+            offsets=np.concatenate([[0], np.cumsum(self.lengths[sentences])]),
+            tags=self.tags[positions],
+        )
+
+    def keep_tags(self, sentences: np.ndarray) -> Self:
+        """Hide the tags of all other sentences. The tag set shrinks too, so that it reveals nothing."""
+        positions = self.token_indices(sentences)
+        positions = positions[self.tags[positions] != NO_TAG]
+        used, inverse = np.unique(self.tags[positions], return_inverse=True)
+        tags = np.full_like(self.tags, NO_TAG)
+        tags[positions] = inverse
+        return replace(self, tagset=tuple(self.tagset[tag] for tag in used), tags=tags)
+
+    def split(self, per_token: Any) -> list[Any]:
+        """Cut a list or array with one entry per token into sentences."""
+        return [per_token[start:stop] for start, stop in pairwise(self.offsets.tolist())]
+
+    def sentences(self) -> list[list[str]]:
+        return self.split(np.array(self.words, object)[self.tokens].tolist())
+
+    def tag_names(self, tags: np.ndarray | None = None) -> list[list[Any]]:
+        """The corpus's tags (or the given ids) by name, per sentence, with `None` for NO_TAG."""
+        return self.split(np.array([*self.tagset, None], object)[self.tags if tags is None else tags].tolist())
+
+    def save(self, path: StrPath) -> None:
+        arrays = {"tokens": self.tokens, "offsets": self.offsets, "tags": self.tags}
+        save_arrays(path, {"words": self.words, "tagset": self.tagset}, arrays)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        header, arrays = load_arrays(path)
+        return cls(words=tuple(header["words"]), tagset=tuple(header["tagset"]), **arrays)
+
+
+def _checked(form: object) -> str:
+    if not isinstance(form, str):
+        raise InputError(f"a word must be a string, not {form!r}")
+    if len(form) > MAX_TOKEN_CHARACTERS:
+        raise InputError(
+            f"the token {form[:20]!r}... has {len(form):,} characters; the limit is {MAX_TOKEN_CHARACTERS:,}"
+        )
+    return normalise(form)
+
+
+def _index_tags(
+    tags: Tags | None, offsets: np.ndarray, tagset: Iterable[str] | None
+) -> tuple[tuple[str, ...], np.ndarray]:
+    ids = np.full(offsets[-1], NO_TAG, np.int32)
+    if tags is not None and len(tags) != len(offsets) - 1:
+        raise InputError(f"there are {len(offsets) - 1} sentences but {len(tags)} lists of tags")
+    rows = {number: row for number, row in enumerate(() if tags is None else tags) if row is not None}
+    given = set(chain.from_iterable(rows.values())) - {None}
+    if any(isinstance(row, str) for row in rows.values()) or not all(isinstance(tag, str) for tag in given):
+        raise InputError("a sentence's tags must be a list of strings, with None where a tag is missing")
+    spelling = {tag: normalise(str(tag)) for tag in given}
+    names = tuple(sorted(set(spelling.values())) if tagset is None else tagset)
+    if len(names) > MAX_TAGS:
+        raise InputError(
+            f"there are {len(names):,} different tags and the limit is {MAX_TAGS}; "
+            "are the words and the tags swapped?"
+        )
+    if unknown := sorted(set(spelling.values()) - set(names)):
+        raise InputError(f"the tag {unknown[0]!r} is not one of the model's: {' '.join(names)}")
+    index = {tag: names.index(name) for tag, name in spelling.items()} | {None: NO_TAG}
+    for number, row in rows.items():
+        start, stop = offsets[number], offsets[number + 1]
+        if len(row) != stop - start:
+            raise InputError(f"sentence {number + 1} has {stop - start} words but {len(row)} tags")
+        ids[start:stop] = [index[tag] for tag in row]
+    return names, ids

@@ -1,0 +1,6 @@
+"""The largest input that prgraph accepts."""
+
+MAX_SENTENCE_TOKENS = 10_000
+MAX_TOKEN_CHARACTERS = 2_000
+MAX_TAGS = 500
+MAX_SECOND_ORDER_TAGS = 64
