@@ -1,0 +1,1 @@
+"""Threads, vector instructions, linear algebra and L-BFGS. Knows nothing of tags."""

@@ -1,0 +1,150 @@
+"""Products and sums over fixed blocks, so that they use every thread and ignore how many there are."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from prgraph.numeric.parallel import balanced_blocks, even_blocks, parallel_map
+from prgraph.numeric.simd import LANES as L
+from prgraph.numeric.simd import (
+    filled_like,
+    flush_subnormals,
+    fma,
+    kernel,
+    load_first,
+    pointer,
+    restore_subnormals,
+    splat,
+    store_first,
+    total,
+    where_nonzero,
+    widen,
+    zeros_like,
+)
+
+ELEMENTS_PER_BLOCK = 1 << 17
+
+
+@kernel
+def _dot(a: np.ndarray, b: np.ndarray, start: int, stop: int) -> float:
+    mode = flush_subnormals()
+    result = widen(zeros_like(pointer(a)))
+    for i in range(start, stop, L):
+        x = widen(load_first(pointer(a), i, stop - i))
+        result = fma(x, where_nonzero(x, widen(load_first(pointer(b), i, stop - i))), result)
+    restore_subnormals(mode)
+    return total(result)
+
+
+@kernel
+def _combine(a: float, x: np.ndarray, b: float, y: np.ndarray, out: np.ndarray, start: int, stop: int) -> None:
+    mode = flush_subnormals()
+    u, v = filled_like(pointer(x), a), filled_like(pointer(x), b)
+    for i in range(start, stop, L):
+        value = fma(u, load_first(pointer(x), i, stop - i), v * load_first(pointer(y), i, stop - i))
+        store_first(pointer(out), i, stop - i, value)
+    restore_subnormals(mode)
+
+
+@kernel
+def _sparse_product(
+    indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, x: np.ndarray, out: np.ndarray, start: int, stop: int
+) -> None:
+    mode = flush_subnormals()
+    width = x.shape[1]
+    bounds, columns, values = pointer(indptr), pointer(indices), pointer(data)
+    source, target = pointer(x), pointer(out)
+    if width <= L:
+        for row in range(start, stop):
+            s = zeros_like(source)
+            for entry in range(bounds[row], bounds[row + 1]):
+                s = fma(splat(values, entry), load_first(source, columns[entry] * width, width), s)
+            store_first(target, row * width, width, s)
+    else:
+        for left in range(0, width, 3 * L):
+            rest = width - left
+            for row in range(start, stop):
+                s0 = s1 = s2 = zeros_like(source)
+                for entry in range(bounds[row], bounds[row + 1]):
+                    value, i = splat(values, entry), columns[entry] * width + left
+                    s0 = fma(value, load_first(source, i, rest), s0)
+                    s1 = fma(value, load_first(source, i + L, rest - L), s1)
+                    s2 = fma(value, load_first(source, i + 2 * L, rest - 2 * L), s2)
+                store_first(target, row * width + left, rest, s0)
+                store_first(target, row * width + left + L, rest - L, s1)
+                store_first(target, row * width + left + 2 * L, rest - 2 * L, s2)
+    restore_subnormals(mode)
+
+
+def _output(out: np.ndarray | None, shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+    if out is None:
+        return np.empty(shape, dtype)
+    if out.shape != shape or out.dtype != dtype or not out.flags.c_contiguous:
+        raise ValueError("`out` must be contiguous and match the result")
+    return out
+
+
+def dot(a: np.ndarray, b: np.ndarray) -> float:
+    """The sum of a * b in float64. Where a is 0, b may be infinite."""
+    if a.shape != b.shape:
+        raise ValueError(f"shapes {a.shape} and {b.shape} differ")
+    a, b = a.ravel(), b.ravel()
+    return sum(parallel_map(lambda block: _dot(a, b, *block), even_blocks(a.size, ELEMENTS_PER_BLOCK)))
+
+
+def combine(a: float, x: np.ndarray, b: float, y: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """a * x + b * y, in the type of x. `out` may be x or y."""
+    if x.shape != y.shape:
+        raise ValueError(f"shapes {x.shape} and {y.shape} differ")
+    out = _output(out, x.shape, x.dtype)
+    arguments = float(a), x.ravel(), float(b), y.astype(x.dtype, copy=False).ravel(), out.ravel()
+    parallel_map(lambda block: _combine(*arguments, *block), even_blocks(x.size, ELEMENTS_PER_BLOCK))
+    return out
+
+
+class SparseMatrix:
+    """A fixed sparse matrix that multiplies narrow dense ones, in their precision."""
+
+    def __init__(self, matrix: Any) -> None:
+        self.matrix = sparse.csr_array(matrix)
+        self.shape = self.matrix.shape
+        self._indptr = self.matrix.indptr.astype(np.int64)
+        self._indices = self.matrix.indices.astype(np.int32, copy=False)
+        self._data = {self.matrix.dtype: self.matrix.data}
+        self._blocks = balanced_blocks(self._indptr + 2 * np.arange(len(self._indptr)), 1 << 15)
+
+    def times(self, x: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        if x.ndim != 2 or len(x) != self.shape[1]:
+            raise ValueError(f"cannot multiply {self.shape} by {x.shape}")
+        if x.dtype not in self._data:
+            self._data[x.dtype] = self.matrix.data.astype(x.dtype)
+        out = _output(out, (self.shape[0], x.shape[1]), x.dtype)
+        arguments = self._indptr, self._indices, self._data[x.dtype], np.ascontiguousarray(x), out
+        parallel_map(lambda block: _sparse_product(*arguments, *block), self._blocks)
+        return out
+
+    def transpose_times(self, x: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        return self._transposed.times(x, out)
+
+    @cached_property
+    def _transposed(self) -> "SparseMatrix":
+        return SparseMatrix(self.matrix.T)
+
+
+class DenseMatrix:
+    """A fixed tall matrix, with the interface of `SparseMatrix`."""
+
+    def __init__(self, matrix: np.ndarray) -> None:
+        self.matrix = matrix
+        self.shape = matrix.shape
+        self._rows = [slice(*block) for block in even_blocks(len(matrix), 1024)]
+
+    def times(self, x: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        result = _output(out, (self.shape[0], x.shape[1]), x.dtype)
+        parallel_map(lambda rows: np.matmul(self.matrix[rows], x, out=result[rows]), self._rows)
+        return result
+
+    def transpose_times(self, x: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        return np.sum(parallel_map(lambda rows: self.matrix[rows].T @ x[rows], self._rows), axis=0, out=out)

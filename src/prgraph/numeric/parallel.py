@@ -1,0 +1,85 @@
+"""Threads that cannot change a result.
+
+Work is cut into blocks that depend on the data alone, and partial results come back in block order.
+Kernels release the GIL, so a plain thread pool runs them; BLAS is held to one thread beneath it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_BLOCKS = 32
+_workers: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("workers", default=None)
+
+
+@contextmanager
+def use_threads(count: int) -> Iterator[None]:
+    """Run the enclosed computations on exactly `count` threads, the caller's included."""
+    with ThreadPoolExecutor(max(1, count - 1)) as pool, threadpool_limits(1):
+        token = _workers.set((pool, count - 1) if count > 1 else None)
+        try:
+            yield
+        finally:
+            _workers.reset(token)
+
+
+def thread_count() -> int:
+    workers = _workers.get()
+    return 1 if workers is None else workers[1] + 1
+
+
+def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    items = list(items)
+    workers = _workers.get()
+    if workers is None or len(items) < 2:
+        return [function(item) for item in items]
+    results: dict[int, Result] = {}
+    queue = iter(list(enumerate(items)))
+
+    def drain() -> None:
+        try:
+            for number, item in queue:
+                results[number] = function(item)
+        finally:
+            # After a failure or Ctrl-C, leave the other threads nothing more to start.
+            for _ in queue:
+                pass
+
+    pool, count = workers
+    futures = [pool.submit(drain) for _ in range(min(count, len(items) - 1))]
+    token = _workers.set(None)
+    try:
+        drain()
+    finally:
+        _workers.reset(token)
+        for future in futures:
+            future.result()
+    return [results[number] for number in range(len(items))]
+
+
+def _block_count(work: float, grain: int, most: int) -> int:
+    # A power of two shares out evenly on the usual thread counts.
+    return min(most, 1 << max(0, int(work // grain).bit_length() - 1))
+
+
+def even_blocks(size: int, grain: int, most: int = MAX_BLOCKS) -> list[tuple[int, int]]:
+    """Cut `range(size)` into (start, stop) blocks of at least `grain`."""
+    count = _block_count(size, grain, most)
+    return list(pairwise(size * block // count for block in range(count + 1)))
+
+
+def balanced_blocks(cumulative_work: np.ndarray, grain: int, most: int = MAX_BLOCKS) -> list[tuple[int, int]]:
+    """Cut items into blocks of similar work, given the work that precedes each item and the total."""
+    total = cumulative_work[-1]
+    count = _block_count(total, grain, most)
+    inner = np.searchsorted(cumulative_work, np.arange(1, count) * (total / count))
+    return list(pairwise(sorted({0, *inner.tolist(), len(cumulative_work) - 1})))

@@ -1,0 +1,247 @@
+"""A 16-lane vector type for numba kernels, in float32 or float64.
+
+Numba's own vectoriser cannot hold a tile of accumulators in registers. LLVM lowers these operations to
+whatever the processor has: AVX-512, AVX2 or NEON. They take raw pointers and check no bounds.
+
+Numba's cache does not notice edits to this file: delete the `__pycache__` folders after making one.
+"""
+
+import math
+import operator
+import platform
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 16
+_INT = ir.IntType(32)
+_INTS = ir.VectorType(_INT, LANES)
+_IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile lazily, without the GIL, and cache on disk wherever numba finds a writable folder."""
+    try:
+        return njit(function, nogil=True, error_model="numpy", cache=True)
+    except RuntimeError:  # Both the install and the user's cache folder are read-only.
+        return njit(function, nogil=True, error_model="numpy")
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    return njit(function, error_model="numpy", forceinline=True, no_cpython_wrapper=True)
+
+
+class Lanes(types.Type):
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.dtype).get_value_type(), LANES))
+
+
+def _operation(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    """Make an intrinsic from `emit(builder, result_type, *values)` and a rule for its result's type."""
+
+    def define(emit: Callable[..., Any]) -> Any:
+        def typed(*arguments: Any) -> Any:
+            def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+                value = emit(builder, context.get_value_type(signature.return_type), *values)
+                return context.get_dummy_value() if signature.return_type == types.void else value
+
+            return result(*arguments)(*map(types.unliteral, arguments)), generate
+
+        # Numba reads an intrinsic's arity from its signature.
+        typer = [
+            lambda _: typed(),
+            lambda _, a: typed(a),
+            lambda _, a, b: typed(a, b),
+            lambda _, a, b, c: typed(a, b, c),
+            lambda _, a, b, c, d: typed(a, b, c, d),
+        ][emit.__code__.co_argcount - 2]
+        typer.__name__ = emit.__name__
+        return intrinsic(typer)
+
+    return define
+
+
+_gives_lanes = _operation(lambda first, *_: Lanes(first.dtype))
+_gives_nothing = _operation(lambda *_: types.void)
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+def _suffix(vector: Any) -> str:
+    return f"v{LANES}{vector.element.intrinsic_name}"
+
+
+def _broadcast(builder: Any, scalar: Any) -> Any:
+    empty = ir.Constant(ir.VectorType(scalar.type, LANES), ir.Undefined)
+    return builder.shuffle_vector(builder.insert_element(empty, scalar, _INT(0)), empty, _INTS(None))
+
+
+def _address(builder: Any, base: Any, index: Any, vector: Any) -> Any:
+    return builder.bitcast(builder.gep(base, [index]), vector.as_pointer())
+
+
+def _first_lanes(builder: Any, count: Any) -> Any:
+    count = builder.trunc(count, _INT) if count.type.width > 32 else count
+    return builder.icmp_signed("<", _INTS(list(range(LANES))), _broadcast(builder, count))
+
+
+@intrinsic
+def pointer(_: Any, array: Any) -> Any:
+    """The data of a contiguous array, which the caller must keep alive."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.make_array(array)(context, builder, values[0]).data
+
+    return types.CPointer(array.dtype)(array), generate
+
+
+@_operation(lambda base, _: base)
+def advance(builder: Any, _: Any, base: Any, count: Any) -> Any:
+    return builder.gep(base, [count])
+
+
+@_gives_lanes
+def zeros_like(builder: Any, vector: Any, _: Any) -> Any:
+    return vector(None)
+
+
+@_gives_lanes
+def splat(builder: Any, vector: Any, base: Any, index: Any) -> Any:
+    """`base[index]` in every lane."""
+    return _broadcast(builder, builder.load(builder.gep(base, [index])))
+
+
+@_gives_lanes
+def filled_like(builder: Any, vector: Any, _: Any, value: Any) -> Any:
+    return _broadcast(builder, builder.fptrunc(value, vector.element))
+
+
+@_gives_lanes
+def load(builder: Any, vector: Any, base: Any, index: Any) -> Any:
+    return builder.load(_address(builder, base, index, vector), align=4)
+
+
+@_gives_nothing
+def store(builder: Any, _: Any, base: Any, index: Any, value: Any) -> None:
+    builder.store(value, _address(builder, base, index, value.type), align=4)
+
+
+@_gives_lanes
+def load_first(builder: Any, vector: Any, base: Any, index: Any, count: Any) -> Any:
+    """Read `count` lanes; the others are zero."""
+    address, mask = _address(builder, base, index, vector), _first_lanes(builder, count)
+    return _call(builder, f"llvm.masked.load.{_suffix(vector)}.p0", vector, address, _INT(4), mask, vector(None))
+
+
+@_gives_nothing
+def store_first(builder: Any, _: Any, base: Any, index: Any, count: Any, value: Any) -> None:
+    address, mask = _address(builder, base, index, value.type), _first_lanes(builder, count)
+    _call(builder, f"llvm.masked.store.{_suffix(value.type)}.p0", ir.VoidType(), value, address, _INT(4), mask)
+
+
+def _fma(builder: Any, vector: Any, a: Any, b: Any, c: Any) -> Any:
+    return _call(builder, f"llvm.fmuladd.{_suffix(vector)}", vector, a, b, c)
+
+
+fma = _gives_lanes(_fma)
+
+
+@_gives_lanes
+def maximum(builder: Any, _: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@_gives_lanes
+def where_nonzero(builder: Any, vector: Any, condition: Any, value: Any) -> Any:
+    return builder.select(builder.fcmp_unordered("!=", condition, vector(None)), value, vector(None))
+
+
+@_operation(lambda _: Lanes(types.float64))
+def widen(builder: Any, vector: Any, value: Any) -> Any:
+    return builder.fpext(value, vector)
+
+
+@_operation(lambda value: value.dtype)
+def total(builder: Any, _: Any, value: Any) -> Any:
+    """Sum the lanes pairwise, in the same order on every processor."""
+    for step in (8, 4, 2, 1):
+        rotation = _INTS([(lane + step) % LANES for lane in range(LANES)])
+        value = builder.fadd(value, builder.shuffle_vector(value, value, rotation))
+    return builder.extract_element(value, _INT(0))
+
+
+@_gives_lanes
+def exp(builder: Any, vector: Any, x: Any) -> Any:
+    """e^x for x <= 0. In float32 it is 2^n * e^r with |r| <= ln(2)/2, and zero below the normal range."""
+    if isinstance(vector.element, ir.DoubleType):
+        return _call(builder, f"llvm.exp.{_suffix(vector)}", vector, x)
+
+    def constant(value: float) -> Any:
+        return vector([value] * LANES)
+
+    # Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits, here with the exponent's bias.
+    magic = constant(1.5 * 2**23 + 127)
+    rounded = _fma(builder, vector, x, constant(1 / math.log(2)), magic)
+    n = builder.fsub(rounded, magic)
+    ln2_high = 355 / 512
+    r = _fma(builder, vector, n, constant(-ln2_high), x)
+    r = _fma(builder, vector, n, constant(ln2_high - math.log(2)), r)
+    series = constant(1 / math.factorial(7))
+    for power in range(6, -1, -1):
+        series = _fma(builder, vector, series, r, constant(1 / math.factorial(power)))
+    scale = builder.bitcast(builder.shl(builder.bitcast(rounded, _INTS), _INTS([23] * LANES)), vector)
+    return builder.select(builder.fcmp_ordered("<", x, constant(-87.0)), vector(None), builder.fmul(series, scale))
+
+
+def _control_register(builder: Any, instruction: str, value: Any) -> Any:
+    slot = cgutils.alloca_once_value(builder, value)
+    if _IS_X86:
+        _call(builder, f"llvm.x86.sse.{instruction}", ir.VoidType(), builder.bitcast(slot, cgutils.voidptr_t))
+    return builder.load(slot)
+
+
+@_operation(lambda: types.int32)
+def flush_subnormals(builder: Any, _: Any) -> Any:
+    """Treat subnormal floats as zero on this thread, as they are ten times slower on Intel cores.
+
+    Returns the mode to hand to `restore_subnormals`.
+    """
+    mode = _control_register(builder, "stmxcsr", _INT(0))
+    _control_register(builder, "ldmxcsr", builder.or_(mode, _INT(0x8040)))
+    return mode
+
+
+@_gives_nothing
+def restore_subnormals(builder: Any, _: Any, mode: Any) -> None:
+    _control_register(builder, "ldmxcsr", mode)
+
+
+def _overload_arithmetic(python_operator: Any, instruction: str) -> None:
+    apply = _gives_lanes(lambda builder, _, a, b: getattr(builder, instruction)(a, b))
+
+    @overload(python_operator, jit_options={"forceinline": True})
+    def for_lanes(a: Any, b: Any) -> Any:
+        def implementation(a: Any, b: Any) -> Any:
+            return apply(a, b)
+
+        return implementation if isinstance(a, Lanes) and a == b else None
+
+
+_overload_arithmetic(operator.add, "fadd")
+_overload_arithmetic(operator.sub, "fsub")
+_overload_arithmetic(operator.mul, "fmul")
+_overload_arithmetic(operator.truediv, "fdiv")
