@@ -1,0 +1,50 @@
+"""The cells of a line split by tabs or spaces, whether a program, a person or a spreadsheet wrote it."""
+
+import re
+
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_NEEDS_QUOTES = re.compile(r'[",;]')
+
+
+def split_tabs(line: str) -> list[str]:
+    """Split on tabs and undo a spreadsheet's quoting.
+
+    Corpora use quotation marks as bare tokens, which a CSV parser would misread. So quotes come off
+    only where a spreadsheet would have added them: around a quote, comma or semicolon, or around every cell.
+    """
+    cells = [cell.strip() for cell in line.split("\t")]
+    if '"' not in line:
+        return cells
+    quoted = [bool(_QUOTED.fullmatch(cell)) for cell in cells]
+    every_cell = sum(quoted) == sum(map(bool, cells)) > 1
+    return [
+        cell[1:-1].replace('""', '"')
+        if is_quoted and (every_cell or _NEEDS_QUOTES.search(cell[1:-1]))
+        else cell
+        for cell, is_quoted in zip(cells, quoted, strict=True)
+    ]
+
+
+def join_tabs(cells: list[str]) -> str:
+    """The inverse of `split_tabs`: quotes are added only if the bare cells would read back differently."""
+    line = "\t".join(cells)
+    if '"' not in line or split_tabs(line) == cells:
+        return line
+    return "\t".join('"' + cell.replace('"', '""') + '"' for cell in cells)
+
+
+def split_spaces(line: str) -> list[str]:
+    """Split on plain spaces and tabs only, since a no-break space belongs to its token."""
+    return [cell for cell in line.strip().replace("\t", " ").split(" ") if cell]
+
+
+def used_width(cells: list[str]) -> int:
+    """The number of cells, not counting empty ones at the end."""
+    width = len(cells)
+    while width and not cells[width - 1]:
+        width -= 1
+    return width
+
+
+def count_columns(count: int) -> str:
+    return "1 column" if count == 1 else f"{count} columns"
