@@ -1,0 +1,129 @@
+"""The look that all figures share, and saving them with the same bytes every time."""
+
+import math
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from prgraph.storage import StrPath, atomic_path
+
+PAGE_WIDTH = 7.0
+"""Inches across both columns of a paper."""
+INK = "#222222"
+# Paul Tol's muted scheme, which stays distinct under the common kinds of colour blindness.
+PALETTE = INDIGO, SAND, TEAL, ROSE, CYAN, WINE, OLIVE, PURPLE, GREEN = (
+    "#332288",
+    "#DDCC77",
+    "#44AA99",
+    "#CC6677",
+    "#88CCEE",
+    "#882255",
+    "#999933",
+    "#AA4499",
+    "#117733",
+)
+GREY = "#BBBBBB"
+
+_SETTINGS: dict[str, Any] = {
+    "axes.axisbelow": True,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "axes.linewidth": 0.6,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 9,
+    "figure.constrained_layout.use": True,
+    "font.size": 8,
+    "grid.color": "#E4E4E4",
+    "grid.linewidth": 0.6,
+    "hatch.linewidth": 0.6,
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+    "pdf.fonttype": 42,  # Many journals refuse the default Type 3 fonts.
+    "savefig.dpi": 200,
+    "text.parse_math": False,  # Tags and words hold dollar signs.
+}
+_METADATA: dict[str, dict[str, None]] = {
+    ".png": {"Software": None},
+    ".pdf": dict.fromkeys(["Creator", "Producer", "CreationDate"]),
+}
+
+
+class Look(NamedTuple):
+    label: str
+    colour: str
+    marker: str
+    hatch: str = ""
+
+
+_LOOKS = {
+    "gp": Look("GP", CYAN, "v"),
+    "gp_crf": Look("GP → CRF", TEAL, "^"),
+    "crf": Look("CRF", SAND, "s"),
+    "joint": Look("J", INDIGO, "o"),
+    "crf_tuned": Look("Tuned CRF", OLIVE, "D"),
+    "self_training": Look("Self-training", PURPLE, "<"),
+    "alternating": Look("Alternating", ROSE, ">"),
+    "crfsuite": Look("CRFsuite", GREY, "X"),
+    "crf_plus": Look("CRF+", GREEN, "p"),
+    "joint_plus": Look("J+", WINE, "P"),
+    "joint_encoder": Look("J with encoder", "#555555", "h"),
+}
+
+
+def look(method: str) -> Look:
+    """A method's look in every figure. A user's variant is hatched, and coloured by its name alone."""
+    pattern, colour = divmod(zlib.crc32(method.encode()), len(PALETTE))
+    hatches = ["////", "\\\\\\\\", "xxxx", "....", "----"]
+    label = f" {method}" if method.startswith("_") else method  # Legends skip a leading underscore.
+    return _LOOKS.get(method, Look(label, PALETTE[colour], "*", hatches[pattern % len(hatches)]))
+
+
+@contextmanager
+def paper_style() -> Iterator[None]:
+    """Draw with our settings, whatever the user's matplotlibrc says. Also a decorator."""
+    with matplotlib.style.context(["default", _SETTINGS]):
+        yield
+
+
+def notice(text: str) -> Figure:
+    """Stands in for a figure that this run has no data for."""
+    figure = Figure(figsize=(PAGE_WIDTH, 0.6))
+    figure.text(0.5, 0.5, text, ha="center", va="center")
+    return figure
+
+
+def legend(figure: Figure) -> None:
+    """One legend above all panels, with each label once, in as many columns as fit."""
+    entries = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    widths = [0.55 + 0.065 * len(label) for label in entries]
+    rows = math.ceil(sum(widths) / (0.9 * figure.get_figwidth()))
+    columns = math.ceil(len(entries) / rows)
+    figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns, columnspacing=1.4)
+
+
+def footnote(figure: Figure, text: str) -> None:
+    if text:
+        figure.supxlabel(text, x=0.995, ha="right", fontsize=6.5)
+
+
+@paper_style()
+def save_figure(figure: Figure, paths: Iterable[StrPath]) -> None:
+    """Write the figure to each path, as PNG or PDF by its suffix."""
+    # Solve the layout once, so that a file's bytes do not depend on which format was saved before it.
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for path in paths:
+        with atomic_path(path) as temporary:
+            suffix = Path(path).suffix
+            figure.savefig(temporary, format=suffix[1:], metadata=_METADATA[suffix])

@@ -1,0 +1,65 @@
+# The committed results. These rules declare no output: Snakemake deletes a job's outputs before it
+# starts and again if it fails, and a rule without any runs whenever it is asked for.
+
+
+rule publish:
+    """Copy this run's tables and figures to results/published/<name>/, with their provenance."""
+    input:
+        files=measured_tables() + REPORT_FILES,
+        code=modules("report/publish.py"),
+    log:
+        f"{RESULTS}/logs/report/publish.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        results=RESULTS,
+        source=workflow.basedir,
+        published=f"results/published/{config['name']}",
+    script:
+        "../scripts/report/publish.py"
+
+
+rule figures:
+    """Redraw every published table and figure from the published CSV files."""
+    input:
+        code=modules("report/figures.py"),
+    log:
+        f"{RESULTS}/logs/report/figures.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        published="results/published",
+    script:
+        "../scripts/report/figures.py"
+
+
+rule verify:
+    """Compare this run's errors with the published ones, and fail on a difference."""
+    input:
+        fresh=error_tables(),
+        reference=published_errors,
+        code=modules("report/verify.py"),
+    log:
+        f"{RESULTS}/logs/report/verify.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        published=f"results/published/{config['name']}",
+        tolerance=config["tolerance"],
+    script:
+        "../scripts/report/verify.py"
