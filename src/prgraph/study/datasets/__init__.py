@@ -1,0 +1,1 @@
+"""The study's corpora: what they are, where they come from, and how to read them."""

@@ -1,0 +1,241 @@
+"""Every corpus that the workflow knows by name. The Snakefile imports this, so it stays light."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from prgraph.errors import InputError
+
+Format = Literal["penn", "conllx", "floresta", "alpino", "multext", "conllu", "tsv"]
+
+_GITHUB = "https://raw.githubusercontent.com"
+_NLTK_PACKAGES = f"{_GITHUB}/nltk/nltk_data/gh-pages/packages/corpora"
+_UD_RELEASE = "2.16"
+_MASAKHAPOS_COMMIT = "a42273eb27d37f3dedfc3914bfccb88199e10454"
+_SPLITS = ("train", "dev", "test")
+
+
+@dataclass(frozen=True)
+class Published:
+    """Files served one by one under `url`, and kept in a mirror's subfolder `folder`."""
+
+    url: str
+    folder: str
+
+
+@dataclass(frozen=True)
+class Packaged:
+    """Files in the zip at `url`, and in the subfolder `folder` of nltk_data's `corpora`."""
+
+    url: str
+    folder: str
+
+    @property
+    def package(self) -> str:
+        return self.folder.partition("/")[0]
+
+
+@dataclass(frozen=True)
+class Generated:
+    """A toy language, made from a seed."""
+
+    seed: int
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """`files` are in reading order. `universal` says that the tags are among the twelve."""
+
+    title: str
+    sentences: int
+    tokens: int
+    source: str
+    licence: str
+    credit: str
+    origin: Published | Packaged | Generated
+    files: tuple[str, ...]
+    format: Format
+    universal: bool = True
+
+
+def _nltk(folder: str) -> Packaged:
+    return Packaged(f"{_NLTK_PACKAGES}/{folder.partition('/')[0]}.zip", folder)
+
+
+def _universal_treebank(
+    code: str, title: str, sentences: int, tokens: int, licence: str, credit: str = ""
+) -> Dataset:
+    return Dataset(
+        title,
+        sentences,
+        tokens,
+        source="Universal Dependency Treebanks 2.0",
+        licence=licence,
+        credit=f"{credit}McDonald et al. 2013",
+        origin=_nltk(f"universal_treebanks_v20/std/{code}"),
+        files=tuple(f"{code}-universal-{split}.conll" for split in _SPLITS),
+        format="conllx",
+    )
+
+
+def _universal_dependencies(
+    code: str,
+    title: str,
+    treebank: str,
+    sentences: int,
+    tokens: int,
+    licence: str,
+    credit: str,
+    splits: tuple[str, ...] = _SPLITS,
+    universal: bool = True,
+) -> Dataset:
+    repository = f"UD_{title}-{treebank}"
+    return Dataset(
+        title,
+        sentences,
+        tokens,
+        source=f"{repository} {_UD_RELEASE}",
+        licence=licence,
+        credit=credit,
+        origin=Published(f"{_GITHUB}/UniversalDependencies/{repository}/r{_UD_RELEASE}", f"ud-{_UD_RELEASE}"),
+        files=tuple(f"{code}_{treebank.lower()}-ud-{split}.conllu" for split in splits),
+        format="conllu",
+        universal=universal,
+    )
+
+
+def _masakhapos(code: str, title: str, sentences: int, tokens: int) -> Dataset:
+    url = f"{_GITHUB}/masakhane-io/masakhane-pos/{_MASAKHAPOS_COMMIT}/data/{code}"
+    return Dataset(
+        title,
+        sentences,
+        tokens,
+        source="MasakhaPOS",
+        licence="CC BY-NC 4.0",
+        credit="Dione et al. 2023",
+        origin=Published(url, f"masakhapos/{code}"),
+        files=tuple(f"{split}.txt" for split in _SPLITS),
+        format="tsv",
+        universal=False,
+    )
+
+
+def _toy(title: str, seed: int, tokens: int) -> Dataset:
+    return Dataset(title, 300, tokens, "generated", "MIT", "prgraph", Generated(seed), ("toy.tsv",), "tsv")
+
+
+_ANNOTATIONS_ONLY = "CC BY-NC-SA 3.0 US (annotations only)"
+
+DATASETS: dict[str, Dataset] = {
+    "en": Dataset(
+        "English",
+        3_914,
+        94_084,
+        source="Penn Treebank sample",
+        licence="© LDC 1995; non-commercial use only",
+        credit="Penn Treebank Project, University of Pennsylvania",
+        origin=_nltk("treebank/combined"),
+        files=tuple(f"wsj_{number:04}.mrg" for number in range(1, 200)),
+        format="penn",
+    ),
+    "de": _universal_treebank("de", "German", 15_918, 293_460, _ANNOTATIONS_ONLY),
+    "es": _universal_treebank("es", "Spanish", 16_007, 424_425, _ANNOTATIONS_ONLY),
+    "pt": Dataset(
+        "Portuguese",
+        9_266,
+        211_852,
+        source="Floresta Sintá(c)tica 7.4",
+        licence="non-commercial use only",
+        credit="Projecto Floresta Sintá(c)tica, Linguateca",
+        origin=_nltk("floresta"),
+        files=("Floresta_7.4.ptb",),
+        format="floresta",
+    ),
+    "da": _universal_dependencies(
+        "da",
+        "Danish",
+        "DDT",
+        1_129,
+        20_355,
+        licence="CC BY-SA 4.0",
+        credit="Danish Dependency Treebank; converted by Johannsen, Martínez Alonso and Plank",
+        splits=("dev", "test"),
+    ),
+    "sl": Dataset(
+        "Slovene",
+        6_689,
+        112_278,
+        source='MULTEXT-East "1984" corpus 4.0',
+        licence="CC BY-NC-SA 4.0",
+        credit="Erjavec and the MULTEXT-East consortium; tagged by Bizjak and Jakopin",
+        origin=_nltk("mte_teip5"),
+        files=("oana-sl.xml",),
+        format="multext",
+    ),
+    "sv": _universal_treebank(
+        "sv", "Swedish", 6_159, 96_319, "the Swedish Treebank's own terms", "Nivre and colleagues; "
+    ),
+    "el": _universal_dependencies(
+        "el",
+        "Greek",
+        "GDT",
+        2_521,
+        63_441,
+        licence="CC BY-NC-SA 3.0",
+        credit="Greek Dependency Treebank (ILSP); Prokopidis",
+    ),
+    "it": _universal_treebank(
+        "it", "Italian", 7_189, 167_873, "the ISDT's own terms", "Bosco, Montemagni and Simi; "
+    ),
+    "nl": Dataset(
+        "Dutch",
+        7_136,
+        140_780,
+        source="Alpino Treebank",
+        licence="distributed with NLTK by permission of Gertjan van Noord",
+        credit="Alpino Treebank; van Noord",
+        origin=_nltk("alpino"),
+        files=("alpino.xml",),
+        format="alpino",
+    ),
+    "af": _universal_dependencies(
+        "af",
+        "Afrikaans",
+        "AfriBooms",
+        1_934,
+        49_258,
+        licence="CC BY-SA 4.0",
+        credit="Dirix, Augustinus and van Niekerk",
+        universal=False,
+    ),
+    "swa": _masakhapos("swa", "Swahili", 1_384, 40_789),
+    "xho": _masakhapos("xho", "Xhosa", 1_503, 25_313),
+    "yor": _masakhapos("yor", "Yoruba", 1_784, 43_598),
+    "toy": _toy("Toy", 1, 3_268),
+    "toy2": _toy("Second toy", 2, 3_298),
+}
+
+TUNING_LANGUAGES = ("en", "sv", "sl", "af", "swa", "yor", "xho")
+
+# `obtain.checksum` of each public corpus's files. It covers their content, so repacking a zip keeps it.
+CHECKSUMS = {
+    "en": "d976c006e67fd6e7f254c147b6da343d16b2053925ceba996369dafa40c0ad3d",
+    "de": "7effb31de31cde3f437a434dd0bdb2381a8fe753854b77247957e383fb783cca",
+    "es": "3e199a4432eeeec99eb4560cc89857a5e4034defb948717c832e37190870d530",
+    "pt": "dfe28304b88e8519eba29b7245d62c14bd8a321b13438f1f888bd25d57d0160b",
+    "da": "a4a4f6dcfca6189085a1391b3265f3b7104a21efc964b796744aada7b9f53aa9",
+    "sl": "2bef319027fc7bef4ed4c78b58aaa41002a58fbc7c69f658b6a9241d90641158",
+    "sv": "7e740f1faf4f52a3cdade7ac9b274d81c3edcdd341e232afd5254204d89a8b38",
+    "el": "20095abc3642ad47cb357b7a66c780bb407b4b1620debd39f3c8c95d84f9c56d",
+    "it": "56ed5926b5f26b392fbd6266d5d3636084bf51ca47277e18f8ad07067c9edeff",
+    "nl": "e9c5b7b920cba8e430ba999f7c7b8a03e5553c3df7c655e0dc7e7c96d3922036",
+    "af": "8ec24f1d98ab1d54205839b22e3268dc0a13194912bdab87f6bf7203ced28b15",
+    "swa": "48b828d21c186d13a97757f2328261c2cdc9e2ab53878050b0f89019f06d9d4b",
+    "xho": "1a8760ce0c7a415c7724efb74635ff43dc5caf8994f3e24843302e1fa3d96648",
+    "yor": "742a2c0f2338ec65280bbdc5c3fe8bc42cf757ae26838985707dd375a326b58f",
+}
+
+
+def dataset(language: str) -> Dataset:
+    if language not in DATASETS:
+        raise InputError(f"there is no corpus named {language!r}; choose from {', '.join(DATASETS)}")
+    return DATASETS[language]
