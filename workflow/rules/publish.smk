@@ -17,7 +17,7 @@ rule publish:
         mem_mb=1000,
         runtime=10,
     params:
-        results=RESULTS,
+        results=lambda wildcards, input: str(Path(input.files[0]).parents[1]),
         source=workflow.basedir,
         published=f"results/published/{config['name']}",
     script:
@@ -59,7 +59,7 @@ rule verify:
         mem_mb=1000,
         runtime=10,
     params:
-        published=f"results/published/{config['name']}",
+        published=lambda wildcards, input: str(Path(input.reference).parents[1]),
         tolerance=config["tolerance"],
     script:
         "../scripts/report/verify.py"

@@ -58,6 +58,8 @@ def read_table(path: StrPath) -> pd.DataFrame:
         raise InputError(f"{path} is missing; restore it, or run the workflow that writes it") from error
     except ValueError as error:
         raise _damaged(path, " ".join(str(error).split())) from error
+    if not Path(path).read_bytes().endswith(b"\n"):
+        raise _damaged(path, "its last line is cut short")
     if "labelled" in table and (table.empty or table["error"].isna().any()):
         raise _damaged(path, "a run has no error")
     return table

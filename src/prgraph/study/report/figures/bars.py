@@ -1,6 +1,7 @@
 """Charts with a group of bars per language and a panel per setting."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -73,7 +74,7 @@ def draw_relative_gain(errors: pd.DataFrame, corpora: pd.DataFrame) -> Figure:
                 )
         axes.axhline(0, color=INK, linewidth=0.6)
         if ("joint", "crf") in shown:
-            label = f"Published average of J over CRF, {PUBLISHED_GAIN:g}%"
+            label = f"Published J over CRF, {PUBLISHED_GAIN:g}%"
             axes.axhline(PUBLISHED_GAIN, color=INK, linewidth=0.8, linestyle="--", label=label)
         axes.margins(y=0.12)
     legend(figure)
@@ -92,7 +93,8 @@ def _panels(
         names = [titles[language] for language in runs["language"].unique()]
         names += ["Average"] * (len(names) > 1)
         axes = figure.add_subplot(settings.ngroups, 1, row, ylabel=ylabel)
-        crowded = 0.07 * max(map(len, names)) * len(names) > width - 0.6
+        letters = max((len(left + right) / 2 for left, right in pairwise(names)), default=0)
+        crowded = 0.063 * letters > (width - 0.6) / len(names)
         slant = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
         axes.set_xticks(range(len(names)), names)
         for label in axes.get_xticklabels():

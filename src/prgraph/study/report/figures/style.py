@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import matplotlib.style
+from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from prgraph.storage import StrPath, atomic_path
 
@@ -38,7 +40,6 @@ _SETTINGS: dict[str, Any] = {
     "axes.spines.top": False,
     "axes.titlelocation": "left",
     "axes.titlesize": 9,
-    "figure.constrained_layout.use": True,
     "font.size": 8,
     "grid.color": "#E4E4E4",
     "grid.linewidth": 0.6,
@@ -102,10 +103,10 @@ def notice(text: str) -> Figure:
 
 def legend(figure: Figure) -> None:
     """One legend above all panels, with each label once, in as many columns as fit."""
-    entries = {}
+    entries: dict[str, Artist] = {}
     for axes in figure.axes:
-        handles, labels = axes.get_legend_handles_labels()
-        entries |= dict(zip(labels, handles, strict=True))
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
+            entries.setdefault(label, handle)
     widths = [0.55 + 0.065 * len(label) for label in entries]
     rows = math.ceil(sum(widths) / (0.9 * figure.get_figwidth()))
     columns = math.ceil(len(entries) / rows)
@@ -120,9 +121,9 @@ def footnote(figure: Figure, text: str) -> None:
 @paper_style()
 def save_figure(figure: Figure, paths: Iterable[StrPath]) -> None:
     """Write the figure to each path, as PNG or PDF by its suffix."""
-    # Solve the layout once, so that a file's bytes do not depend on which format was saved before it.
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")
+    # One layout for all formats: it is faster, and no file depends on which was saved before it.
+    if figure.axes:
+        ConstrainedLayoutEngine().execute(figure)
     for path in paths:
         with atomic_path(path) as temporary:
             suffix = Path(path).suffix
