@@ -1,0 +1,1 @@
+"""ChainScores -> ChainPosterior: forward-backward and decoding. Knows no words."""

@@ -1,0 +1,299 @@
+"""The forward-backward kernel, with 16 sentences of similar length as vector lanes.
+
+One recurrence serves both orders. A step reads the state (a, b) and writes the state (b, c), where a and c
+are tags. In a second-order chain b is the tag between them; in a first-order chain it takes one value.
+
+    P   tags, padded to a multiple of TILE      T[b, a, c]  exponentiated transition scores
+    B   values of b: P or 1                     e[t, c]     exponentiated emission scores
+    z[t]  what alpha[t] was divided by          g[t, b, c]  beta[t, b, c] * e[t, c] / z[t]
+
+The first `order` positions have tables of their own, in which only a = 0 is used, for the sentence's start.
+Every index below counts whole vectors, hence the factors of L.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from prgraph.numeric.simd import LANES as L
+from prgraph.numeric.simd import (
+    advance,
+    exp,
+    filled_like,
+    flush_subnormals,
+    fma,
+    inline,
+    kernel,
+    load,
+    maximum,
+    pointer,
+    restore_subnormals,
+    splat,
+    store,
+    total,
+    zeros_like,
+)
+
+TILE = 6
+# Positions whose counts are summed in registers at a time.
+CHUNK = 8
+
+
+@inline
+def _load_tile(base: Any) -> Any:
+    return load(base, 0), load(base, L), load(base, 2 * L), load(base, 3 * L), load(base, 4 * L), load(base, 5 * L)
+
+
+@inline
+def _splat_tile(base: Any) -> Any:
+    return splat(base, 0), splat(base, 1), splat(base, 2), splat(base, 3), splat(base, 4), splat(base, 5)
+
+
+@inline
+def _store_tile(base: Any, stride: int, tile: Any) -> None:
+    store(base, 0, tile[0])
+    store(base, stride, tile[1])
+    store(base, 2 * stride, tile[2])
+    store(base, 3 * stride, tile[3])
+    store(base, 4 * stride, tile[4])
+    store(base, 5 * stride, tile[5])
+
+
+@inline
+def _fma_tile(x: Any, u: Any, s: Any) -> Any:
+    return (
+        fma(x, u[0], s[0]),
+        fma(x, u[1], s[1]),
+        fma(x, u[2], s[2]),
+        fma(x, u[3], s[3]),
+        fma(x, u[4], s[4]),
+        fma(x, u[5], s[5]),
+    )
+
+
+@inline
+def _contract(x: Any, stride: int, rows: int, table: Any, P: int) -> Any:
+    """tile[j] = sum_i x[i] * table[i, j]. Even and odd rows are summed apart, to hide the latency."""
+    zero = zeros_like(x)
+    s = r = (zero, zero, zero, zero, zero, zero)
+    for _ in range(rows >> 1):
+        s = _fma_tile(load(x, 0), _splat_tile(table), s)
+        r = _fma_tile(load(x, stride), _splat_tile(advance(table, P)), r)
+        x, table = advance(x, 2 * stride), advance(table, 2 * P)
+    return s[0] + r[0], s[1] + r[1], s[2] + r[2], s[3] + r[3], s[4] + r[4], s[5] + r[5]
+
+
+@inline
+def _exponentiate(emissions: Any, K: int, P: int, starts: Any, lengths: Any, t: int, e: Any, shift: Any) -> None:
+    """e[c] = exp(score[c] - max score); the maximum goes to `shift`."""
+    for lane in range(L):
+        # A finished sentence repeats its last token, and is ignored later.
+        row = advance(emissions, (starts[lane] + max(0, min(t, lengths[lane] - 1))) * K)
+        for c in range(K):
+            e[c * L + lane] = row[c]
+    top = load(e, 0)
+    for c in range(1, K):
+        top = maximum(load(e, c * L), top)
+    for c in range(K):
+        store(e, c * L, exp(load(e, c * L) - top))
+    for c in range(K, P):
+        store(e, c * L, zeros_like(e))
+    store(shift, 0, top)
+
+
+@inline
+def _forward_step(previous: Any, table: Any, e: Any, P: int, B: int, rows: int, floor: Any, alpha: Any) -> Any:
+    """alpha[b, c] = e[c] * sum_a previous[a, b] * T[b, a, c] / z. Returns z."""
+    z = zeros_like(e)
+    for c in range(0, P, TILE):
+        w = _load_tile(advance(e, c * L))
+        for b in range(B):
+            s = _contract(advance(previous, b * L), B * L, rows, advance(table, b * P * P + c), P)
+            s = (s[0] * w[0], s[1] * w[1], s[2] * w[2], s[3] * w[3], s[4] * w[4], s[5] * w[5])
+            _store_tile(advance(alpha, (b * P + c) * L), L, s)
+            z = z + ((s[0] + s[1]) + (s[2] + s[3]) + (s[4] + s[5]))
+    z = maximum(floor, z)
+    scale = filled_like(e, 1.0) / z
+    for state in range(B * P):
+        store(alpha, state * L, load(alpha, state * L) * scale)
+    return z
+
+
+@inline
+def _end_sentences(alpha: Any, end: Any, states: int, lengths: Any, weights: Any, t: int, z_end: Any, work: Any, beta: Any) -> None:
+    """In the lanes whose last position is t: z_end = sum alpha * end, and beta = weight * end / z_end."""
+    z = zeros_like(alpha)
+    for state in range(states):
+        z = fma(load(alpha, state * L), splat(end, state), z)
+    store(work, 0, z)
+    for lane in range(L):
+        if lengths[lane] == t + 1:
+            z_end[lane] = work[lane]
+            work[lane] = weights[lane] / work[lane]
+        else:
+            work[lane] = 0
+    scale = load(work, 0)
+    for state in range(states):
+        store(beta, state * L, fma(splat(end, state), scale, load(beta, state * L)))
+
+
+@inline
+def _absorb(alpha: Any, beta: Any, e: Any, z: Any, P: int, B: int, g: Any, marginal: Any) -> Any:
+    """marginal[c] = sum_b alpha[b, c] * beta[b, c], and g. Returns their sum: the sentence's weight."""
+    scale = filled_like(e, 1.0) / z
+    mass = zeros_like(e)
+    for c in range(P):
+        weight = load(e, c * L) * scale
+        m = zeros_like(e)
+        for b in range(B):
+            state = (b * P + c) * L
+            m = fma(load(alpha, state), load(beta, state), m)
+            store(g, state, load(beta, state) * weight)
+        store(marginal, c * L, m)
+        mass = mass + m
+    scale = filled_like(e, 1.0) / mass
+    for c in range(P):
+        store(marginal, c * L, load(marginal, c * L) * scale)
+    return mass
+
+
+@inline
+def _backward_step(g: Any, transposed: Any, P: int, B: int, beta: Any) -> None:
+    """beta[a, b] = sum_c T[b, a, c] * g[b, c]."""
+    for b in range(B):
+        for a in range(0, P, TILE):
+            s = _contract(advance(g, b * P * L), L, P, advance(transposed, b * P * P + a), P)
+            _store_tile(advance(beta, (a * B + b) * L), B * L, s)
+
+
+@inline
+def _count(alpha: Any, g: Any, positions: int, P: int, B: int, rows: int, counts: Any) -> None:
+    """counts[b, a, c] += sum_t alpha[t - 1, a, b] * g[t, b, c], lane by lane. The caller multiplies by T."""
+    step = B * P * L
+    for b in range(B):
+        for a in range(0, rows, 3):
+            for c in range(0, P, TILE):
+                out = advance(counts, ((b * P + a) * P + c) * L)
+                s0, s1, s2 = _load_tile(out), _load_tile(advance(out, P * L)), _load_tile(advance(out, 2 * P * L))
+                x, y = advance(alpha, (a * B + b) * L), advance(g, (b * P + c) * L)
+                for _ in range(positions):
+                    u = _load_tile(y)
+                    s0 = _fma_tile(load(x, 0), u, s0)
+                    s1 = _fma_tile(load(x, B * L), u, s1)
+                    s2 = _fma_tile(load(x, 2 * B * L), u, s2)
+                    x, y = advance(x, step), advance(y, step)
+                _store_tile(out, L, s0)
+                _store_tile(advance(out, P * L), L, s1)
+                _store_tile(advance(out, 2 * P * L), L, s2)
+
+
+@kernel
+def scratch_size(P: int, B: int, order: int, longest: int, with_counts: bool) -> int:
+    """How many floats `forward_backward` needs, one vector for alignment included."""
+    vectors = (longest + CHUNK + 2) * B * P + longest * (P + 1) + P + 3
+    return L * (vectors + with_counts * (order + 1) * B * P * P)
+
+
+@kernel
+def forward_backward(
+    emissions: np.ndarray,
+    starts: np.ndarray,
+    lengths: np.ndarray,
+    weights: np.ndarray,
+    tables: np.ndarray,
+    transposed: np.ndarray,
+    ends: np.ndarray,
+    smallest: float,
+    scratch: np.ndarray,
+    log_z: np.ndarray,
+    marginals: np.ndarray,
+    with_counts: bool,
+    counts: np.ndarray,
+    end_counts: np.ndarray,
+) -> None:
+    """Run batches of sentences, given as (batches, L) `starts`, `lengths` and `weights`, longest first.
+
+    Writes `log_z` (batches, L), the sentences' rows of `marginals`, and on request adds to `counts` and
+    `end_counts`. A sentence whose normaliser falls to `smallest` gets a log Z of NaN.
+    """
+    mode = flush_subnormals()
+    K = emissions.shape[1]
+    order, B, P = tables.shape[0] - 1, tables.shape[1], tables.shape[2]
+    states, longest = B * P, lengths[0, 0]
+    table_size = states * P
+
+    origin = advance(pointer(scratch), np.int64(-scratch.ctypes.data % 64) // scratch.itemsize)
+    alpha = advance(origin, states * L)  # alpha[-1] is `origin`, the start state.
+    beta = advance(alpha, longest * states * L)
+    g = advance(beta, states * L)
+    e = advance(g, CHUNK * states * L)
+    z = advance(e, longest * P * L)
+    marginal = advance(z, longest * L)
+    work = advance(marginal, P * L)
+    z_end = advance(work, L)
+    lane_counts = advance(z_end, L)
+    zero, floor = zeros_like(e), filled_like(e, smallest / 2)
+    for state in range(states):
+        store(origin, state * L, zero if state else filled_like(e, 1.0))
+    for entry in range(with_counts * (order + 1) * table_size):
+        store(lane_counts, entry * L, zero)
+
+    for batch in range(len(starts)):
+        start, length = advance(pointer(starts), batch * L), advance(pointer(lengths), batch * L)
+        weight, result = advance(pointer(weights), batch * L), advance(pointer(log_z), batch * L)
+        for lane in range(L):
+            result[lane] = 0.0
+        for t in range(length[0]):
+            here, e_t = advance(alpha, t * states * L), advance(e, t * P * L)
+            _exponentiate(pointer(emissions), K, P, start, length, t, e_t, work)
+            table = advance(pointer(tables), min(t, order) * table_size)
+            rows = P if t >= order else 2
+            store(z, t * L, _forward_step(advance(here, -states * L), table, e_t, P, B, rows, floor, here))
+            for lane in range(L):
+                result[lane] += work[lane] if t < length[lane] else 0.0
+
+        for state in range(states):
+            store(beta, state * L, zero)
+        slot = CHUNK
+        for t in range(length[0] - 1, -1, -1):
+            here = advance(alpha, t * states * L)
+            if t + 1 >= length[L - 1]:
+                end = advance(pointer(ends), min(t, 1) * states)
+                _end_sentences(here, end, states, length, weight, t, z_end, work, beta)
+                for state in range(with_counts * states):
+                    end_counts[min(t, 1), state] += total(load(here, state * L) * load(work, 0))
+            slot -= 1
+            g_t = advance(g, slot * states * L)
+            store(work, 0, _absorb(here, beta, advance(e, t * P * L), load(z, t * L), P, B, g_t, marginal))
+            for lane in range(L):
+                if t < length[lane]:
+                    row = advance(pointer(marginals), (start[lane] + t) * K)
+                    for c in range(K):
+                        row[c] = marginal[c * L + lane]
+                    if not abs(work[lane] - weight[lane]) < 0.01 * weight[lane]:
+                        result[lane] = np.nan
+            which = min(t, order) * table_size
+            if t > 0:
+                _backward_step(g_t, advance(pointer(transposed), which), P, B, beta)
+            if not with_counts:
+                slot = CHUNK
+            elif slot == 0 or t <= order:
+                rows = P if t >= order else 3
+                _count(advance(here, -states * L), g_t, CHUNK - slot, P, B, rows, advance(lane_counts, which * L))
+                slot = CHUNK
+
+        # log Z = sum_t (shift[t] + log z[t]) + log z_end, with one logarithm for many factors.
+        for lane in range(L):
+            product = np.float64(z_end[lane]) if length[lane] else 1.0
+            lowest = product
+            for t in range(length[lane]):
+                if not 1e-100 < product < 1e100:
+                    result[lane] += np.log(product)
+                    product = 1.0
+                product *= z[t * L + lane]
+                lowest = min(lowest, z[t * L + lane])
+            result[lane] += np.log(product) if lowest > smallest else np.nan
+
+    for entry in range(with_counts * (order + 1) * table_size):
+        pointer(counts)[entry] += total(load(lane_counts, entry * L))
+    restore_subnormals(mode)

@@ -1,0 +1,76 @@
+"""Named features of a word's spelling. Stored models use these names, so they never change."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, groupby, repeat
+
+import numpy as np
+from scipy import sparse
+
+is_punctuation = re.compile(r"[.,!?:;]+").fullmatch
+is_number = re.compile(r"[+-]?[.,]?\d[\d.,:/\\\s-]*").fullmatch
+Template = Callable[[str], list[str]]
+
+
+def paper_features(word: str) -> list[str]:
+    """
+    >>> paper_features("Re-run")
+    ['w=Re-run', 'l=re-run', 's=un', 's=run', 's=-run', 'capital', 'hyphen']
+    """
+    features = ["w=" + word, "l=" + word.lower()]
+    for length in range(2, min(5, len(word))):
+        features.append("s=" + word[-length:])
+    if word[:1] == word[:1].upper():
+        features.append("capital")
+    if not word.isalpha():
+        flags = {"number": is_number(word), "punctuation": is_punctuation(word), "hyphen": "-" in word, "dot": "." in word}
+        features += [name for name, holds in flags.items() if holds]
+    return features
+
+
+def shape(word: str) -> str:
+    """Runs of upper case, lower case, other letters, digits, punctuation and symbols.
+
+    >>> shape("McCoy-12")
+    'XxXx-9'
+    """
+    if word.isalpha() and word.islower():
+        return "x"
+    return "".join(kind for kind, _ in groupby(filter(None, map(_character_class, word))))
+
+
+def _character_class(character: str) -> str:
+    category = unicodedata.category(character)
+    if character in "-.'":
+        return character
+    return {"Lu": "X", "Ll": "x"}.get(category) or {"L": "a", "N": "9", "P": "p", "M": ""}.get(category[0], "$")
+
+
+def affix_features(word: str) -> list[str]:
+    """The paper's features, with prefixes, the last letter and the shape."""
+    lower = word.lower()
+    prefixes = ["p=" + lower[:length] for length in range(1, min(5, len(lower)))]
+    return [*paper_features(word), *prefixes, "e=" + lower[-1:], "shape=" + shape(word)]
+
+
+def character_ngrams(word: str) -> list[str]:
+    """The distinct 2- to 5-grams of the lower-cased word, with its edges marked."""
+    marked = f"<{word.lower()}>"
+    return list(dict.fromkeys(marked[i : i + n] for n in range(2, 6) for i in range(len(marked) - n + 1)))
+
+
+def feature_matrix(
+    words: Sequence[str], template: Template, index: Mapping[str, int] | None = None
+) -> tuple[sparse.csr_array, Mapping[str, int]]:
+    """Which word has which feature: of those in `index`, or of all that occur, which are then indexed."""
+    rows = [template(word) for word in words]
+    names = list(chain.from_iterable(rows))
+    if index is None:
+        index = {name: column for column, name in enumerate(dict.fromkeys(names))}
+    columns = np.fromiter(map(index.get, names, repeat(-1)), np.int32, len(names))
+    known = columns >= 0
+    ends = np.concatenate([[0], np.cumsum(np.fromiter(map(len, rows), np.int64, len(rows)))])
+    indptr = np.concatenate([[0], np.cumsum(known)])[ends]
+    values = np.ones(indptr[-1], np.float32)
+    return sparse.csr_array((values, columns[known], indptr), shape=(len(words), len(index))), index

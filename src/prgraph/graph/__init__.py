@@ -1,0 +1,1 @@
+"""Similarity graphs over the tokens of a corpus."""

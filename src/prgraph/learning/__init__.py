@@ -1,0 +1,1 @@
+"""The CRF objective, regularisers, the E-step and graph propagation."""

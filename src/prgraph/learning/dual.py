@@ -1,0 +1,27 @@
+"""Linear constraints solved through their dual, as standard posterior regularisation does."""
+
+import numpy as np
+from scipy.optimize import Bounds, minimize
+
+from prgraph.chain.inference import ChainScores, posterior
+from prgraph.chain.layout import Batches
+from prgraph.learning.regularizers import LinearConstraints
+
+
+def project_by_dual(p_scores: ChainScores, batches: Batches, constraints: LinearConstraints) -> ChainScores:
+    """The scores of the q that minimises KL(q || p) + g(m).
+
+    It is s_q = s_p - A'u, where u >= 0 minimises log Z_q + b.u + |u|^2 / (2 strength).
+    """
+    A, b, strength = constraints.matrix, constraints.bounds, constraints.strength
+    emissions = p_scores.emissions.astype(float)
+
+    def tilted(u: np.ndarray) -> ChainScores:
+        return ChainScores(emissions - (A.T @ u).reshape(emissions.shape), p_scores.transitions)
+
+    def dual(u: np.ndarray) -> tuple[float, np.ndarray]:
+        q = posterior(tilted(u), batches, with_counts=False)
+        return q.log_z.sum() + b @ u + u @ u / (2 * strength), b + u / strength - A @ q.marginals.ravel()
+
+    options = {"ftol": 1e-15, "gtol": 1e-9}
+    return tilted(minimize(dual, np.zeros(len(b)), jac=True, method="L-BFGS-B", bounds=Bounds(0), options=options).x)

@@ -1,0 +1,94 @@
+"""What is known about tags beforehand: punctuation, a lexicon, and the grammar of BIO tags."""
+
+import warnings
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from prgraph.corpus import NO_TAG, Corpus, Tags, normalise
+from prgraph.errors import InputError
+from prgraph.features.spelling import is_punctuation
+
+Lexicon = Mapping[str, Collection[str]]
+_AGREEMENT = 0.98
+
+
+def is_bio(tagset: Collection[str]) -> bool:
+    return any(tag.startswith("B-") for tag in tagset) and all(tag == "O" or tag[:2] in ("B-", "I-") for tag in tagset)
+
+
+def repair_bio(tags: Tags) -> Tags:
+    """Turn an I- tag that opens a span into B-, as the CoNLL scorer reads it."""
+    if not is_bio({tag for row in tags if row is not None for tag in row if isinstance(tag, str)}):
+        return tags
+    repaired = [
+        None
+        if row is None
+        else [
+            "B" + tag[1:] if tag and before and tag[0] == "I" and before[1:] != tag[1:] else tag
+            for before, tag in zip(["O", *row], row, strict=False)
+        ]
+        for row in tags
+    ]
+    if any(row is not None and list(row) != new for row, new in zip(tags, repaired, strict=True)):
+        warnings.warn("some spans open with an I- tag; it is read as B-", stacklevel=3)
+    return repaired
+
+
+@dataclass(frozen=True)
+class TagRules:
+    tagset: tuple[str, ...]
+    punctuation_tag: str | None = None
+    lexicon: Mapping[str, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, corpus: Corpus, punctuation_tag: str, lexicon: Lexicon | None = None) -> Self:
+        """`punctuation_tag` is a tag, "none", or "auto": the tag that nearly all labelled punctuation has."""
+        if len(corpus.tagset) < 2:
+            found = f"only the tag {corpus.tagset[0]!r}" if corpus.tagset else "no tags"
+            raise InputError(f"the labelled sentences have {found}; training needs at least two different tags")
+        forced = None if punctuation_tag in ("auto", "none") else punctuation_tag
+        if punctuation_tag == "auto":
+            marks = np.array([bool(is_punctuation(word)) for word in corpus.words])[corpus.tokens]
+            counts = np.bincount(corpus.tags[marks & (corpus.tags != NO_TAG)], minlength=1)
+            forced = corpus.tagset[counts.argmax()] if counts.max() > _AGREEMENT * counts.sum() else None
+        elif forced is not None and forced not in corpus.tagset:
+            raise InputError(f"the punctuation tag {forced!r} is not among the tags: {' '.join(corpus.tagset)}")
+        return cls(corpus.tagset, forced).with_lexicon(lexicon or {})
+
+    def with_lexicon(self, lexicon: Lexicon) -> Self:
+        entries: dict[str, set[str]] = {}
+        for word, tags in lexicon.items():
+            named = set(map(normalise, [tags] if isinstance(tags, str) else tags))
+            if not named or not named <= set(self.tagset):
+                raise InputError(
+                    f"the lexicon gives {word!r} the tags {sorted(named)}; choose from {' '.join(self.tagset)}"
+                )
+            entries.setdefault(normalise(word), set()).update(named)
+        return type(self)(self.tagset, self.punctuation_tag, {word: sorted(tags) for word, tags in entries.items()})
+
+    def allowed(self, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+        """The restricted tokens, and a boolean row of tags for each.
+
+        A token's own tag outranks the lexicon, which outranks the punctuation rule.
+        """
+        by_word = np.ones((len(corpus.words), len(self.tagset)), bool)
+        for number, word in enumerate(corpus.words):
+            if word in self.lexicon:
+                by_word[number] = [tag in self.lexicon[word] for tag in self.tagset]
+            elif self.punctuation_tag is not None and is_punctuation(word):
+                by_word[number] = [tag == self.punctuation_tag for tag in self.tagset]
+        tokens = np.flatnonzero(~by_word.all(axis=1)[corpus.tokens] | (corpus.tags != NO_TAG))
+        tags = corpus.tags[tokens, None]
+        return tokens, np.where(tags == NO_TAG, by_word[corpus.tokens[tokens]], tags == np.arange(len(self.tagset)))
+
+    def legal(self, order: int) -> np.ndarray:
+        """Which transitions may be used: with BIO tags, I-X follows only B-X or I-X."""
+        size = len(self.tagset) + 1
+        legal = np.ones((size,) * (order + 1), bool)
+        for number, tag in enumerate(self.tagset if is_bio(self.tagset) else ()):
+            if tag.startswith("I-") and "B" + tag[1:] in self.tagset:
+                legal[..., number] = [before[1:] == tag[1:] for before in (*self.tagset, "O")]
+        return legal
