@@ -59,11 +59,12 @@ def read_columns(lines: Lines, name: str, column: str) -> Iterator[Sentence]:
 
 def _splitter(sample: list[tuple[int, str]], name: str) -> Callable[[str], list[str]]:
     """One separator serves the whole file, since a token may hold a space where tabs split the columns."""
-    if any("\t" in line.strip() for _, line in sample):
-        return split_tabs
-    spaced = [number for number, line in sample if " " in line.strip()]
-    if 2 * len(spaced) > len(sample):
+    tabbed = sum("\t" in line.strip() for _, line in sample)
+    spaced = [number for number, line in sample if " " in line.strip() and "\t" not in line.strip()]
+    if len(spaced) > tabbed and 2 * (len(spaced) + tabbed) > len(sample):
         return split_spaces
+    if tabbed:
+        return split_tabs
     if spaced:
         warn_at(
             name, spaced[0], "most lines have one column, so this one is read as a token with a space in it"

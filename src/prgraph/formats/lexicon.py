@@ -36,7 +36,7 @@ def read_lexicon(
         if not word or not allowed:
             raise error_at(name, number, "a line needs a word, then at least one tag")
         if tagset is not None and (unknown := allowed.difference(tagset)):
-            cause = f"the tag {min(unknown)!r} is not in the labelled sentences, which have {' '.join(sorted(tagset))}"
+            cause = f"the tag {min(unknown)!r} is not among the labelled tags: {' '.join(sorted(tagset))}"
             raise error_at(name, number, cause)
         lexicon.setdefault(normalise(word), set()).update(allowed)
     if not lexicon:

@@ -35,7 +35,7 @@ def warn_at(name: str, line: int, cause: str) -> None:
 
 
 def read_lines(path: StrPath, encoding: str) -> Lines:
-    """Yield each line with its number, without its line ending or a byte-order mark. `-` is standard input."""
+    """Yield numbered lines, without line endings or byte-order marks. `-` is standard input."""
     name = display_name(path)
     wrong_encoding = (
         f"the text is not {encoding.upper()}; give the file's encoding with --encoding, "
@@ -45,8 +45,10 @@ def read_lines(path: StrPath, encoding: str) -> Lines:
     try:
         with open(source, encoding=encoding, errors="prgraph.mark", closefd=path != "-") as stream:
             for number, line in enumerate(stream, 1):
-                if _UNDECODABLE in line or "\0" in line:
+                if _UNDECODABLE in line:
                     raise error_at(name, number, wrong_encoding)
+                if "\0" in line:
+                    raise error_at(name, number, f"there is a NUL character, so {wrong_encoding}")
                 # Files joined end to end have byte-order marks in the middle too.
                 yield number, line.rstrip("\n").lstrip("\ufeff")
     except UnicodeError as error:  # UTF-16 and UTF-32 refuse a file with no byte-order mark outright.

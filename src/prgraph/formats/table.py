@@ -144,5 +144,5 @@ def _check_row(cells: list[str], header: Header, needed: int, name: str, number:
     if "\n" in token:
         cause = 'the token runs over several lines; a quotation mark as a token is written """"'
         raise error_at(name, number, cause)
-    if token in _SPREADSHEET_ERRORS:
-        warn_at(name, number, f"the spreadsheet replaced a token with {token}; format the column as text")
+    for cell in _SPREADSHEET_ERRORS.intersection(cells):
+        warn_at(name, number, f"the spreadsheet replaced a cell with {cell}; format its column as text")

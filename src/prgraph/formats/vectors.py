@@ -10,7 +10,7 @@ from prgraph.storage import StrPath
 
 
 def read_vectors(path: StrPath, encoding: str = "utf-8") -> dict[str, np.ndarray]:
-    """Map each word to a float32 vector. The `count dimensions` header is optional; a word's first row wins."""
+    """Map each word to a float32 vector. The header line is optional; a word's first row wins."""
     name = display_name(path)
     if name.lower().endswith((".bin", ".gz", ".zip")):
         raise InputError(f"{name}: vectors must be in the text format (.vec or .txt), uncompressed")

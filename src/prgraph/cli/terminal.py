@@ -1,0 +1,37 @@
+"""Progress bars and warnings, on standard error."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from prgraph.formats import Sentence
+
+Progress = Callable[[str, int, int], None]
+
+
+def show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    tqdm.write("prgraph: warning: " + " ".join(str(message).splitlines()), file=sys.stderr)
+
+
+def counted(sentences: Iterable[Sentence], activity: str) -> Iterable[Sentence]:
+    """Show a running count once the work has taken a second. `disable=None` means: only on a terminal."""
+    return tqdm(sentences, desc=activity, unit=" sentences", leave=False, delay=1, disable=None)
+
+
+@contextmanager
+def stage_bar(prefix: str = "") -> Iterator[Progress]:
+    """One bar that starts again at each stage of a fit."""
+    with tqdm(desc=prefix + "starting", leave=False, disable=None) as bar:
+        current = ""
+
+        def progress(stage: str, done: int, total: int) -> None:
+            nonlocal current
+            if stage != current or done < bar.n:
+                current = stage
+                bar.set_description_str(prefix + stage, refresh=False)
+                bar.reset(total)
+            bar.update(done - bar.n)
+
+        yield progress

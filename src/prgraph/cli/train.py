@@ -1,0 +1,146 @@
+"""`prgraph train`."""
+
+import time
+from collections.abc import Sequence
+
+import click
+
+from prgraph.cli import cross_validation, options
+from prgraph.cli.output import check_output, naming
+from prgraph.cli.terminal import counted, stage_bar
+from prgraph.cli.training_data import read_labelled
+from prgraph.corpus import normalise
+from prgraph.errors import InputError
+from prgraph.formats import Sentence, read_lexicon, read_sentences, read_vectors
+from prgraph.formats.reading import format_of
+from prgraph.limits import MAX_SECOND_ORDER_TAGS
+from prgraph.settings import DEFAULT_METHOD, METHODS
+
+_ENCODER_METHOD = "joint_encoder"
+_TAGS_LISTED = 20
+
+
+@click.command()
+@click.argument("labelled", nargs=-1, required=True, type=options.FILE_OR_STDIN)
+@click.option(
+    "--unlabelled",
+    "--unlabeled",
+    "unlabelled",
+    multiple=True,
+    type=options.FILE_OR_STDIN,
+    help="Raw text; any tags in it are ignored. Repeat for more files.",
+)
+@click.option("-o", "--output", required=True, metavar="MODEL", help="Where to save the model.")
+@click.option(
+    "--method", type=click.Choice(list(METHODS)), help=f"How to train.  [default: {DEFAULT_METHOD}]"
+)
+@click.option(
+    "--order", type=click.IntRange(1, 2), metavar="1|2", help="How many earlier tags a tag depends on."
+)
+@options.lexicon
+@click.option("--punctuation-tag", metavar="TAG", help="Give this tag to punctuation, and to nothing else.")
+@click.option("--vectors", type=options.FILE, help="Word vectors, in word2vec or fastText text format.")
+@click.option(
+    "--encoder", metavar="NAME", help=f"A pretrained encoder's name or folder; implies {_ENCODER_METHOD}."
+)
+@click.option("--cross-validate", is_flag=True, help="Also estimate accuracy, by training five more times.")
+@options.format
+@click.option(
+    "--unlabelled-format",
+    type=options.INPUT_FORMAT,
+    help="Format of the raw text.  [default: by its extension]",
+)
+@options.encoding
+@options.column
+@options.tokenize
+@options.threads
+@click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Random seed.  [default: 0]"
+)
+def train(
+    labelled: tuple[str, ...],
+    unlabelled: tuple[str, ...],
+    output: str,
+    method: str | None,
+    order: int | None,
+    lexicon: str | None,
+    punctuation_tag: str | None,
+    vectors: str | None,
+    encoder: str | None,
+    cross_validate: bool,
+    format: str | None,
+    unlabelled_format: str | None,
+    encoding: str,
+    column: str,
+    tokenize: bool,
+    threads: int,
+    seed: int,
+) -> None:
+    """Train a tagger on LABELLED files and raw text."""
+    started = time.perf_counter()
+    if encoder and method not in (None, _ENCODER_METHOD):
+        raise click.UsageError(f"--encoder needs --method {_ENCODER_METHOD}, not {method}")
+    if [*labelled, *unlabelled].count("-") > 1:
+        raise click.UsageError("standard input can be read only once")
+    if output == "-":
+        raise click.UsageError("a model cannot go to standard output; give -o a file name")
+    method = method or (_ENCODER_METHOD if encoder else DEFAULT_METHOD)
+    check_output(output, [*labelled, *unlabelled, lexicon, vectors])
+
+    sentences, tagset = read_labelled(labelled, format, encoding, column)
+    punctuation_tag = punctuation_tag and normalise(punctuation_tag)
+    _check_settings(tagset, order, punctuation_tag)
+    allowed_tags = None if lexicon is None else read_lexicon(lexicon, encoding, tagset)
+    tagged = [sentence for sentence in sentences if any(sentence.tags)]
+    folds = cross_validation.split_folds(tagged, seed) if cross_validate else []
+    raw = [sentence.tokens for sentence in sentences if not any(sentence.tags)]
+    for path in unlabelled:
+        raw_format = unlabelled_format or (None if path == "-" or format_of(path) else format)
+        raw_sentences = read_sentences(path, raw_format, encoding, column, tokenize)
+        raw += [sentence.tokens for sentence in counted(raw_sentences, "reading")]
+    word_vectors = None if vectors is None else read_vectors(vectors, encoding)
+
+    from prgraph import Tagger
+
+    tagger = Tagger(
+        method,
+        order=order,
+        lexicon=allowed_tags,
+        punctuation_tag=punctuation_tag,
+        vectors=word_vectors,
+        encoder=encoder,
+        threads=threads,
+        seed=seed,
+    )
+    with stage_bar() as progress:
+        words, tags = [sentence.tokens for sentence in tagged], [sentence.tags for sentence in tagged]
+        tagger.fit(words + raw, [*tags, *[None] * len(raw)], progress=progress)
+    with naming(output):
+        tagger.save(output, metadata={"column": column})
+    click.echo(f"Trained {method} in {time.perf_counter() - started:.1f} s and saved it to {output}")
+    click.echo(_describe_data(tagged, raw, tagset))
+    if folds:
+        click.echo(cross_validation.cross_validate(tagger, folds, raw))
+
+
+def _check_settings(tagset: list[str], order: int | None, punctuation_tag: str | None) -> None:
+    if order == 2 and len(tagset) > MAX_SECOND_ORDER_TAGS:
+        raise InputError(
+            f"--order 2 allows {MAX_SECOND_ORDER_TAGS} tags and there are {len(tagset)}; use --order 1"
+        )
+    if punctuation_tag is not None and punctuation_tag not in tagset:
+        raise InputError(
+            f"--punctuation-tag {punctuation_tag!r} is not among the labelled tags: {' '.join(tagset)}"
+        )
+
+
+def _describe_data(tagged: Sequence[Sentence], raw: Sequence[list[str]], tagset: list[str]) -> str:
+    tokens = sum(len(sentence.tokens) for sentence in tagged)
+    gaps = sum(sentence.tags.count(None) for sentence in tagged)
+    untagged = f", {gaps:,} without a tag" if gaps else ""
+    listed = " ".join(tagset[:_TAGS_LISTED]) + (" ..." if len(tagset) > _TAGS_LISTED else "")
+    return (
+        f"Labelled:   {len(tagged):,} sentences, {tokens:,} tokens{untagged}\n"
+        f"Unlabelled: {len(raw):,} sentences, {sum(map(len, raw)):,} tokens\n"
+        f"Tags:       {len(tagset)} ({listed})"
+    )

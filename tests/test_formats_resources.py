@@ -1,0 +1,76 @@
+"""Lexicons and word vectors."""
+
+import pytest
+
+from prgraph.errors import InputError
+from prgraph.formats import read_lexicon, read_vectors
+
+TAGSET = ["NOUN", "VERB", ","]
+
+
+@pytest.fixture
+def file(tmp_path):
+    def file(name, content):
+        (tmp_path / name).write_bytes(content.encode())
+        return tmp_path / name
+
+    return file
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "café NOUN\nbark NOUN VERB\n, ,\n"),
+        ("a.tsv", "\ufeffcafe\u0301\tNOUN\t\r\nbark\tNOUN\tVERB\r\n\t\t\r\n,\t,\t\r\n"),
+        ("a.tsv", "café\tNOUN\nbark\tNOUN\nbark\tVERB\n,\t,\n"),
+        ("a.tsv", "Word\tTags\ncafé\tNOUN\nbark\tNOUN, VERB\n,\t,\n"),
+        ("a.CSV", "sep=;\ncafé;NOUN\nbark;NOUN,VERB\n,;,\n"),
+        ("a.csv", 'My words\ntags,note,word\nNOUN,loan,café\nNOUN VERB,,bark\n",",,","\n'),
+        ("a.csv", 'word,tag\ncafé,NOUN\nbark,NOUN,VERB\n",",","\n'),
+    ],
+)
+def test_lexicon_layouts(file, name, content):
+    expected = {"café": {"NOUN"}, "bark": {"NOUN", "VERB"}, ",": {","}}
+    assert read_lexicon(file(name, content), tagset=TAGSET) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("hen NOUN\nbark\n", "line 2: .*at least one tag"),
+        ("hen NOUN\nred ADJ\n", "line 2: the tag 'ADJ'"),
+        ("\n", "empty"),
+    ],
+)
+def test_bad_lexicon(file, content, message):
+    with pytest.raises(InputError, match=f"a.txt.*{message}"):
+        read_lexicon(file("a.txt", content), tagset=TAGSET)
+
+
+@pytest.mark.parametrize("header", ["", "4 2\r\n"])
+def test_vectors(file, header):
+    vectors = read_vectors(
+        file("a.vec", header + "hen 0.5 -1 \r\n\u00a0 1e1 2\r\nsea salt\t3\t4\r\nhen 9 9\r\n\r\n")
+    )
+    assert {word: vector.tolist() for word, vector in vectors.items()} == {
+        "hen": [0.5, -1],
+        "\u00a0": [10, 2],
+        "sea salt": [3, 4],
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a 1 2\nb 1\n", "line 2: 1 numbers instead of 2"),
+        ("a 1 2\nb 1 2 3\n", "line 2: 3 numbers instead of 2"),
+        ("a 1 2\nb 1 0,5\n", "line 2: '0,5' is not a number"),
+        ("a 1 nan\n", "line 1: .*NaN"),
+        ("a 1 1e99\n", "line 1: .*infinite"),
+        ("3 2\na 1 2\n", "line 1: the header promises 3 vectors but 1 follow"),
+        ("", "no vectors"),
+    ],
+)
+def test_bad_vectors(file, content, message):
+    with pytest.raises(InputError, match=f"a.vec.*{message}"):
+        read_vectors(file("a.vec", content))
