@@ -30,17 +30,26 @@ class Tagging(NamedTuple):
         return np.minimum(1, np.exp(path_scores(self.scores, Batches(corpus.offsets), self.tags) - self.log_z))
 
 
-def decode(scores: ChainScores, corpus: Corpus, rules: TagRules) -> Tagging:
-    """Each token's most probable allowed tag. BIO tags take the best path, since only that is sure to be legal."""
-    scores, batches = restrict(scores, *rules.allowed(corpus)), Batches(corpus.offsets)
-    try:
-        p = posterior(scores, batches, with_counts=False)
-    except NumericalError:
-        transitions = np.where(np.isneginf(scores.transitions), _LAST_RESORT, scores.transitions)
-        scores = ChainScores(scores.emissions.astype(float), transitions)
-        p = posterior(scores, batches, with_counts=False)
-    tags = best_path(scores, batches) if is_bio(rules.tagset) else p.marginals.argmax(axis=1)
-    return Tagging(tags, p.marginals, scores, p.log_z)
+class Decoder:
+    """Turns scores for one corpus into tags that obey the rules and keep the corpus's own tags."""
+
+    def __init__(self, corpus: Corpus, rules: TagRules) -> None:
+        self._batches, self._allowed, self._is_bio = Batches(corpus.offsets), rules.allowed(corpus), is_bio(rules.tagset)
+
+    def restrict(self, scores: ChainScores) -> ChainScores:
+        return restrict(scores, *self._allowed)
+
+    def __call__(self, scores: ChainScores) -> Tagging:
+        """Each token's most probable tag. BIO tags take the best path, since only that is sure to be legal."""
+        scores = self.restrict(scores)
+        try:
+            p = posterior(scores, self._batches, with_counts=False)
+        except NumericalError:
+            transitions = np.where(np.isneginf(scores.transitions), _LAST_RESORT, scores.transitions)
+            scores = ChainScores(scores.emissions.astype(float), transitions)
+            p = posterior(scores, self._batches, with_counts=False)
+        tags = best_path(scores, self._batches) if self._is_bio else p.marginals.argmax(axis=1)
+        return Tagging(tags, p.marginals, scores, p.log_z)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +67,8 @@ class Model:
 
     def scores(self, corpus: Corpus, states: States | None = None) -> ChainScores:
         design = Design(corpus, self.features.blocks(corpus, states), len(self.rules.tagset), merge=False)
-        barrier = np.where(self.rules.legal(self.order), 0.0, -np.inf)
-        return ChainScores(design.emissions(design.pack(self.emission)), sum(self.transition, barrier))
+        return ChainScores(design.emissions(design.pack(self.emission)), sum(self.transition, self.rules.barrier(self.order)))
 
     def tag(self, corpus: Corpus, states: States | None = None) -> Tagging:
         """Tag a corpus whose own tags, if it has any, are to be kept."""
-        return decode(self.scores(corpus, states), corpus, self.rules)
+        return Decoder(corpus, self.rules)(self.scores(corpus, states))

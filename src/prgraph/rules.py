@@ -84,11 +84,10 @@ class TagRules:
         tags = corpus.tags[tokens, None]
         return tokens, np.where(tags == NO_TAG, by_word[corpus.tokens[tokens]], tags == np.arange(len(self.tagset)))
 
-    def legal(self, order: int) -> np.ndarray:
-        """Which transitions may be used: with BIO tags, I-X follows only B-X or I-X."""
-        size = len(self.tagset) + 1
-        legal = np.ones((size,) * (order + 1), bool)
+    def barrier(self, order: int) -> np.ndarray:
+        """Transition scores of 0, and of -inf where illegal: with BIO tags, I-X follows only B-X or I-X."""
+        barrier = np.zeros((len(self.tagset) + 1,) * (order + 1))
         for number, tag in enumerate(self.tagset if is_bio(self.tagset) else ()):
             if tag.startswith("I-") and "B" + tag[1:] in self.tagset:
-                legal[..., number] = [before[1:] == tag[1:] for before in (*self.tagset, "O")]
-        return legal
+                barrier[..., number] = [0 if before[1:] == tag[1:] else -np.inf for before in (*self.tagset, "O")]
+        return barrier

@@ -25,12 +25,16 @@ from prgraph.numeric.simd import (
     inline,
     kernel,
     load,
+    load_first,
     maximum,
     pointer,
+    prefetch,
     restore_subnormals,
     splat,
     store,
+    store_first,
     total,
+    transpose,
     zeros_like,
 )
 
@@ -85,12 +89,14 @@ def _contract(x: Any, stride: int, rows: int, table: Any, P: int) -> Any:
 
 @inline
 def _exponentiate(emissions: Any, K: int, P: int, starts: Any, lengths: Any, t: int, e: Any, shift: Any) -> None:
-    """e[c] = exp(score[c] - max score); the maximum goes to `shift`."""
-    for lane in range(L):
-        # A finished sentence repeats its last token, and is ignored later.
-        row = advance(emissions, (starts[lane] + max(0, min(t, lengths[lane] - 1))) * K)
-        for c in range(K):
-            e[c * L + lane] = row[c]
+    """e[c] = exp(score[c] - max score); the maximum goes to `shift`. Overwrites up to L vectors past e."""
+    for first in range(0, K, L):
+        for lane in range(L):
+            # A finished sentence repeats its last token, and is ignored later.
+            row = (starts[lane] + max(0, min(t, lengths[lane] - 1))) * K + first
+            store(e, (first + lane) * L, load_first(emissions, row, K - first))
+            prefetch(emissions, row + 2 * K)
+        transpose(advance(e, first * L))
     top = load(e, 0)
     for c in range(1, K):
         top = maximum(load(e, c * L), top)
@@ -158,6 +164,31 @@ def _absorb(alpha: Any, beta: Any, e: Any, z: Any, P: int, B: int, g: Any, margi
 
 
 @inline
+def _write_marginals(marginal: Any, K: int, starts: Any, lengths: Any, t: int, out: Any) -> None:
+    for first in range(0, K, L):
+        transpose(advance(marginal, first * L))
+        for lane in range(L):
+            if t < lengths[lane]:
+                row = (starts[lane] + t) * K + first
+                store_first(out, row, K - first, load(marginal, (first + lane) * L))
+                prefetch(out, row - 2 * K)
+
+
+@inline
+def _log_partition(z: Any, shift: Any, z_end: float, length: int, smallest: float) -> float:
+    """One lane's log Z = sum_t (shift[t] + log z[t]) + log z_end, with one logarithm for many factors."""
+    result, product = 0.0, np.float64(z_end)
+    usable = product > smallest
+    for t in range(length):
+        if not 1e-100 < product < 1e100:
+            result, product = result + np.log(product), 1.0
+        result += shift[t * L]
+        product *= z[t * L]
+        usable &= z[t * L] > smallest
+    return result + np.log(product) if usable else np.nan
+
+
+@inline
 def _backward_step(g: Any, transposed: Any, P: int, B: int, beta: Any) -> None:
     """beta[a, b] = sum_c T[b, a, c] * g[b, c]."""
     for b in range(B):
@@ -190,7 +221,7 @@ def _count(alpha: Any, g: Any, positions: int, P: int, B: int, rows: int, counts
 @kernel
 def scratch_size(P: int, B: int, order: int, longest: int, with_counts: bool) -> int:
     """How many floats `forward_backward` needs, one vector for alignment included."""
-    vectors = (longest + CHUNK + 2) * B * P + longest * (P + 1) + P + 3
+    vectors = (longest + CHUNK + 2) * B * P + longest * (P + 2) + P + 2 * L + 4
     return L * (vectors + with_counts * (order + 1) * B * P * P)
 
 
@@ -227,9 +258,11 @@ def forward_backward(
     beta = advance(alpha, longest * states * L)
     g = advance(beta, states * L)
     e = advance(g, CHUNK * states * L)
-    z = advance(e, longest * P * L)
-    marginal = advance(z, longest * L)
-    work = advance(marginal, P * L)
+    z = advance(e, (longest * P + L) * L)
+    shift = advance(z, longest * L)
+    mass = advance(shift, longest * L)
+    marginal = advance(mass, L)
+    work = advance(marginal, (P + L) * L)
     z_end = advance(work, L)
     lane_counts = advance(z_end, L)
     zero, floor = zeros_like(e), filled_like(e, smallest / 2)
@@ -240,17 +273,13 @@ def forward_backward(
 
     for batch in range(len(starts)):
         start, length = advance(pointer(starts), batch * L), advance(pointer(lengths), batch * L)
-        weight, result = advance(pointer(weights), batch * L), advance(pointer(log_z), batch * L)
-        for lane in range(L):
-            result[lane] = 0.0
+        weight = advance(pointer(weights), batch * L)
         for t in range(length[0]):
             here, e_t = advance(alpha, t * states * L), advance(e, t * P * L)
-            _exponentiate(pointer(emissions), K, P, start, length, t, e_t, work)
+            _exponentiate(pointer(emissions), K, P, start, length, t, e_t, advance(shift, t * L))
             table = advance(pointer(tables), min(t, order) * table_size)
             rows = P if t >= order else 2
             store(z, t * L, _forward_step(advance(here, -states * L), table, e_t, P, B, rows, floor, here))
-            for lane in range(L):
-                result[lane] += work[lane] if t < length[lane] else 0.0
 
         for state in range(states):
             store(beta, state * L, zero)
@@ -264,14 +293,8 @@ def forward_backward(
                     end_counts[min(t, 1), state] += total(load(here, state * L) * load(work, 0))
             slot -= 1
             g_t = advance(g, slot * states * L)
-            store(work, 0, _absorb(here, beta, advance(e, t * P * L), load(z, t * L), P, B, g_t, marginal))
-            for lane in range(L):
-                if t < length[lane]:
-                    row = advance(pointer(marginals), (start[lane] + t) * K)
-                    for c in range(K):
-                        row[c] = marginal[c * L + lane]
-                    if not abs(work[lane] - weight[lane]) < 0.01 * weight[lane]:
-                        result[lane] = np.nan
+            store(mass, 0, _absorb(here, beta, advance(e, t * P * L), load(z, t * L), P, B, g_t, marginal))
+            _write_marginals(marginal, K, start, length, t, pointer(marginals))
             which = min(t, order) * table_size
             if t > 0:
                 _backward_step(g_t, advance(pointer(transposed), which), P, B, beta)
@@ -282,17 +305,12 @@ def forward_backward(
                 _count(advance(here, -states * L), g_t, CHUNK - slot, P, B, rows, advance(lane_counts, which * L))
                 slot = CHUNK
 
-        # log Z = sum_t (shift[t] + log z[t]) + log z_end, with one logarithm for many factors.
         for lane in range(L):
-            product = np.float64(z_end[lane]) if length[lane] else 1.0
-            lowest = product
-            for t in range(length[lane]):
-                if not 1e-100 < product < 1e100:
-                    result[lane] += np.log(product)
-                    product = 1.0
-                product *= z[t * L + lane]
-                lowest = min(lowest, z[t * L + lane])
-            result[lane] += np.log(product) if lowest > smallest else np.nan
+            if length[lane]:
+                # An overflow anywhere in the backward pass spoils the mass at the first position.
+                sound = abs(mass[lane] - weight[lane]) < 0.01 * weight[lane]
+                result = _log_partition(advance(z, lane), advance(shift, lane), z_end[lane], length[lane], smallest)
+                log_z[batch, lane] = result if sound else np.nan
 
     for entry in range(with_counts * (order + 1) * table_size):
         pointer(counts)[entry] += total(load(lane_counts, entry * L))

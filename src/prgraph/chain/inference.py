@@ -59,7 +59,7 @@ def posterior(
     transposed, flat_ends = np.ascontiguousarray(steps.swapaxes(2, 3)), ends.reshape(2, -1)
     reusable = out is not None and (out.shape, out.dtype, out.flags.c_contiguous) == (emissions.shape, dtype, True)
     marginals = out if out is not None and reusable else np.empty_like(emissions)
-    lane_log_z = np.empty(batches.lengths.shape)
+    lane_log_z = np.zeros(batches.lengths.shape)
 
     def run(block: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
         rows = slice(*block)

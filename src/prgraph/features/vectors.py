@@ -16,3 +16,7 @@ from prgraph.storage import StrPath, load_arrays, save_arrays
 class WordVectors:
     words: tuple[str, ...]
     matrix: np.ndarray
+
+
+def word_vectors(corpus, settings, user_vectors=None):
+    return None

@@ -29,14 +29,14 @@ class Crf:
     """A CRF over one corpus. Its weights are one flat vector: emissions, then transitions."""
 
     def __init__(
-        self, design: Design, batches: Batches, legal: np.ndarray, sigma: float, dtype: type = np.float32
+        self, design: Design, batches: Batches, barrier: np.ndarray, sigma: float, dtype: type = np.float32
     ) -> None:
-        """`legal` marks the transitions that may be used, and its number of axes sets the order."""
+        """`barrier` is -inf at forbidden transitions and 0 elsewhere; its number of axes sets the order."""
         self.design, self.batches, self.sigma, self.dtype = design, batches, sigma, dtype
-        self._barrier = np.where(legal, 0.0, -np.inf)
+        self._barrier = barrier
         self._shapes = [
-            tuple(size if axis in axes else 1 for axis, size in enumerate(legal.shape))
-            for axes in _TRANSITION_AXES[legal.ndim - 1]
+            tuple(size if axis in axes else 1 for axis, size in enumerate(barrier.shape))
+            for axes in _TRANSITION_AXES[barrier.ndim - 1]
         ]
         self._bounds = np.cumsum([design.rows * design.tags, *map(np.prod, self._shapes)])
         self.size = int(self._bounds[-1])

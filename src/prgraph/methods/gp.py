@@ -9,7 +9,7 @@ from prgraph.features.space import WINDOW, FeatureSpace
 from prgraph.graph.graph import Graph
 from prgraph.learning.propagation import propagate
 from prgraph.methods.problem import Fit
-from prgraph.model import Model, decode
+from prgraph.model import Decoder, Model
 from prgraph.rules import TagRules
 
 PULL_TO_PRIOR = 1e-4
@@ -22,7 +22,7 @@ def fit_gp(corpus: Corpus, rules: TagRules, graph: Graph) -> Fit:
     vertices = propagate(graph, corpus.tags, prior, PULL_TO_PRIOR)
     # The extra row serves tokens with no vertex.
     distributions = np.maximum(np.vstack([vertices, prior], dtype=np.float32), _FLOOR)[graph.vertex_of_token]
-    tagging = decode(ChainScores(np.log(distributions), np.where(rules.legal(1), 0.0, -np.inf)), corpus, rules)
+    tagging = Decoder(corpus, rules)(ChainScores(np.log(distributions), rules.barrier(1)))
     return Fit(_word_model(corpus, rules, tagging.marginals, prior), tagging.tags, tagging.marginals, [])
 
 

@@ -6,14 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from prgraph.chain.inference import ChainScores, restrict
+from prgraph.chain.inference import ChainScores
 from prgraph.features.space import Text
 from prgraph.graph.graph import Graph
 from prgraph.learning.em import JointObjective, State
 from prgraph.learning.regularizers import Laplacian, Regularizer, WeightedSum
 from prgraph.methods import plugins
 from prgraph.methods.problem import Fit, Problem
-from prgraph.model import Model, decode
+from prgraph.model import Model
 from prgraph.progress import report
 from prgraph.rules import TagRules
 from prgraph.settings import Settings
@@ -61,9 +61,8 @@ def fit_joint(
 ) -> Fit:
     """A fit resumed from any checkpoint that `after_round` received ends with the same result."""
     problem = Problem(text, rules, settings)
-    restrictions = rules.allowed(text.corpus)
     weights = problem.weights_of(start)
-    q_scores = restrict(problem.crf.scores(weights), *restrictions)
+    q_scores = problem.decoder.restrict(problem.crf.scores(weights))
     objective = JointObjective(problem.crf, text.corpus.tags, _penalty(problem, settings, graph))
     state = objective.state(resume.weights, resume.q_scores) if resume else objective.state(weights, q_scores)
     history, round_tags = (list(resume.history), list(resume.round_tags)) if resume else ([], [])
@@ -72,7 +71,7 @@ def fit_joint(
         history.append({"round": len(history), **objective.terms(state)})
         report("rounds", len(history) - 1, settings.max_iter)
         if after_round:
-            from_p = decode(state.p_scores, text.corpus, rules).tags
+            from_p = problem.decoder(state.p_scores).tags
             round_tags.append(np.array([from_p, state.q.posterior.marginals.argmax(axis=1)], np.min_scalar_type(len(rules.tagset))))
             after_round(Checkpoint(state.weights, state.q.scores, list(history), list(round_tags)))
 
@@ -82,5 +81,5 @@ def fit_joint(
     while len(history) <= settings.max_iter and not _has_converged(history, settings.tol):
         state = objective.m_step(objective.e_step(state, step_sizes), settings.m_steps)
         record(state)
-    tagging = decode(state.p_scores if settings.tags_from == "p" else state.q.scores, text.corpus, rules)
+    tagging = problem.decoder(state.p_scores if settings.tags_from == "p" else state.q.scores)
     return Fit(problem.model(state.weights), tagging.tags, tagging.marginals, history)

@@ -1,9 +1,9 @@
 """Regularisers named in the settings."""
 
-import os
 import pkgutil
 import sys
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from prgraph.corpus import Corpus
@@ -13,13 +13,14 @@ from prgraph.learning.regularizers import Regularizer
 
 def find(path: str) -> Callable[..., Regularizer]:
     """Import `module:name`, from the installed packages or the working directory."""
-    sys.path.append(os.curdir)
+    here = str(Path.cwd())
+    sys.path.append(here)
     try:
         return pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(f"cannot import the regulariser {path!r} ({error}); write it as module:name") from error
     finally:
-        sys.path.remove(os.curdir)
+        sys.path.remove(here)
 
 
 def build(entry: Any, corpus: Corpus) -> Regularizer:

@@ -10,7 +10,7 @@ from prgraph.features.design import Design
 from prgraph.features.space import FeatureSpace, Text
 from prgraph.learning.crf import Crf
 from prgraph.limits import MAX_SECOND_ORDER_TAGS
-from prgraph.model import Model, Tagging, decode
+from prgraph.model import Decoder, Model, Tagging
 from prgraph.rules import TagRules
 from prgraph.settings import Settings
 
@@ -37,13 +37,13 @@ class Problem:
     """A CRF with every feature that occurs in the text. Untagged sentences weigh `settings.raw_weight`."""
 
     def __init__(self, text: Text, rules: TagRules, settings: Settings, dtype: type = np.float32) -> None:
-        self.corpus, self.rules = text.corpus, rules
-        legal = rules.legal(chain_order(settings, len(rules.tagset)))
+        self.corpus, self.rules, self.decoder = text.corpus, rules, Decoder(text.corpus, rules)
+        barrier = rules.barrier(chain_order(settings, len(rules.tagset)))
         self.features, blocks = FeatureSpace.of(text, settings.features)
         weights = np.full(len(self.corpus), settings.raw_weight)
         weights[self.corpus.tagged_sentences] = 1
         design = Design(self.corpus, blocks, len(rules.tagset))
-        self.crf = Crf(design, Batches(self.corpus.offsets, weights), legal, settings.sigma, dtype)
+        self.crf = Crf(design, Batches(self.corpus.offsets, weights), barrier, settings.sigma, dtype)
 
     def weights_of(self, model: Model) -> np.ndarray:
         """The weights of a model that was fitted on part of this text. New features start at zero."""
@@ -54,7 +54,7 @@ class Problem:
         return self.crf.pack(emission, model.transition)
 
     def tag(self, weights: np.ndarray) -> Tagging:
-        return decode(self.crf.scores(weights), self.corpus, self.rules)
+        return self.decoder(self.crf.scores(weights))
 
     def model(self, weights: np.ndarray) -> Model:
         return Model(self.rules, self.features, *self.crf.unpack(weights))

@@ -11,7 +11,7 @@ from prgraph.features.space import Text
 from prgraph.graph.graph import Graph
 from prgraph.learning.propagation import smooth
 from prgraph.methods.problem import Fit, Problem
-from prgraph.model import Model, decode
+from prgraph.model import Model
 from prgraph.progress import report
 from prgraph.rules import TagRules
 from prgraph.settings import Settings
@@ -22,8 +22,7 @@ def _smoothed_tags(problem: Problem, marginals: np.ndarray, graph: Graph, settin
     vertices = smooth(graph, means, problem.corpus.tags, settings.graph_strength, settings.sweeps)
     mixed, has_vertex = marginals.copy(), graph.vertex_of_token >= 0
     mixed[has_vertex] = settings.mix * mixed[has_vertex] + (1 - settings.mix) * vertices[graph.vertex_of_token[has_vertex]]
-    scores = ChainScores(np.log(mixed + 1e-9), np.where(problem.rules.legal(1), 0.0, -np.inf))
-    return decode(scores, problem.corpus, problem.rules).tags
+    return problem.decoder(ChainScores(np.log(mixed + 1e-9), problem.rules.barrier(1))).tags
 
 
 def fit_retrained(text: Text, rules: TagRules, settings: Settings, start: Model, graph: Graph | None) -> Fit:

@@ -153,6 +153,26 @@ def store_first(builder: Any, _: Any, base: Any, index: Any, count: Any, value: 
     _call(builder, f"llvm.masked.store.{_suffix(value.type)}.p0", ir.VoidType(), value, address, _INT(4), mask)
 
 
+@_gives_nothing
+def transpose(builder: Any, _: Any, base: Any) -> None:
+    """Transpose 16 consecutive vectors in place, by interleaving their halves four times."""
+    vector, half = ir.VectorType(base.type.pointee, LANES), LANES // 2
+    addresses = [_address(builder, base, _INT(row * LANES), vector) for row in range(LANES)]
+    rows = [builder.load(address, align=4) for address in addresses]
+    zips = [_INTS([first + lane // 2 + LANES * (lane % 2) for lane in range(LANES)]) for first in (0, half)]
+    for _ in range(4):
+        rows = [builder.shuffle_vector(rows[i], rows[i + half], order) for i in range(half) for order in zips]
+    for row, address in zip(rows, addresses, strict=True):
+        builder.store(row, address, align=4)
+
+
+@_gives_nothing
+def prefetch(builder: Any, _: Any, base: Any, index: Any) -> None:
+    """Ask for a cache line. The address need not be valid."""
+    address = builder.bitcast(builder.gep(base, [index]), cgutils.voidptr_t)
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+
+
 def _fma(builder: Any, vector: Any, a: Any, b: Any, c: Any) -> Any:
     return _call(builder, f"llvm.fmuladd.{_suffix(vector)}", vector, a, b, c)
 
