@@ -17,6 +17,7 @@ import numpy as np
 from prgraph.errors import InputError
 
 StrPath = str | os.PathLike[str]
+DAMAGED = "the file is damaged; delete it and run again"
 _HEADER = "header.json"
 
 
@@ -57,7 +58,7 @@ def save_arrays(
 
 
 def load_arrays(
-    path: StrPath, problem: str = "the file is damaged; delete it and run again"
+    path: StrPath, problem: str = DAMAGED
 ) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Read what `save_arrays` wrote. The zip's checksums expose truncation and changed bytes."""
     try:

@@ -169,9 +169,9 @@ class Tagger(BaseEstimator):
         """Open a model file. Nothing in it is run."""
         model, about = load_model(path)
         try:
-            tagger = cls(**{name: value for name, value in about["parameters"].items() if name in _STORED})
+            tagger = cls(**{name: value for name, value in about.get("parameters", {}).items() if name in _STORED})
             tagger.lexicon = model.rules.lexicon or None
-            tagger._adopt(model, about["history"], about["labelled_words"], dict(about["metadata"]))
+            tagger._adopt(model, about.get("history", []), about.get("labelled_words", []), dict(about.get("metadata", {})))
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise InputError(f"{path}: the model's description is damaged") from error
         return tagger

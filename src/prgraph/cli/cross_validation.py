@@ -11,7 +11,7 @@ from prgraph.errors import InputError
 from prgraph.formats import Sentence
 
 if TYPE_CHECKING:
-    from prgraph import Tagger
+    from prgraph.tagger import Tagger
 
 FOLDS = 5
 Fold = tuple[list[Sentence], list[Sentence]]
@@ -63,6 +63,6 @@ def _restricted(tagger: "Tagger", tagset: set[str]) -> "Tagger":
     if settings["lexicon"]:
         allowed = {word: tagset.intersection(tags) for word, tags in settings["lexicon"].items()}
         settings["lexicon"] = {word: tags for word, tags in allowed.items() if tags}
-    if settings["punctuation_tag"] not in tagset:
-        settings["punctuation_tag"] = None
+    if settings["punctuation_tag"] not in (None, "auto", *tagset):
+        settings["punctuation_tag"] = "none"
     return type(tagger)(**settings)

@@ -10,13 +10,13 @@ from prgraph.formats import Sentence, read_lexicon
 from prgraph.formats.lines import error_at
 
 if TYPE_CHECKING:
-    from prgraph import Tagger
+    from prgraph.tagger import Tagger
 
 CHUNK_TOKENS = 20_000
 
 
 def load_tagger(path: str, threads: int, lexicon: str | None, encoding: str) -> "Tagger":
-    from prgraph import Tagger
+    from prgraph.tagger import Tagger
 
     tagger = Tagger.load(path)
     tagger.set_params(threads=threads)

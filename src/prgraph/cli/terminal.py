@@ -1,14 +1,13 @@
 """Progress bars and warnings, on standard error."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from tqdm import tqdm
 
 from prgraph.formats import Sentence
-
-Progress = Callable[[str, int, int], None]
+from prgraph.progress import Progress
 
 
 def show_warning(message: Warning | str, *_: object, **__: object) -> None:

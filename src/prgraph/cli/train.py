@@ -38,7 +38,9 @@ _TAGS_LISTED = 20
     "--order", type=click.IntRange(1, 2), metavar="1|2", help="How many earlier tags a tag depends on."
 )
 @options.lexicon
-@click.option("--punctuation-tag", metavar="TAG", help="Give this tag to punctuation, and to nothing else.")
+@click.option(
+    "--punctuation-tag", metavar="TAG", help="The tag of all punctuation marks, or none.  [default: auto]"
+)
 @click.option("--vectors", type=options.FILE, help="Word vectors, in word2vec or fastText text format.")
 @click.option(
     "--encoder", metavar="NAME", help=f"A pretrained encoder's name or folder; implies {_ENCODER_METHOD}."
@@ -100,7 +102,7 @@ def train(
         raw += [sentence.tokens for sentence in counted(raw_sentences, "reading")]
     word_vectors = None if vectors is None else read_vectors(vectors, encoding)
 
-    from prgraph import Tagger
+    from prgraph.tagger import Tagger
 
     tagger = Tagger(
         method,
@@ -128,7 +130,7 @@ def _check_settings(tagset: list[str], order: int | None, punctuation_tag: str |
         raise InputError(
             f"--order 2 allows {MAX_SECOND_ORDER_TAGS} tags and there are {len(tagset)}; use --order 1"
         )
-    if punctuation_tag is not None and punctuation_tag not in tagset:
+    if punctuation_tag not in (None, "auto", "none", *tagset):
         raise InputError(
             f"--punctuation-tag {punctuation_tag!r} is not among the labelled tags: {' '.join(tagset)}"
         )

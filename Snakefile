@@ -1,0 +1,27 @@
+# corpus -> texts and samples -> graph -> GP -> GP-CRF; CRF -> J -> scores -> tables -> figures
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.0")
+
+
+configfile: Path(workflow.basedir, "config", "config.yaml")
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/resources.smk"
+include: "workflow/rules/corpus.smk"
+include: "workflow/rules/features.smk"
+include: "workflow/rules/fit.smk"
+include: "workflow/rules/score.smk"
+include: "workflow/rules/report.smk"
+include: "workflow/rules/publish.smk"
+
+
+rule all:
+    input:
+        measured_tables(),
+        REPORT_FILES,
+    default_target: True
+    localrule: True

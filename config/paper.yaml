@@ -1,0 +1,9 @@
+# The paper's protocol and settings: ten languages, whole corpora, ten disjoint samples.
+name: paper
+languages: [en, de, es, pt, da, sl, sv, el, it, nl]
+max_sentences: null
+samples: 10
+parameters:
+  all: {punctuation_tag: ".", order: 2, n_neighbors: 60, exact_up_to: 1000000}
+  crf: {sigma: 100}
+  joint: {sigma: 100, start_sigma: 100, graph_strength: 1, max_iter: 20, tol: 0.01, e_steps: 10, step_size: 0.2}

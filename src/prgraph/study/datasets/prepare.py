@@ -1,0 +1,27 @@
+"""A language's gold corpus as the workflow uses it, with its row for the table of corpora."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from prgraph.corpus import Corpus
+from prgraph.study.datasets.catalogue import TUNING_LANGUAGES, dataset
+from prgraph.study.datasets.obtain import checksum
+from prgraph.study.datasets.readers import read_dataset, read_user_corpus
+
+
+def prepare(
+    language: str, folder: str, own: Mapping[str, Any] | None, max_sentences: int | None
+) -> tuple[Corpus, dict[str, Any]]:
+    """`own` is the config's entry for a user's corpus; otherwise the files are in `folder`."""
+    if own:
+        corpus, title = read_user_corpus(own["files"], own["column"], own["universal"]), language
+        digest = hashlib.sha256(b"".join(Path(path).read_bytes() for path in own["files"])).hexdigest()
+    else:
+        corpus, title, digest = read_dataset(language, folder), dataset(language).title, checksum(folder)
+    corpus = corpus.select(np.arange(len(corpus))[:max_sentences])
+    size = {"sentences": len(corpus), "tokens": len(corpus.tokens)}
+    return corpus, {"language": language, "title": title, **size, "tuned": not own and language in TUNING_LANGUAGES, "sha256": digest}

@@ -1,0 +1,35 @@
+"""The measured tables, from which every other table and figure is derived."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from prgraph.storage import StrPath, atomic_path
+from prgraph.study.scoring import COLUMNS, Rows
+
+_JOB = ("stage", "language", "method", "labelled", "sample", "setting", "tokens", "threads")
+_MEASURES = {"s": "seconds", "cpu_time": "cpu_seconds", "max_rss": "max_rss_mb"}
+
+
+def write_csv(table: pd.DataFrame, path: StrPath, decimals: int = 4) -> None:
+    with atomic_path(path) as temporary:
+        table.to_csv(temporary, index=False, float_format=f"%.{decimals}f", lineterminator="\n")
+
+
+def scores_table(name: str, languages: Iterable[Mapping[str, Rows]]) -> pd.DataFrame:
+    table = pd.DataFrame([row for tables in languages for row in tables[name]], columns=list(COLUMNS[name]))
+    if name == "confusions":
+        return table.groupby(list(COLUMNS[name][:-1]), sort=False, as_index=False).sum()
+    return table
+
+
+def timings_table(jobs: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
+    """A row for each job, given by the path of its Snakemake benchmark file."""
+    rows = [
+        {**job, **pd.read_csv(path, sep="\t").rename(columns=_MEASURES).iloc[0]}
+        for path, job in jobs.items()
+        if Path(path).exists()
+    ]
+    return pd.DataFrame(rows, columns=[*_JOB, *_MEASURES.values()]).astype({"labelled": "Int64", "sample": "Int64"})

@@ -1,0 +1,173 @@
+"""A config, checked and expanded into runs. Everything that can be refused before a job is refused here."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from prgraph.errors import InputError
+from prgraph.settings import PARAMETERS, WORKFLOW_METHODS, Settings, method_settings, override, stage, starting_crf
+from prgraph.study.datasets.catalogue import DATASETS
+from prgraph.study.samples import training_size
+
+Config = Mapping[str, Any]
+_DESIGN_PARAMETERS = ("labelled", "sentences")
+
+
+class Run(NamedTuple):
+    """A row of results. Rows of the main grid have no experiment."""
+
+    language: str
+    method: str
+    labelled: int
+    sample: int
+    setting: str
+    sentences: int | None
+    label: str
+    """Names the settings, so that rows which need the same fit share it."""
+    experiment: str = ""
+    parameter: str = ""
+    value: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.setting if self.sentences is None else f"{self.setting}-{self.sentences}"
+
+    @property
+    def fit(self) -> str:
+        return f"{self.language}/{self.text}/{self.labelled}-{self.sample}/{self.label}"
+
+
+class Size(NamedTuple):
+    sentences: int
+    tokens: int
+
+
+def parse_text(text: str) -> tuple[str, int | None]:
+    """The setting and the limit on sentences that `Run.text` stands for."""
+    setting, _, limit = text.partition("-")
+    return setting, int(limit) if limit else None
+
+
+class Plan:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self._methods = _configured_methods(config["parameters"])
+        self.settings: dict[str, Settings] = {}
+        self.runs = [*self._main_grid(), *self._experiments()]
+        self.languages = list(dict.fromkeys(run.language for run in self.runs))
+        self.sizes = {language: _size(language, config) for language in self.languages}
+        for run in self.runs:
+            self._check_fits(run)
+        self.neighbourhood_labels = [self.label(self._methods[name]) for name in ("crf", "joint")]
+        for label in list(self.settings):
+            self._check_extras(self.settings[label])
+            self.earlier_fit(label)
+
+    def label(self, settings: Settings) -> str:
+        """A method's name, or for any other settings their algorithm and a digest."""
+        digest = hashlib.sha256(json.dumps(asdict(settings), sort_keys=True).encode()).hexdigest()[:8]
+        names = (name for name, known in self._methods.items() if known == settings)
+        label = next(names, f"{settings.algorithm}-{digest}")
+        self.settings[label] = settings
+        return label
+
+    def labels(self, *algorithms: str) -> list[str]:
+        return [label for label, settings in self.settings.items() if settings.algorithm in algorithms]
+
+    def stage_label(self, label: str, name: str) -> str:
+        return self.label(stage(self.settings[label], name))
+
+    def earlier_fit(self, label: str) -> str | None:
+        """The fit whose output this one starts from."""
+        settings = self.settings[label]
+        if settings.algorithm == "gp_crf":
+            return self.stage_label(label, "gp")
+        return self.label(starting_crf(settings)) if "start_sigma" in PARAMETERS[settings.algorithm] else None
+
+    def tokens(self, language: str, text: str = "transductive") -> int:
+        """Roughly how many tokens a text has, for resource requests."""
+        size = self.sizes[language]
+        return size.tokens * training_size(size.sentences, *parse_text(text)) // size.sentences
+
+    def _grid(self, block: Config, setting: str, changes: Mapping[str, Any]) -> Iterator[Run]:
+        parameters = {name: value for name, value in changes.items() if name not in _DESIGN_PARAMETERS}
+        labelled, sentences = changes.get("labelled", self.config["labelled"]), changes.get("sentences")
+        labels = {name: self.label(override(method_settings(name, self._methods), parameters)) for name in block["methods"]}
+        for language in block["languages"]:
+            for method, label in labels.items():
+                for sample in range(block["samples"]):
+                    yield Run(language, method, labelled, sample, setting, sentences, label)
+
+    def _main_grid(self) -> Iterator[Run]:
+        for setting in self.config["settings"]:
+            yield from self._grid(self.config, setting, {})
+
+    def _experiments(self) -> Iterator[Run]:
+        for name, experiment in self.config["experiments"].items():
+            block = {**self.config, **experiment}
+            # `--config languages=... samples=...` narrows the experiments too.
+            block["languages"] = [language for language in block["languages"] if language in self.config["languages"]]
+            block["samples"] = min(block["samples"], self.config["samples"])
+            points = [(parameter, value) for parameter, values in experiment["vary"].items() for value in values]
+            for parameter, value in [("default", ""), *points]:
+                changes = {} if parameter == "default" else {parameter: value}
+                for run in self._grid(block, block.get("setting", "transductive"), changes):
+                    yield run._replace(experiment=name, parameter=parameter, value=str(value))
+
+    def _check_fits(self, run: Run) -> None:
+        available = training_size(self.sizes[run.language].sentences, run.setting, run.sentences)
+        if run.labelled * (run.sample + 1) > available or (run.setting == "transductive" and run.labelled == available):
+            raise InputError(
+                f"{run.language} has {available:,} training sentences, too few for {run.sample + 1} disjoint "
+                f"sample(s) of {run.labelled:,} labelled ones and some to score; "
+                "lower `labelled` or `samples`, or raise `max_sentences`"
+            )
+
+    def _check_extras(self, settings: Settings) -> None:
+        # These load numba or torch, so only configs that need them pay for it.
+        for entry in settings.regularizers:
+            from prgraph.methods.plugins import find
+
+            find(entry["path"])
+        if settings.encoder:
+            from prgraph.features.encoder import check_encoder
+
+            check_encoder(settings.encoder)
+
+
+def _configured_methods(parameters: Mapping[str, Config]) -> dict[str, Settings]:
+    """The built-in methods with the config's changes, then the config's own variants of them."""
+    shared = parameters.get("all", {})
+    methods = {name: override(settings, shared) for name, settings in WORKFLOW_METHODS.items()}
+    for name in sorted(parameters.keys() - {"all"}, key=lambda name: (name not in WORKFLOW_METHODS, name)):
+        changes = dict(parameters[name])
+        if (name in WORKFLOW_METHODS) == ("method" in changes):
+            raise InputError(
+                f"parameters.{name}: give `method` (the built-in method to vary) for a name of your own, "
+                f"and not for one of {', '.join(WORKFLOW_METHODS)}"
+            )
+        base = method_settings(changes.pop("method", name), methods)
+        methods[name] = override(base, changes)
+        if unread := [key for key in changes if key not in PARAMETERS[base.algorithm]]:
+            raise InputError(f"parameters.{name}: this method has no `{unread[0]}`; it has {', '.join(PARAMETERS[base.algorithm])}")
+    return methods
+
+
+def _size(language: str, config: Config) -> Size:
+    if language in config["corpora"]:
+        from prgraph.study.datasets.readers import read_user_corpus
+
+        entry = config["corpora"][language]
+        if missing := [path for path in entry["files"] if not Path(path).is_file()]:
+            raise InputError(f"corpora.{language}: there is no file {missing[0]}; correct its path in the config")
+        corpus = read_user_corpus(entry["files"], entry["column"], entry["universal"])
+        size = Size(len(corpus), len(corpus.tokens))
+    elif language in DATASETS:
+        size = Size(DATASETS[language].sentences, DATASETS[language].tokens)
+    else:
+        raise InputError(f"unknown language {language!r}; choose from {', '.join(DATASETS)}, or add it under `corpora`")
+    sentences = min(size.sentences, config["max_sentences"] or size.sentences)
+    return Size(sentences, size.tokens * sentences // max(1, size.sentences))

@@ -1,0 +1,246 @@
+"""The command, run as a user runs it."""
+
+import json
+import os
+import subprocess
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import conllu
+import pytest
+
+from prgraph import Tagger
+from prgraph.cli import main, tagging
+
+EXAMPLE = Path(__file__).parents[1] / "docs" / "example"
+TAGGED, RAW = EXAMPLE / "tagged.tsv", EXAMPLE / "raw.txt"
+COMMAND = [sys.executable, "-m", "prgraph"]
+QUICK = ["--method", "crf", "--order", "1"]
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = 0
+        try:
+            main([str(argument) for argument in arguments])
+        except SystemExit as exit:
+            status = exit.code
+        return Result(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "english.model"
+    main(["train", str(TAGGED), "--unlabelled", str(RAW), "-o", str(path)])
+    return path
+
+
+def write(name, content):
+    Path(name).write_bytes(content.encode())
+    return name
+
+
+def records(result):
+    assert result.status == 0, result.err
+    return [json.loads(line) for line in result.out.splitlines()]
+
+
+def assert_refused(result, message):
+    assert result.status != 0
+    assert result.err.count("\n") == 1
+    assert message in result.err
+
+
+def test_version(run):
+    assert run("--version") == (0, f"prgraph {version('prgraph')}\n", "")
+
+
+def test_tag_new_running_text(run, model):
+    text = write("new.txt", "The miller sells flour. We crossed the field.")
+    assert [record["tags"] for record in records(run("tag", model, text, "--tokenize", "--to", "jsonl"))] == [
+        ["DET", "NOUN", "VERB", "NOUN", "PUNCT"],
+        ["PRON", "VERB", "DET", "NOUN", "PUNCT"],
+    ]
+
+
+def test_summary_and_cross_validation(run):
+    partly = write("partly.tsv", "Alas\tINTJ\nrain\t_\n\nHail\t_\n")
+    lexicon = write("words.txt", "Alas INTJ\n")  # One fold has no INTJ.
+    result = run("train", TAGGED, partly, "-o", "m", "--lexicon", lexicon, "--cross-validate", *QUICK)
+    assert (result.status, result.err) == (0, "")
+    assert "Labelled:   26 sentences" in result.out
+    assert "1 without a tag\nUnlabelled: 1 sentences" in result.out
+    estimate = float(result.out.split("Cross-validated accuracy: ")[1].split("%")[0])
+    assert 50 < estimate < 97  # Scoring the training sentences would give 100.
+
+
+def test_tags_in_unlabelled_files_are_ignored(run):
+    for name, tag in (("with", "WRONG"), ("without", "_")):
+        raw = write(f"{name}.tsv", f"The\t{tag}\nmill\t{tag}\nturns\t{tag}\n")
+        assert run("train", TAGGED, "--unlabelled", raw, "-o", name, "--method", "self_training").status == 0
+    assert Path("with").read_bytes() == Path("without").read_bytes()
+
+
+def test_the_model_remembers_its_column(run):
+    run("convert", TAGGED, "--column", "xpos", "-o", "x.conllu")
+    assert_refused(run("train", "x.conllu", "-o", "m"), "--column xpos")
+    run("train", "x.conllu", "--column", "xpos", "-o", "m", *QUICK)
+    assert run("tag", "m", "x.conllu").out == Path("x.conllu").read_text()
+    assert json.loads(run("eval", "m", "x.conllu", "--json").out)["accuracy"] == 1
+
+
+def test_confidence_and_output_format_by_extension(run, model):
+    assert run("tag", model, RAW, "--confidence", "-o", "out.conllu") == (0, "", "")
+    sentences = conllu.parse(Path("out.conllu").read_text())
+    assert len(sentences) == 60
+    for sentence in sentences:
+        weakest = min(float(word["misc"]["Confidence"]) for word in sentence)
+        assert 0 < float(sentence.metadata["confidence"]) <= weakest <= 1
+
+
+def test_keep_tags_and_lexicon_overrule_the_model(run, model):
+    partly = write("partly.jsonl", '{"tokens": ["The", "river", "floods"], "tags": [null, "ADJ", null]}')
+    lexicon = write("words.txt", "river NUM\n")
+    for options, expected in (([], "NOUN"), (["--keep-tags"], "ADJ"), (["--lexicon", lexicon], "NUM")):
+        [record] = records(run("tag", model, partly, *options))
+        assert record["tags"][:2] == ["DET", expected]
+    unknown = write("unknown.tsv", "Hi\t_\n\nHens\tBIRD\n")
+    assert_refused(run("tag", model, unknown, "--keep-tags"), "unknown.tsv, line 3: the tag 'BIRD'")
+
+
+def test_tag_streams_in_chunks(run, model, monkeypatch):
+    whole = run("tag", model, RAW)
+    sizes, tag = [], Tagger.tag
+    monkeypatch.setattr(tagging, "CHUNK_TOKENS", 100)
+    monkeypatch.setattr(
+        Tagger, "tag", lambda self, X, known: sizes.append(sum(map(len, X))) or tag(self, X, known)
+    )
+    assert run("tag", model, RAW) == whole
+    assert 0 < max(sizes) < 120
+
+
+def test_eval(run, model):
+    gold = write("gold.tsv", "The\tDET\nriver\tADJ\nfloods\t_\nbarns\tNOUN\n.\tPUNCT\n")
+    report = json.loads(run("eval", model, gold, "--json").out)
+    assert (report["tokens"], report["accuracy"]) == (4, 0.75)
+    assert (report["seen"], report["unseen"]) == (
+        {"tokens": 3, "accuracy": 2 / 3},
+        {"tokens": 1, "accuracy": 1},
+    )
+    assert report["confusions"] == [{"gold": "ADJ", "predicted": "NOUN", "count": 1}]
+    assert "spans" not in report
+    assert ["all", "75.00%", "4"] in [line.split() for line in run("eval", model, gold).out.splitlines()]
+    assert_refused(run("eval", model, RAW), "raw.txt: the file has no tags")
+
+
+def test_spans(run):
+    names = write("names.tsv", "See O\nLake B-LOC\nUmber I-LOC\n\nMara B-PER\nswims O\n")
+    run("train", names, "-o", "m", *QUICK)
+    spans = json.loads(run("eval", "m", names, "--json").out)["spans"]
+    assert (spans["f1"], spans["gold"], list(spans["types"])) == (1, 2, ["LOC", "PER"])
+    assert "Spans" in run("eval", "m", names).out
+
+
+def test_vectors_reach_the_model(run):
+    vectors = write("words.vec", "river 1 0\nboat 1 0.1\nfloods 0 1\nlake 1 0\n")
+    text = write("new.txt", "The lake floods .\n")
+    outputs = []
+    for options in ([], ["--vectors", vectors]):
+        assert run("train", TAGGED, "--method", "crf_plus", "-o", "m", *options).status == 0
+        outputs.append(run("tag", "m", text, "--confidence").out)
+    assert outputs[0] != outputs[1]
+
+
+GOOD = "Hens\tNOUN\npeck\tVERB\n"
+MANY_TAGS = "".join(f"w{number}\tT{number}\n\n" for number in range(501))
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("", [], "a.tsv: the file is empty"),
+        ("Hens\npeck\n", [], "a.tsv: the file has no tags"),
+        ("Hens\tNOUN\ngrain\tNOUN\n", [], "a.tsv: the only tag is 'NOUN'"),
+        ("NOUN\tHens\nVERB\tpeck\nNOUN\tgrain\n", [], "swapped"),
+        (MANY_TAGS, [], "a.tsv, line 1001: over the limit of 500"),
+        (MANY_TAGS[:1000], ["--order", "2"], "--order 2 allows 64 tags"),
+        (GOOD, ["--lexicon", "words.txt"], "words.txt, line 1: the tag 'ADJ'"),
+        (GOOD, ["--vectors", "words.txt"], "words.txt, line 1: 'ADJ' is not a number"),
+        (GOOD, ["--punctuation-tag", "DOT"], "'DOT' is not among"),
+        (GOOD, ["--cross-validate"], "at least 5 tagged sentences"),
+        (GOOD, ["--encoder", "any", "--method", "crf"], "--encoder needs"),
+        (GOOD, ["--method", "best"], "'best' is not one of"),
+        (GOOD, ["--unlabelled", "absent.txt"], "absent.txt"),
+        (GOOD, ["-o", "absent/m"], "absent/m: the output cannot be written"),
+        (GOOD, ["-o", "."], "not a folder"),
+        (GOOD, ["-o", "./a.tsv"], "would replace one of the inputs"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_train_refuses_before_it_starts(run, monkeypatch, content, options, message):
+    monkeypatch.setattr(Tagger, "fit", lambda *_, **__: pytest.fail("training started"))
+    write("words.txt", "red ADJ\n")
+    assert_refused(run("train", write("a.tsv", content), "-o", write("m", "old"), *options), message)
+    assert (Path("m").read_text(), Path("a.tsv").read_text()) == ("old", content)
+
+
+def test_a_warning_is_one_line(run):
+    result = run("train", write("a.tsv", GOOD + "\nGeese\tNOUN\n\nDucks\tNoun\n"), "-o", "m", *QUICK)
+    assert result.status == 0
+    assert result.err == "prgraph: warning: a.tsv, line 6: 'Noun' and 'NOUN' count as different tags\n"
+
+
+def test_unusable_models(run, model):
+    Path("cut.model").write_bytes(model.read_bytes()[:-100])
+    assert_refused(run("tag", "cut.model", RAW), "cut.model")
+    assert_refused(run("tag", RAW, model), "raw.txt")
+    assert_refused(run("tag", model, RAW, "-o", model), "would replace")
+
+
+def test_a_late_fault_leaves_the_old_output_whole(run):
+    source = write("a.tsv", (GOOD + "\n") * 500 + "short\n")
+    assert_refused(run("convert", source, "-o", write("out.jsonl", "old")), "a.tsv, line 1501")
+    assert Path("out.jsonl").read_text() == "old"
+    assert set(Path().iterdir()) == {Path("a.tsv"), Path("out.jsonl")}
+
+
+def test_ctrl_c(run, model, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Tagger, "tag", interrupt)
+    result = run("tag", model, RAW, "-o", write("out.tsv", "old"))
+    assert (result.status, result.err.strip()) == (130, "prgraph: error: interrupted")
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"out.tsv": "old"}
+
+
+def test_pipes_carry_utf8_in_any_locale_and_convert_starts_light():
+    environment = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONPROFILEIMPORTTIME": "1"}
+    result = subprocess.run(
+        [*COMMAND, "convert", "-"], input="ọ̀rẹ́ mi\n".encode(), capture_output=True, env=environment
+    )
+    assert result.stdout.decode() == "ọ̀rẹ́\t_\nmi\t_\n\n"
+    imported = {line.split("|")[-1].strip() for line in result.stderr.decode().splitlines()}
+    assert imported & {"click", "numba", "sklearn", "scipy"} == {"click"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe as an invalid argument")
+def test_a_closed_pipe_ends_quietly():
+    with subprocess.Popen(
+        [*COMMAND, "convert", RAW], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 1)

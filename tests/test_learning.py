@@ -1,0 +1,240 @@
+"""The joint objective and its two steps, the peer CRF, and what must never change a fit."""
+
+from dataclasses import replace
+
+import numpy as np
+import oracles
+import pycrfsuite
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import optimize, sparse, special
+
+from prgraph import Corpus, NumericalError, Regularizer
+from prgraph.chain.inference import ChainScores, posterior
+from prgraph.chain.layout import Batches
+from prgraph.features.space import Text
+from prgraph.graph.graph import Graph
+from prgraph.graph.trigrams import trigram_graph
+from prgraph.learning.dual import project_by_dual
+from prgraph.learning.em import JointObjective
+from prgraph.learning.projection import evaluate, project
+from prgraph.learning.regularizers import Laplacian, LinearConstraints, TagProportions, at_least_one, mostly
+from prgraph.methods.joint import Checkpoint, fit_joint
+from prgraph.methods.problem import Problem
+from prgraph.methods.supervised import supervised_model
+from prgraph.numeric.parallel import use_threads
+from prgraph.rules import TagRules
+from prgraph.settings import METHODS, Settings, override
+from prgraph.training import train
+
+RELATIVE_ROUNDING = {np.float32: 1e-5, np.float64: 1e-11}
+TERM_TOLERANCE = 1e-4
+OPTIMUM_TOLERANCE = 1e-4
+PEER_TOLERANCE = 5e-3
+both_orders = pytest.mark.parametrize("order", [1, 2])
+
+TINY = Corpus.from_sentences([["a", "dog", "ran"], ["dog", "ran"], ["a"]], tagset=["N", "V"])
+VERTICES = np.array([0, 1, 2, 1, 3, -1])
+EDGES = np.array([[0, 1, 0, 0.25], [1, 0, 0.5, 0], [0, 0.5, 0, 2], [0.25, 0, 2, 0]])
+GRAPH = Graph(VERTICES, sparse.csr_array(EDGES))
+
+
+def graph_of(corpus):
+    return trigram_graph(corpus, 10, "last_letters", True, exact_up_to=10**6)
+
+
+def tiny_scores(order, seed=0):
+    random = np.random.default_rng(seed)
+    return ChainScores(random.normal(size=(6, 2)), random.normal(size=(3,) * (order + 1)))
+
+
+def e_step(p_scores, regularizer, q_scores=None, steps=200):
+    batches = Batches(TINY.offsets)
+    fixed = p_scores, posterior(p_scores, batches).log_z.sum(), batches, regularizer
+    return project(evaluate(q_scores or p_scores, *fixed), *fixed, np.full(steps, 0.5))
+
+
+@both_orders
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("strength", [0.5, 200])
+def test_j_never_rises(toy_corpus, order, dtype, strength):
+    corpus = toy_corpus(25, labelled=8)
+    corpus.tags[1:20:3] = -1
+    text, rules, settings = Text(corpus), TagRules.of(corpus, "."), Settings(order=order, sigma=3.0)
+    problem = Problem(text, rules, settings, dtype)
+    penalty = Laplacian(graph_of(corpus), strength) + TagProportions(corpus)
+    objective = JointObjective(problem.crf, corpus.tags, penalty)
+    weights = problem.weights_of(supervised_model(text, rules, settings))
+    states = [objective.state(weights, problem.decoder.restrict(problem.crf.scores(weights)))]
+    for _ in range(3):
+        for step_size in 0.9, 0.5, 0.1:
+            states.append(objective.e_step(states[-1], np.array([step_size])))
+        for iterations in 1, 4:
+            states.append(objective.m_step(states[-1], iterations))
+    # Evaluate afresh, so that no value that a step carried along is trusted.
+    values = np.array([objective.terms(objective.state(s.weights, s.q.scores))["objective"] for s in states])
+    assert (np.diff(values) <= RELATIVE_ROUNDING[dtype] * values[1:]).all()
+    assert (np.diff(values[::5]) < 0).all()
+    known = corpus.tags >= 0
+    assert_allclose(states[-1].q.posterior.marginals[known, corpus.tags[known]], 1, RELATIVE_ROUNDING[dtype])
+
+
+@both_orders
+def test_recorded_terms_match_enumeration(order):
+    corpus = replace(TINY, tags=np.array([0, 0, 1, -1, 1, -1], np.int32))
+    text, rules = Text(corpus), TagRules(corpus.tagset)
+    settings = Settings("joint", order=order, sigma=2.0, graph_strength=0.7, max_iter=3, tol=0.0)
+    checkpoints = []
+    start = supervised_model(text, rules, settings)
+    fit = fit_joint(text, rules, settings, start, GRAPH, after_round=checkpoints.append)
+    assert len(fit.history) == 4
+    problem = Problem(text, rules, settings)
+    for number, (record, checkpoint) in enumerate(zip(fit.history, checkpoints, strict=True)):
+        model, q = problem.model(checkpoint.weights), checkpoint.q_scores
+        p = model.scores(corpus)
+        log_z = oracles.enumerated(*p, corpus.offsets).log_z
+        marginals = oracles.enumerated(*q, corpus.offsets).marginals
+        terms = {
+            "likelihood": log_z[0] - oracles.path_score(p.emissions, p.transitions, [0, 0, 1]),
+            "prior": sum(np.sum(part**2) for part in (*model.emission.values(), *model.transition)) / 8,
+            "divergence": oracles.expected_log_ratio(q, p, corpus.offsets)[1:].sum(),
+            "penalty": 0.7 * oracles.graph_penalty(marginals, VERTICES, EDGES),
+        }
+        expected = {"round": number, "objective": sum(terms.values()), **terms}
+        assert record == pytest.approx(expected, abs=TERM_TOLERANCE)
+
+
+@both_orders
+def test_without_a_penalty_q_is_p(order):
+    p_scores = tiny_scores(order)
+    expected = oracles.enumerated(*p_scores, TINY.offsets)
+    for start in p_scores, tiny_scores(order, seed=1):
+        q, _ = e_step(p_scores, Laplacian(GRAPH, 0), start, steps=40)
+        assert q.value == pytest.approx(0, abs=RELATIVE_ROUNDING[np.float64])
+        assert_allclose(q.posterior.marginals, expected.marginals, atol=OPTIMUM_TOLERANCE)
+        assert_allclose(q.posterior.counts, expected.counts, atol=OPTIMUM_TOLERANCE)
+
+
+@both_orders
+def test_the_e_step_reaches_the_optimum_over_explicit_sequences(order):
+    p_scores = tiny_scores(order)
+
+    def log_probabilities(scores):
+        sentences = oracles.sentences_of(scores.emissions, TINY.offsets)
+        return np.concatenate([oracles.log_probabilities(part, scores.transitions) for part in sentences])
+
+    def distributions(logits):
+        return [special.softmax(part) for part in np.split(logits, [8, 12])]
+
+    def objective(logits):
+        q = distributions(logits)
+        marginals = np.vstack([oracles.marginals_of(*pair, 2) for pair in zip(q, TINY.lengths, strict=True)])
+        divergence = special.rel_entr(np.concatenate(q), np.exp(log_p)).sum()
+        return divergence + 2 * oracles.graph_penalty(marginals, VERTICES, EDGES)
+
+    log_p = log_probabilities(p_scores)
+    best = optimize.minimize(objective, log_p, method="BFGS", options={"gtol": 1e-7})
+    q, values = e_step(p_scores, Laplacian(GRAPH, 2))
+    assert best.fun < objective(log_p) - 0.1
+    assert (np.diff(values) <= 0).all()
+    assert q.value == pytest.approx(best.fun, abs=OPTIMUM_TOLERANCE)
+    expected = np.concatenate(distributions(best.x))
+    assert_allclose(np.exp(log_probabilities(q.scores)), expected, atol=OPTIMUM_TOLERANCE)
+
+
+@both_orders
+@pytest.mark.parametrize("constraints", [at_least_one(TINY, ["V"]), mostly(TINY, ["dog", "a"], ["V"], 0.95)])
+def test_the_dual_and_exponentiated_gradient_agree(order, constraints):
+    constraints = LinearConstraints(constraints.matrix, constraints.bounds, strength=5)
+    p_scores = tiny_scores(order)
+    by_dual = project_by_dual(p_scores, Batches(TINY.offsets), constraints)
+    q, _ = e_step(p_scores, constraints)
+    expected = oracles.enumerated(*by_dual, TINY.offsets)
+    assert q.divergence > 0.01
+    assert_allclose(q.posterior.marginals, expected.marginals, atol=OPTIMUM_TOLERANCE)
+    assert_allclose(q.posterior.counts, expected.counts, atol=OPTIMUM_TOLERANCE)
+
+
+@pytest.mark.parametrize(("value", "slope"), [(np.nan, 0), (0, np.nan)])
+def test_a_nan_from_a_regularizer_stops_the_e_step(value, slope):
+    class Broken(Regularizer):
+        def value_and_gradient(self, marginals):
+            return value, np.full_like(marginals, slope)
+
+    with pytest.raises(NumericalError):
+        e_step(tiny_scores(1), Broken())
+
+
+def crfsuite_items(sentence):
+    """A constant attribute stands for our tag unigram, and "first" and "last" for our boundary weights."""
+    items = [["constant"] for _ in sentence]
+    items[0].append("first")
+    items[-1].append("last")
+    for t, item in enumerate(items):
+        for other in range(max(0, t - 1), min(len(sentence), t + 2)):
+            item += [f"{other - t} {feature}" for feature in oracles.emission_features(sentence[other])]
+    return items
+
+
+def test_first_order_marginals_agree_with_crfsuite(toy_corpus, tmp_path):
+    corpus, sigma = toy_corpus(30, labelled=15), 1.0
+    options = {"c1": 0, "c2": 1 / (2 * sigma**2), "epsilon": 1e-7, "delta": 1e-9}
+    options |= {"feature.possible_states": True, "feature.possible_transitions": True}
+    trainer = pycrfsuite.Trainer("lbfgs", options, verbose=False)
+    for sentence, tags in zip(corpus.sentences()[:15], corpus.tag_names(), strict=False):
+        trainer.append(crfsuite_items(sentence), tags)
+    trainer.train(str(tmp_path / "peer"))
+    expected = []
+    with pycrfsuite.Tagger().open(str(tmp_path / "peer")) as peer:
+        for sentence in corpus.sentences()[15:]:
+            peer.set(crfsuite_items(sentence))
+            expected += [[peer.marginal(tag, t) for tag in corpus.tagset] for t in range(len(sentence))]
+    fit = train(corpus, Settings("crf", order=1, sigma=sigma, punctuation_tag="none"))
+    assert_allclose(fit.marginals[corpus.offsets[15] :], expected, atol=PEER_TOLERANCE)
+
+
+def assert_same_fit(found, expected):
+    assert_array_equal(found.tags, expected.tags)
+    assert_array_equal(found.marginals, expected.marginals)
+    assert found.history == expected.history
+    for name, weights in expected.model.emission.items():
+        assert_array_equal(found.model.emission[name], weights)
+
+
+def test_a_fit_resumed_from_any_checkpoint_is_identical(toy_corpus, tmp_path):
+    corpus = toy_corpus(30, labelled=10)
+    text, rules, settings = Text(corpus), TagRules.of(corpus, "."), Settings("joint", max_iter=3, tol=0.0)
+    arguments = text, rules, settings, supervised_model(text, rules, settings), graph_of(corpus)
+    checkpoints = []
+    whole = fit_joint(*arguments, after_round=checkpoints.append)
+    assert len(checkpoints) == 4
+    for number, checkpoint in enumerate(checkpoints):
+        checkpoint.save(tmp_path / "checkpoint")
+        later = [Checkpoint.load(tmp_path / "checkpoint")]
+        assert_same_fit(fit_joint(*arguments, resume=later[0], after_round=later.append), whole)
+        assert len(later) == 4 - number
+        assert_array_equal(later[-1].round_tags, checkpoints[-1].round_tags)
+
+
+@pytest.mark.parametrize("method", sorted(set(METHODS) - {"joint_encoder"}))
+def test_hidden_tags_change_no_prediction(toy_corpus, method):
+    gold, labelled = toy_corpus(20), np.arange(3)
+    scrambled = gold.tag_names()
+    # The new tag sorts among the others, so it shifts their numbers too.
+    choices, random = [*gold.tagset, "ADDED"], np.random.default_rng(0)
+    scrambled[3:] = [random.choice(choices, len(row)).tolist() for row in scrambled[3:]]
+    corpora = gold, Corpus.from_sentences(gold.sentences(), scrambled)
+    settings = override(METHODS[method], {"max_iter": 2})
+    assert_same_fit(*(train(corpus.keep_tags(labelled), settings) for corpus in corpora))
+
+
+def test_threads_change_no_bit_of_a_joint_fit(toy_corpus):
+    corpus = toy_corpus(1800, labelled=10)
+    assert len(Batches(corpus.offsets).blocks) > 1
+    settings = Settings("joint", n_neighbors=5, exact_up_to=1000, max_iter=1, e_steps=2, m_steps=3)
+    fits = []
+    for threads in 1, 2, 3:
+        with use_threads(threads):
+            fits.append(train(corpus, settings))
+    for fit in fits[1:]:
+        assert_same_fit(fit, fits[0])

@@ -1,0 +1,124 @@
+"""A model file loads as it was saved, or is refused with a message."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+from prgraph import InputError, Tagger
+from prgraph.model_file import VERSION
+
+SENTENCES = [["a", "b"], ["b", "c"]]
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "model"
+    Tagger("crf", order=2, sigma=1.0).fit(SENTENCES, [["D", "N"], ["N", "D"]]).save(path)
+    return path
+
+
+def rewritten(saved, path, changes):
+    """A copy with valid checksums, in which members are replaced, or left out for None."""
+    with zipfile.ZipFile(saved) as source, zipfile.ZipFile(path, "w") as target:
+        for name, content in ({name: source.read(name) for name in source.namelist()} | changes).items():
+            if content is not None:
+                target.writestr(name, content)
+    return path
+
+
+def with_header(saved, path, **changes):
+    with zipfile.ZipFile(saved) as source:
+        header = json.loads(source.read("header.json"))
+    return rewritten(saved, path, {"header.json": json.dumps(header | changes)})
+
+
+def npy(array):
+    stream = io.BytesIO()
+    np.save(stream, array)
+    return stream.getvalue()
+
+
+def test_saving_a_loaded_model_gives_the_same_bytes(saved, tmp_path):
+    Tagger.load(saved).save(tmp_path / "copy")
+    assert (tmp_path / "copy").read_bytes() == saved.read_bytes()
+
+
+def test_a_failed_save_leaves_the_old_file_whole(saved, tmp_path):
+    path = tmp_path / "model"
+    path.write_bytes(b"old")
+    with pytest.raises(TypeError):
+        Tagger.load(saved).save(path, {"not JSON": object()})
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.parametrize("content", [b"", b"the\tDET\n", npy(np.ones(2))], ids=["empty", "text", "array"])
+def test_other_files_are_refused(tmp_path, content):
+    (tmp_path / "other").write_bytes(content)
+    with pytest.raises(InputError, match="other: not a prgraph model"):
+        Tagger.load(tmp_path / "other")
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5, 0.999])
+def test_a_truncated_model_is_refused(saved, tmp_path, share):
+    content = saved.read_bytes()
+    (tmp_path / "cut").write_bytes(content[: int(share * len(content))])
+    with pytest.raises(InputError, match="truncated"):
+        Tagger.load(tmp_path / "cut")
+
+
+def test_a_flipped_byte_is_refused_or_changes_nothing(saved, tmp_path):
+    content, path = saved.read_bytes(), tmp_path / "flipped"
+    expected, failures = Tagger.load(saved).tag(SENTENCES), {}
+    # No checksum covers the zip's directory, so try each of its bytes.
+    directory = content.index(b"PK\x01\x02")
+    for position in [*range(0, directory, 13), *range(directory, len(content))]:
+        path.write_bytes(content[:position] + bytes([content[position] ^ 0x04]) + content[position + 1 :])
+        try:
+            if Tagger.load(path).tag(SENTENCES) != expected:
+                failures[position] = "other probabilities"
+        except InputError:
+            pass
+        except Exception as error:
+            failures[position] = repr(error)
+    assert failures == {}
+
+
+def test_a_newer_version_asks_for_an_upgrade(saved, tmp_path):
+    with pytest.raises(InputError, match=f"version {VERSION + 1}.*upgrade"):
+        Tagger.load(with_header(saved, tmp_path / "newer", version=VERSION + 1))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"format": "other"}, {"tagset": ["D"]}, {"features": {}}, {"features": {"paper": []}}, {"about": {}}],
+    ids=str,
+)
+def test_a_header_that_does_not_fit_is_refused(saved, tmp_path, changes):
+    with pytest.raises(InputError, match="damaged"):
+        Tagger.load(with_header(saved, tmp_path / "model", **changes))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [None, npy(np.full((3, 3, 3), np.nan, np.float32)), npy(np.zeros((2, 2, 2), np.float32))],
+    ids=["missing", "NaN", "wrong shape"],
+)
+def test_unusable_weights_are_refused(saved, tmp_path, content):
+    with pytest.raises(InputError, match="damaged"):
+        Tagger.load(rewritten(saved, tmp_path / "model", {"transition/3.npy": content}))
+
+
+def test_an_object_array_is_refused_without_unpickling(saved, tmp_path):
+    marker = tmp_path / "unpickled"
+
+    class Telltale:
+        def __reduce__(self):
+            return marker.touch, ()
+
+    changes = {"transition/3.npy": npy(np.array([Telltale()], object))}
+    with pytest.raises(InputError, match="not a prgraph model"):
+        Tagger.load(rewritten(saved, tmp_path / "model", changes))
+    assert not marker.exists()

@@ -1,0 +1,23 @@
+# Memory and runtime requests, which follow from the size of the text and grow on each retry.
+
+# Megabytes and seconds for each thousand tokens, on one thread.
+COSTS = {
+    "text": (1.0, 0.1),
+    "vectors": (2.0, 0.2),
+    "states": (15.0, 20.0),
+    "graph": (3.0, 0.2),
+    "supervised": (2.0, 0.2),
+    "whole_text": (3.0, 1.0),
+}
+
+
+def thousands_of_tokens(wildcards):
+    return PLAN.tokens(wildcards.language, wildcards.get("text", "transductive")) / 1000
+
+
+def memory(stage):
+    return lambda wildcards, attempt: attempt * round(500 + COSTS[stage][0] * thousands_of_tokens(wildcards))
+
+
+def minutes(stage):
+    return lambda wildcards, attempt: attempt * round(5 + COSTS[stage][1] * thousands_of_tokens(wildcards) / 60)

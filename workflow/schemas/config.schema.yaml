@@ -1,0 +1,90 @@
+$schema: "https://json-schema.org/draft/2020-12/schema"
+description: A run of the workflow. docs/configuration.md explains each key.
+type: object
+additionalProperties: false
+required: [name, languages, labelled, samples, seed, methods, settings, max_sentences, mirror, threads, tolerance]
+
+$defs:
+  name: {type: string, pattern: "^[A-Za-z0-9_]+$"}
+  names: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/name"}}
+  count: {type: integer, minimum: 1}
+  setting: {enum: [transductive, inductive]}
+  regularizers:
+    type: array
+    items:
+      type: object
+      additionalProperties: false
+      required: [path]
+      properties:
+        path: {type: string}
+        weight: {type: number, minimum: 0}
+        options: {type: object}
+  parameter:
+    enum: [method, labelled, sentences, punctuation_tag, order, sigma, start_sigma, features, vector_size,
+      spelling_neighbors, encoder, seed, graph, n_neighbors, suffixes, exact_up_to, graph_strength, max_iter, tol,
+      e_steps, step_size, m_steps, anchor, regularizers, tags_from, raw_weight, sweeps, mix]
+
+properties:
+  name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$", not: {const: published}}
+  languages: {$ref: "#/$defs/names"}
+  labelled: {$ref: "#/$defs/count"}
+  samples: {$ref: "#/$defs/count"}
+  seed: {type: integer, minimum: 0, maximum: 4294967295}
+  methods: {$ref: "#/$defs/names"}
+  settings: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/setting"}}
+  max_sentences: {type: [integer, "null"], minimum: 2}
+  mirror: {type: [string, "null"]}
+  threads: {$ref: "#/$defs/count"}
+  tolerance: {type: number, minimum: 0}
+  corpora:
+    type: object
+    default: {}
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [files]
+      properties:
+        files: {type: array, minItems: 1, items: {type: string}}
+        column: {enum: [upos, xpos], default: upos}
+        universal: {type: boolean, default: false}
+  parameters:
+    type: object
+    default: {}
+    propertyNames: {$ref: "#/$defs/name"}
+    additionalProperties:
+      type: object
+      propertyNames: {$ref: "#/$defs/parameter"}
+      properties:
+        regularizers: {$ref: "#/$defs/regularizers"}
+  experiments:
+    type: object
+    default: {}
+    propertyNames:
+      $ref: "#/$defs/name"
+      not: {enum: [errors, experiments, corpora, timings, convergence]}
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [methods, vary]
+      properties:
+        methods: {$ref: "#/$defs/names"}
+        languages: {$ref: "#/$defs/names"}
+        samples: {$ref: "#/$defs/count"}
+        setting: {$ref: "#/$defs/setting"}
+        vary:
+          type: object
+          propertyNames: {$ref: "#/$defs/parameter"}
+          additionalProperties: {type: array, minItems: 1, uniqueItems: true}
+          properties:
+            labelled: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/count"}}
+            sentences: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/count"}}
+            regularizers: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/regularizers"}}
+  neighbourhood:
+    type: [object, "null"]
+    default: null
+    additionalProperties: false
+    required: [language]
+    properties:
+      language: {$ref: "#/$defs/name"}
+      word: {type: string}

@@ -1,0 +1,10 @@
+from prgraph.storage import save_arrays
+from prgraph.study.datasets.prepare import prepare
+from prgraph.study.jobs import job
+
+with job(snakemake):
+    gold, summary = prepare(
+        snakemake.wildcards.language, snakemake.input[0], snakemake.params.own, snakemake.params.max_sentences
+    )
+    gold.save(snakemake.output.gold)
+    save_arrays(snakemake.output.summary, summary, {})

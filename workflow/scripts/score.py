@@ -1,0 +1,12 @@
+from prgraph.corpus import Corpus
+from prgraph.storage import save_arrays
+from prgraph.study.jobs import job
+from prgraph.study.plan import Run
+from prgraph.study.predictions import Predictions
+from prgraph.study.scoring import score
+
+with job(snakemake):
+    gold, seed = Corpus.load(snakemake.input.gold), snakemake.params.seed
+    runs = map(Run._make, snakemake.params.runs)
+    results = zip(runs, map(Predictions.load, snakemake.input.predictions), strict=True)
+    save_arrays(snakemake.output[0], score(gold, seed, results), {})
