@@ -124,7 +124,9 @@ def test_tag_counts_around_the_tile_and_lane_widths(order, dtype, tags):
 @both_orders
 def test_a_sentence_of_ten_thousand_words(order):
     scores, offsets = random_chain([10_000, 1], 3, order, np.float32, scale=4)
-    assert_posterior(posterior(scores, Batches(offsets)), oracles.forward_backward(*scores, offsets), np.float32)
+    assert_posterior(
+        posterior(scores, Batches(offsets)), oracles.forward_backward(*scores, offsets), np.float32
+    )
     planted = np.arange(offsets[-1]) % 3
     scores.emissions[np.arange(len(planted)), planted] += 200
     assert_array_equal(best_path(scores, Batches(offsets)), planted)

@@ -49,14 +49,17 @@ def make_target(crf, kind):
         def expected_scores(scores):
             pairs = zip(*(oracles.sentences_of(part.emissions, offsets) for part in (q, scores)), strict=True)
             return [
-                np.exp(oracles.log_probabilities(of_q, q.transitions)) @ oracles.all_scores(of_p, scores.transitions)
+                np.exp(oracles.log_probabilities(of_q, q.transitions))
+                @ oracles.all_scores(of_p, scores.transitions)
                 for of_q, of_p in pairs
             ]
 
         return crf.soft_target(posterior(q, crf.batches)), expected_scores
     tags = HARD_TAGS if kind == "hard" else CORPUS.tags
     mask = np.where((tags[:, None] < 0) | (tags[:, None] == np.arange(3)), 0, -np.inf)
-    return crf.hard_target(tags), lambda s: oracles.enumerated(s.emissions + mask, s.transitions, offsets).log_z
+    return crf.hard_target(
+        tags
+    ), lambda s: oracles.enumerated(s.emissions + mask, s.transitions, offsets).log_z
 
 
 @both_orders
@@ -135,7 +138,10 @@ BOUNDS = np.array([-5, -3, 0, 20])
 # Each regulariser, and its value written out. The tags are D, N and V.
 REGULARIZERS = {
     "laplacian": (LAPLACIAN, lambda m: 0.7 * oracles.graph_penalty(m, VERTICES, EDGES)),
-    "labelled proportions": (TagProportions(CORPUS), lambda m: 6 * np.sum((m.mean(0) - [0.5, 0.25, 0.25]) ** 2)),
+    "labelled proportions": (
+        TagProportions(CORPUS),
+        lambda m: 6 * np.sum((m.mean(0) - [0.5, 0.25, 0.25]) ** 2),
+    ),
     "given proportions": (
         TagProportions(CORPUS, {"V": 0.6, "D": 0.1}),
         lambda m: 6 * ((m[:, 2].mean() - 0.6) ** 2 + (m[:, 0].mean() - 0.1) ** 2),

@@ -49,7 +49,18 @@ def test_trigram_graph_matches_dense_cosines(toy_corpus, k, skip_punctuation):
 
 
 def test_induced_suffixes_are_the_longest_that_recur():
-    words = ["walk", "walks", "walking", "walkings", "paint", "paints", "painting", "jumping", "is", "painted"]
+    words = [
+        "walk",
+        "walks",
+        "walking",
+        "walkings",
+        "paint",
+        "paints",
+        "painting",
+        "jumping",
+        "is",
+        "painted",
+    ]
     assert induced_suffixes(words) == ["", "s", "ing", "s", "", "s", "ing", "ing", "", ""]
 
 
@@ -86,7 +97,9 @@ def test_propagation_matches_a_dense_solve(islands, pull):
 def test_smoothing_converges_to_the_minimum_of_its_objective(islands):
     graph, tags, weights, frequencies = islands
     strength, to_uniform = 0.2, 0.01
-    system = np.diag(frequencies.any(axis=1) + to_uniform + strength * weights.sum(axis=1)) - strength * weights
+    system = (
+        np.diag(frequencies.any(axis=1) + to_uniform + strength * weights.sum(axis=1)) - strength * weights
+    )
     found = smooth(graph, np.eye(3, dtype=np.float32)[np.arange(16) % 3], tags, strength, sweeps=600)
     assert_allclose(found, np.linalg.solve(system, frequencies + to_uniform / 3), atol=SOLVE_TOLERANCE)
 
@@ -98,7 +111,9 @@ def test_gp_gives_each_token_its_vertexs_distribution(toy_corpus):
     known, vertices = corpus.tags >= 0, graph.vertex_of_token
     prior = np.bincount(corpus.tags[known]) / known.sum()
     frequencies = oracles.tag_frequencies(vertices, corpus.tags, graph.size, tags)
-    expected = oracles.propagated(graph.weights.toarray().astype(float), frequencies, prior, PULL_TO_PRIOR)[vertices]
+    expected = oracles.propagated(graph.weights.toarray().astype(float), frequencies, prior, PULL_TO_PRIOR)[
+        vertices
+    ]
     expected[vertices < 0] = np.eye(tags)[corpus.tagset.index(".")]
     expected[known] = np.eye(tags)[corpus.tags[known]]
     assert_allclose(fit.marginals, expected, atol=SOLVE_TOLERANCE)

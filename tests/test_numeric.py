@@ -166,7 +166,9 @@ def test_pruned_sparse_search_keeps_exact_cosines_and_most_neighbours():
 @pytest.mark.parametrize(("probes", "least"), [(None, 1), (1000, 1), (4, LEAST_RECALL)])
 def test_dense_search(probes, least):
     random = np.random.default_rng(0)
-    vectors = unit_rows(random.normal(size=(20, 12))[random.integers(20, size=600)] + random.normal(0, 0.4, (600, 12)))
+    vectors = unit_rows(
+        random.normal(size=(20, 12))[random.integers(20, size=600)] + random.normal(0, 0.4, (600, 12))
+    )
     found = dense_neighbours(vectors, 5, probes)
     assert_similarities(found, oracles.cosines(vectors))
     assert recall(found[0], oracles.cosines(vectors)) >= least

@@ -27,14 +27,20 @@ class Tagging(NamedTuple):
     log_z: np.ndarray
 
     def sentence_probabilities(self, corpus: Corpus) -> np.ndarray:
-        return np.minimum(1, np.exp(path_scores(self.scores, Batches(corpus.offsets), self.tags) - self.log_z))
+        return np.minimum(
+            1, np.exp(path_scores(self.scores, Batches(corpus.offsets), self.tags) - self.log_z)
+        )
 
 
 class Decoder:
     """Turns scores for one corpus into tags that obey the rules and keep the corpus's own tags."""
 
     def __init__(self, corpus: Corpus, rules: TagRules) -> None:
-        self._batches, self._allowed, self._is_bio = Batches(corpus.offsets), rules.allowed(corpus), is_bio(rules.tagset)
+        self._batches, self._allowed, self._is_bio = (
+            Batches(corpus.offsets),
+            rules.allowed(corpus),
+            is_bio(rules.tagset),
+        )
 
     def restrict(self, scores: ChainScores) -> ChainScores:
         return restrict(scores, *self._allowed)
@@ -67,7 +73,9 @@ class Model:
 
     def scores(self, corpus: Corpus, states: States | None = None) -> ChainScores:
         design = Design(corpus, self.features.blocks(corpus, states), len(self.rules.tagset), merge=False)
-        return ChainScores(design.emissions(design.pack(self.emission)), sum(self.transition, self.rules.barrier(self.order)))
+        return ChainScores(
+            design.emissions(design.pack(self.emission)), sum(self.transition, self.rules.barrier(self.order))
+        )
 
     def tag(self, corpus: Corpus, states: States | None = None) -> Tagging:
         """Tag a corpus whose own tags, if it has any, are to be kept."""

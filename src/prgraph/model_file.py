@@ -39,13 +39,20 @@ def save_model(path: StrPath, model: Model, about: Mapping[str, Any], compress: 
     if features.vectors:
         arrays["vectors"] = features.vectors.matrix
     if features.reduction:
-        arrays |= {"encoder/mean": features.reduction.mean, "encoder/projection": features.reduction.projection}
+        arrays |= {
+            "encoder/mean": features.reduction.mean,
+            "encoder/projection": features.reduction.projection,
+        }
     save_arrays(path, header, arrays, compress)
 
 
 def load_model(path: StrPath, problem: str = _UNREADABLE) -> tuple[Model, dict[str, Any]]:
     header, arrays = load_arrays(path, problem)
-    if not isinstance(header, dict) or header.get("format") != FORMAT or not isinstance(header.get("version"), int):
+    if (
+        not isinstance(header, dict)
+        or header.get("format") != FORMAT
+        or not isinstance(header.get("version"), int)
+    ):
         raise InputError(f"{path}: {problem}")
     if header["version"] > VERSION:
         raise InputError(
@@ -62,10 +69,16 @@ def load_model(path: StrPath, problem: str = _UNREADABLE) -> tuple[Model, dict[s
 
 def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
     rules = TagRules(tuple(header["tagset"]), header["punctuation_tag"]).with_lexicon(header["lexicon"])
-    indexes = {name: dict(zip(names, range(len(names)), strict=True)) for name, names in header["features"].items()}
+    indexes = {
+        name: dict(zip(names, range(len(names)), strict=True)) for name, names in header["features"].items()
+    }
     vectors = header["vectors"] and WordVectors.from_header(header["vectors"], arrays["vectors"])
-    reduction = header["encoder"] and Reduction(header["encoder"], arrays["encoder/mean"], arrays["encoder/projection"])
-    emission = {name.split("/")[1]: weights for name, weights in arrays.items() if name.startswith("emission/")}
+    reduction = header["encoder"] and Reduction(
+        header["encoder"], arrays["encoder/mean"], arrays["encoder/projection"]
+    )
+    emission = {
+        name.split("/")[1]: weights for name, weights in arrays.items() if name.startswith("emission/")
+    }
     transition = [arrays[name] for name in sorted(arrays) if name.startswith("transition/")]
     return Model(rules, FeatureSpace(indexes, vectors, reduction), emission, transition)
 
@@ -75,9 +88,16 @@ def _check(model: Model, arrays: dict[str, np.ndarray]) -> None:
     tagset, reduction = model.rules.tagset, model.features.reduction
     if not all(array.dtype == np.float32 and np.isfinite(array).all() for array in arrays.values()):
         raise ValueError("weights must be finite float32")
-    if len(tagset) > {1: MAX_TAGS, 2: MAX_SECOND_ORDER_TAGS}[model.order] or not all(isinstance(t, str) for t in tagset):
+    if len(tagset) > {1: MAX_TAGS, 2: MAX_SECOND_ORDER_TAGS}[model.order] or not all(
+        isinstance(t, str) for t in tagset
+    ):
         raise ValueError("unusable tag set")
-    if any(len(model.emission[name]) != len(model.features.indexes[name]) for name in SPELLINGS.keys() & model.emission.keys()):
+    if any(
+        len(model.emission[name]) != len(model.features.indexes[name])
+        for name in SPELLINGS.keys() & model.emission.keys()
+    ):
         raise ValueError("each feature needs one row of weights")
     states = States(reduction, reduction.apply(reduction.mean[None])) if reduction else None
-    model.scores(Corpus.from_sentences([model.features.vectors.words[:1] if model.features.vectors else ["a"]]), states)
+    model.scores(
+        Corpus.from_sentences([model.features.vectors.words[:1] if model.features.vectors else ["a"]]), states
+    )

@@ -16,7 +16,9 @@ _AGREEMENT = 0.98
 
 
 def is_bio(tagset: Collection[str]) -> bool:
-    return any(tag.startswith("B-") for tag in tagset) and all(tag == "O" or tag[:2] in ("B-", "I-") for tag in tagset)
+    return any(tag.startswith("B-") for tag in tagset) and all(
+        tag == "O" or tag[:2] in ("B-", "I-") for tag in tagset
+    )
 
 
 def repair_bio(tags: Tags) -> Tags:
@@ -48,14 +50,18 @@ class TagRules:
         """`punctuation_tag` is a tag, "none", or "auto": the tag that nearly all labelled punctuation has."""
         if len(corpus.tagset) < 2:
             found = f"only the tag {corpus.tagset[0]!r}" if corpus.tagset else "no tags"
-            raise InputError(f"the labelled sentences have {found}; training needs at least two different tags")
+            raise InputError(
+                f"the labelled sentences have {found}; training needs at least two different tags"
+            )
         forced = None if punctuation_tag in ("auto", "none") else punctuation_tag
         if punctuation_tag == "auto":
             marks = np.array([bool(is_punctuation(word)) for word in corpus.words])[corpus.tokens]
             counts = np.bincount(corpus.tags[marks & (corpus.tags != NO_TAG)], minlength=1)
             forced = corpus.tagset[counts.argmax()] if counts.max() > _AGREEMENT * counts.sum() else None
         elif forced is not None and forced not in corpus.tagset:
-            raise InputError(f"the punctuation tag {forced!r} is not among the tags: {' '.join(corpus.tagset)}")
+            raise InputError(
+                f"the punctuation tag {forced!r} is not among the tags: {' '.join(corpus.tagset)}"
+            )
         return cls(corpus.tagset, forced).with_lexicon(lexicon or {})
 
     def with_lexicon(self, lexicon: Lexicon) -> Self:
@@ -67,7 +73,9 @@ class TagRules:
                     f"the lexicon gives {word!r} the tags {sorted(named)}; choose from {' '.join(self.tagset)}"
                 )
             entries.setdefault(normalise(word), set()).update(named)
-        return type(self)(self.tagset, self.punctuation_tag, {word: sorted(tags) for word, tags in entries.items()})
+        return type(self)(
+            self.tagset, self.punctuation_tag, {word: sorted(tags) for word, tags in entries.items()}
+        )
 
     def allowed(self, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
         """The restricted tokens, and a boolean row of tags for each.
@@ -82,12 +90,16 @@ class TagRules:
                 by_word[number] = [tag == self.punctuation_tag for tag in self.tagset]
         tokens = np.flatnonzero(~by_word.all(axis=1)[corpus.tokens] | (corpus.tags != NO_TAG))
         tags = corpus.tags[tokens, None]
-        return tokens, np.where(tags == NO_TAG, by_word[corpus.tokens[tokens]], tags == np.arange(len(self.tagset)))
+        return tokens, np.where(
+            tags == NO_TAG, by_word[corpus.tokens[tokens]], tags == np.arange(len(self.tagset))
+        )
 
     def barrier(self, order: int) -> np.ndarray:
         """Transition scores of 0, and of -inf where illegal: with BIO tags, I-X follows only B-X or I-X."""
         barrier = np.zeros((len(self.tagset) + 1,) * (order + 1))
         for number, tag in enumerate(self.tagset if is_bio(self.tagset) else ()):
             if tag.startswith("I-") and "B" + tag[1:] in self.tagset:
-                barrier[..., number] = [0 if before[1:] == tag[1:] else -np.inf for before in (*self.tagset, "O")]
+                barrier[..., number] = [
+                    0 if before[1:] == tag[1:] else -np.inf for before in (*self.tagset, "O")
+                ]
         return barrier

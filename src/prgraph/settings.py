@@ -61,7 +61,17 @@ PARAMETERS: Mapping[str, tuple[str, ...]] = {
     "crfsuite": ("punctuation_tag", "features", "sigma"),
     "self_training": (*_RETRAIN, "raw_weight"),
     "alternating": (*_RETRAIN, *_GRAPH, "graph_strength", "raw_weight", "sweeps", "mix"),
-    "joint": (*_RETRAIN, *_GRAPH, "graph_strength", "tol", "e_steps", "step_size", "anchor", "regularizers", "tags_from"),
+    "joint": (
+        *_RETRAIN,
+        *_GRAPH,
+        "graph_strength",
+        "tol",
+        "e_steps",
+        "step_size",
+        "anchor",
+        "regularizers",
+        "tags_from",
+    ),
 }
 """What each algorithm, or earlier stage, depends on."""
 
@@ -79,7 +89,10 @@ METHODS: Mapping[str, Settings] = {
 }
 DEFAULT_METHOD = "joint_plus"
 # The peer needs python-crfsuite and makes no prgraph model, so only the workflow offers it.
-WORKFLOW_METHODS: Mapping[str, Settings] = {**METHODS, "crfsuite": Settings("crfsuite", features="affixes", sigma=3.0)}
+WORKFLOW_METHODS: Mapping[str, Settings] = {
+    **METHODS,
+    "crfsuite": Settings("crfsuite", features="affixes", sigma=3.0),
+}
 
 _CHOICES: Mapping[str, tuple[Any, ...]] = {
     "order": (1, 2, None),
@@ -88,7 +101,16 @@ _CHOICES: Mapping[str, tuple[Any, ...]] = {
     "suffixes": ("last_letters", "induced"),
     "tags_from": ("p", "q"),
 }
-_POSITIVE = {"sigma", "start_sigma", "n_neighbors", "max_iter", "e_steps", "step_size", "m_steps", "raw_weight"}
+_POSITIVE = {
+    "sigma",
+    "start_sigma",
+    "n_neighbors",
+    "max_iter",
+    "e_steps",
+    "step_size",
+    "m_steps",
+    "raw_weight",
+}
 _BELOW_ONE = {"step_size", "mix"}
 _TYPES = {field.name: field.type for field in fields(Settings)[1:]}
 
@@ -103,7 +125,9 @@ def _checked(name: str, value: Any) -> Any:
         top = 1 if name in _BELOW_ONE else math.inf
         is_number = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
         if not (is_number and 0 <= value < top and (value > 0 or name not in _POSITIVE)):
-            bounds = ("above 0" if name in _POSITIVE else "of 0 or more") + (" and below 1" if top == 1 else "")
+            bounds = ("above 0" if name in _POSITIVE else "of 0 or more") + (
+                " and below 1" if top == 1 else ""
+            )
             raise InputError(f"{name} must be a {'whole ' * (kind is int)}number {bounds}, not {value!r}")
         return int(value) if kind is int else float(value)
     if name == "regularizers":
@@ -130,7 +154,10 @@ def override(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """Check and apply changes. Those that the algorithm does not read have no effect."""
     if unknown := [name for name in changes if name not in _TYPES]:
         raise InputError(f"unknown parameter {unknown[0]!r}; choose from {', '.join(_TYPES)}")
-    changed = stage(replace(settings, **{name: _checked(name, value) for name, value in changes.items()}), settings.algorithm)
+    changed = stage(
+        replace(settings, **{name: _checked(name, value) for name, value in changes.items()}),
+        settings.algorithm,
+    )
     if changed.graph == "token" and not (changed.vector_size or changed.encoder):
         raise InputError("a token graph needs word vectors or an encoder; set vector_size or encoder")
     return changed

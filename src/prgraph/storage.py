@@ -57,9 +57,7 @@ def save_arrays(
                 np.save(stream, array, allow_pickle=False)
 
 
-def load_arrays(
-    path: StrPath, problem: str = DAMAGED
-) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+def load_arrays(path: StrPath, problem: str = DAMAGED) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Read what `save_arrays` wrote. The zip's checksums expose truncation and changed bytes."""
     try:
         with zipfile.ZipFile(path) as archive:

@@ -21,7 +21,16 @@ from prgraph.settings import DEFAULT_METHOD, PARAMETERS, Settings, method_settin
 from prgraph.storage import StrPath
 from prgraph.training import train
 
-_OVERRIDES = ("order", "sigma", "graph_strength", "n_neighbors", "max_iter", "tol", "punctuation_tag", "encoder")
+_OVERRIDES = (
+    "order",
+    "sigma",
+    "graph_strength",
+    "n_neighbors",
+    "max_iter",
+    "tol",
+    "punctuation_tag",
+    "encoder",
+)
 _STORED = ("method", "seed", *_OVERRIDES)
 
 
@@ -105,7 +114,9 @@ class Tagger(BaseEstimator):
         self.label_distributions_ = corpus.split(fit.marginals)
         return self
 
-    def _adopt(self, model: Model, history: list[dict[str, float]], labelled: list[str], metadata: dict) -> None:
+    def _adopt(
+        self, model: Model, history: list[dict[str, float]], labelled: list[str], metadata: dict
+    ) -> None:
         self._model = model
         self._lexicon_in_model = self.lexicon
         self.classes_ = list(model.rules.tagset)
@@ -133,7 +144,9 @@ class Tagger(BaseEstimator):
 
     def predict_marginals(self, X: Sentences) -> list[list[dict[str, float]]]:
         corpus, tagging = self._tag(X)
-        return corpus.split([dict(zip(self.classes_, row, strict=True)) for row in tagging.marginals.tolist()])
+        return corpus.split(
+            [dict(zip(self.classes_, row, strict=True)) for row in tagging.marginals.tolist()]
+        )
 
     def tag(self, X: Sentences, known: Tags | None = None) -> list[TaggedSentence]:
         """Tags with their confidences. `known` has the shape of `y`, and its tags are kept."""
@@ -155,7 +168,11 @@ class Tagger(BaseEstimator):
     def save(self, path: StrPath, metadata: Mapping[str, Any] | None = None) -> None:
         """Write one file, atomically. `metadata` is any JSON, and comes back as `metadata_`."""
         model, settings = self._current_model(), self._settings()
-        given = [name for name in _STORED[1:] if getattr(self, name) is not None and name in PARAMETERS[settings.algorithm]]
+        given = [
+            name
+            for name in _STORED[1:]
+            if getattr(self, name) is not None and name in PARAMETERS[settings.algorithm]
+        ]
         about = {
             "parameters": {"method": self.method} | {name: getattr(settings, name) for name in given},
             "history": self.history_,
@@ -169,9 +186,16 @@ class Tagger(BaseEstimator):
         """Open a model file. Nothing in it is run."""
         model, about = load_model(path)
         try:
-            tagger = cls(**{name: value for name, value in about.get("parameters", {}).items() if name in _STORED})
+            tagger = cls(
+                **{name: value for name, value in about.get("parameters", {}).items() if name in _STORED}
+            )
             tagger.lexicon = model.rules.lexicon or None
-            tagger._adopt(model, about.get("history", []), about.get("labelled_words", []), dict(about.get("metadata", {})))
+            tagger._adopt(
+                model,
+                about.get("history", []),
+                about.get("labelled_words", []),
+                dict(about.get("metadata", {})),
+            )
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise InputError(f"{path}: the model's description is damaged") from error
         return tagger

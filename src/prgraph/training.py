@@ -38,7 +38,9 @@ def train(
     if settings.algorithm == "crf_tuned":
         return fit_tuned(text, rules, settings)
     if settings.algorithm == "self_training":
-        return fit_retrained(text, rules, settings, supervised_model(text, rules, starting_crf(settings)), None)
+        return fit_retrained(
+            text, rules, settings, supervised_model(text, rules, starting_crf(settings)), None
+        )
     report("graph", 0, 1)
     graph = build_graph(text, settings)
     report("graph", 1, 1)

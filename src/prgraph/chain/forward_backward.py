@@ -45,7 +45,14 @@ CHUNK = 8
 
 @inline
 def _load_tile(base: Any) -> Any:
-    return load(base, 0), load(base, L), load(base, 2 * L), load(base, 3 * L), load(base, 4 * L), load(base, 5 * L)
+    return (
+        load(base, 0),
+        load(base, L),
+        load(base, 2 * L),
+        load(base, 3 * L),
+        load(base, 4 * L),
+        load(base, 5 * L),
+    )
 
 
 @inline
@@ -88,7 +95,9 @@ def _contract(x: Any, stride: int, rows: int, table: Any, P: int) -> Any:
 
 
 @inline
-def _exponentiate(emissions: Any, K: int, P: int, starts: Any, lengths: Any, t: int, e: Any, shift: Any) -> None:
+def _exponentiate(
+    emissions: Any, K: int, P: int, starts: Any, lengths: Any, t: int, e: Any, shift: Any
+) -> None:
     """e[c] = exp(score[c] - max score); the maximum goes to `shift`. Overwrites up to L vectors past e."""
     for first in range(0, K, L):
         for lane in range(L):
@@ -108,7 +117,9 @@ def _exponentiate(emissions: Any, K: int, P: int, starts: Any, lengths: Any, t: 
 
 
 @inline
-def _forward_step(previous: Any, table: Any, e: Any, P: int, B: int, rows: int, floor: Any, alpha: Any) -> Any:
+def _forward_step(
+    previous: Any, table: Any, e: Any, P: int, B: int, rows: int, floor: Any, alpha: Any
+) -> Any:
     """alpha[b, c] = e[c] * sum_a previous[a, b] * T[b, a, c] / z. Returns z."""
     z = zeros_like(e)
     for c in range(0, P, TILE):
@@ -126,7 +137,9 @@ def _forward_step(previous: Any, table: Any, e: Any, P: int, B: int, rows: int, 
 
 
 @inline
-def _end_sentences(alpha: Any, end: Any, states: int, lengths: Any, weights: Any, t: int, z_end: Any, work: Any, beta: Any) -> None:
+def _end_sentences(
+    alpha: Any, end: Any, states: int, lengths: Any, weights: Any, t: int, z_end: Any, work: Any, beta: Any
+) -> None:
     """In the lanes whose last position is t: z_end = sum alpha * end, and beta = weight * end / z_end."""
     z = zeros_like(alpha)
     for state in range(states):
@@ -205,7 +218,11 @@ def _count(alpha: Any, g: Any, positions: int, P: int, B: int, rows: int, counts
         for a in range(0, rows, 3):
             for c in range(0, P, TILE):
                 out = advance(counts, ((b * P + a) * P + c) * L)
-                s0, s1, s2 = _load_tile(out), _load_tile(advance(out, P * L)), _load_tile(advance(out, 2 * P * L))
+                s0, s1, s2 = (
+                    _load_tile(out),
+                    _load_tile(advance(out, P * L)),
+                    _load_tile(advance(out, 2 * P * L)),
+                )
                 x, y = advance(alpha, (a * B + b) * L), advance(g, (b * P + c) * L)
                 for _ in range(positions):
                     u = _load_tile(y)
@@ -302,14 +319,18 @@ def forward_backward(
                 slot = CHUNK
             elif slot == 0 or t <= order:
                 rows = P if t >= order else 3
-                _count(advance(here, -states * L), g_t, CHUNK - slot, P, B, rows, advance(lane_counts, which * L))
+                _count(
+                    advance(here, -states * L), g_t, CHUNK - slot, P, B, rows, advance(lane_counts, which * L)
+                )
                 slot = CHUNK
 
         for lane in range(L):
             if length[lane]:
                 # An overflow anywhere in the backward pass spoils the mass at the first position.
                 sound = abs(mass[lane] - weight[lane]) < 0.01 * weight[lane]
-                result = _log_partition(advance(z, lane), advance(shift, lane), z_end[lane], length[lane], smallest)
+                result = _log_partition(
+                    advance(z, lane), advance(shift, lane), z_end[lane], length[lane], smallest
+                )
                 log_z[batch, lane] = result if sound else np.nan
 
     for entry in range(with_counts * (order + 1) * table_size):

@@ -57,7 +57,11 @@ def posterior(
         steps = np.exp(steps - step_shifts[:, None, None, None]).astype(dtype)
         ends = np.exp(ends - end_shift).astype(dtype)
     transposed, flat_ends = np.ascontiguousarray(steps.swapaxes(2, 3)), ends.reshape(2, -1)
-    reusable = out is not None and (out.shape, out.dtype, out.flags.c_contiguous) == (emissions.shape, dtype, True)
+    reusable = out is not None and (out.shape, out.dtype, out.flags.c_contiguous) == (
+        emissions.shape,
+        dtype,
+        True,
+    )
     marginals = out if out is not None and reusable else np.empty_like(emissions)
     lane_log_z = np.zeros(batches.lengths.shape)
 
@@ -68,7 +72,9 @@ def posterior(
         scratch = np.empty(scratch_size(padded, steps.shape[1], order, longest, with_counts), dtype)
         counts = np.zeros(steps.shape), np.zeros(flat_ends.shape)
         tables = steps, transposed, flat_ends, _SMALLEST[dtype]
-        forward_backward(emissions, *sentences, *tables, scratch, lane_log_z[rows], marginals, with_counts, *counts)
+        forward_backward(
+            emissions, *sentences, *tables, scratch, lane_log_z[rows], marginals, with_counts, *counts
+        )
         return counts
 
     partial = parallel_map(run, batches.blocks)

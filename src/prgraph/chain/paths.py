@@ -10,7 +10,9 @@ from prgraph.numeric.simd import kernel
 
 
 @kernel
-def _viterbi(emissions: np.ndarray, offsets: np.ndarray, steps: np.ndarray, ends: np.ndarray, tags: np.ndarray) -> bool:
+def _viterbi(
+    emissions: np.ndarray, offsets: np.ndarray, steps: np.ndarray, ends: np.ndarray, tags: np.ndarray
+) -> bool:
     """best[t, b, c] = emissions[t, c] + max_a best[t - 1, a, b] + steps[b, a, c], then trace back."""
     order, B, K = len(steps) - 1, steps.shape[1], steps.shape[2]
     best = np.empty((np.diff(offsets).max() + 1, B * K))
@@ -63,7 +65,9 @@ def best_path(scores: ChainScores, batches: Batches) -> np.ndarray:
     return tags
 
 
-def _transitions_used(tags: np.ndarray, batches: Batches, shape: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+def _transitions_used(
+    tags: np.ndarray, batches: Batches, shape: tuple[int, ...]
+) -> tuple[np.ndarray, np.ndarray]:
     """The flat index of each transition that the tags use, and its sentence."""
     boundary, order = shape[0] - 1, len(shape) - 1
     lengths = np.diff(batches.offsets)
@@ -72,7 +76,9 @@ def _transitions_used(tags: np.ndarray, batches: Batches, shape: tuple[int, ...]
     t = np.arange(len(sentence)) - (np.cumsum(steps) - steps)[sentence]
     padded = np.append(tags, boundary)
     history = [
-        padded[np.where((t >= back) & (t - back < lengths[sentence]), batches.offsets[sentence] + t - back, -1)]
+        padded[
+            np.where((t >= back) & (t - back < lengths[sentence]), batches.offsets[sentence] + t - back, -1)
+        ]
         for back in range(order, -1, -1)
     ]
     return np.ravel_multi_index(history, shape), sentence

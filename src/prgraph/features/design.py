@@ -67,7 +67,9 @@ class Design:
             self.rows, self._table_rows = weights.stop, table.stop
             own = np.arange(len(corpus.tokens)) if block.per_token else corpus.tokens
             first = (table.start + own * width).astype(np.int32)
-            gathered += [corpus.shifted(first + slot, offset, -1) for slot, offset in enumerate(block.offsets)]
+            gathered += [
+                corpus.shifted(first + slot, offset, -1) for slot, offset in enumerate(block.offsets)
+            ]
         columns = np.stack(gathered, axis=1)
         inside = columns >= 0
         indptr = np.concatenate([[0], np.cumsum(inside.sum(axis=1))])
@@ -92,7 +94,9 @@ class Design:
         table = self._gather.transpose_times(per_token, self._table_like(per_token))
         for part in self._parts.values():
             width = part.offsets * self.tags
-            part.matrix.transpose_times(table[part.table].reshape(-1, width), out[part.weights].reshape(-1, width))
+            part.matrix.transpose_times(
+                table[part.table].reshape(-1, width), out[part.weights].reshape(-1, width)
+            )
 
     def frequencies(self, token_weights: np.ndarray) -> np.ndarray:
         """Each weight row's sum of squared feature values over the tokens."""

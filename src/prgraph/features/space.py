@@ -8,7 +8,13 @@ import numpy as np
 
 from prgraph.corpus import Corpus
 from prgraph.features.design import Block
-from prgraph.features.spelling import Template, affix_features, character_ngrams, feature_matrix, paper_features
+from prgraph.features.spelling import (
+    Template,
+    affix_features,
+    character_ngrams,
+    feature_matrix,
+    paper_features,
+)
 from prgraph.features.states import Reduction, States
 from prgraph.features.vectors import WordVectors
 
@@ -37,7 +43,9 @@ class Text:
     states: States | None = None
 
     def select(self, sentences: np.ndarray) -> Self:
-        states = self.states and replace(self.states, matrix=self.states.matrix[self.corpus.token_indices(sentences)])
+        states = self.states and replace(
+            self.states, matrix=self.states.matrix[self.corpus.token_indices(sentences)]
+        )
         return replace(self, corpus=self.corpus.select(sentences), states=states)
 
 
@@ -72,6 +80,8 @@ class FeatureSpace:
         return blocks
 
 
-def _spelling_block(name: str, corpus: Corpus, index: Mapping[str, int] | None) -> tuple[Block, Mapping[str, int]]:
+def _spelling_block(
+    name: str, corpus: Corpus, index: Mapping[str, int] | None
+) -> tuple[Block, Mapping[str, int]]:
     matrix, index = feature_matrix(corpus.words, SPELLINGS[name].template, index)
     return Block(matrix, SPELLINGS[name].offsets), index

@@ -24,7 +24,12 @@ def paper_features(word: str) -> list[str]:
     if word[:1] == word[:1].upper():
         features.append("capital")
     if not word.isalpha():
-        flags = {"number": is_number(word), "punctuation": is_punctuation(word), "hyphen": "-" in word, "dot": "." in word}
+        flags = {
+            "number": is_number(word),
+            "punctuation": is_punctuation(word),
+            "hyphen": "-" in word,
+            "dot": "." in word,
+        }
         features += [name for name, holds in flags.items() if holds]
     return features
 
@@ -44,7 +49,9 @@ def _character_class(character: str) -> str:
     category = unicodedata.category(character)
     if character in "-.'":
         return character
-    return {"Lu": "X", "Ll": "x"}.get(category) or {"L": "a", "N": "9", "P": "p", "M": ""}.get(category[0], "$")
+    return {"Lu": "X", "Ll": "x"}.get(category) or {"L": "a", "N": "9", "P": "p", "M": ""}.get(
+        category[0], "$"
+    )
 
 
 def affix_features(word: str) -> list[str]:

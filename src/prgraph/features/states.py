@@ -16,7 +16,9 @@ DIMENSIONS = 256
 
 
 def _encode(corpus: Corpus, encoder: str) -> np.ndarray:
-    return encode(corpus.sentences(), encoder, thread_count(), lambda done, total: report("encoding", done, total))
+    return encode(
+        corpus.sentences(), encoder, thread_count(), lambda done, total: report("encoding", done, total)
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,4 +8,6 @@ from prgraph.settings import Settings
 
 def build_graph(text: Text, settings: Settings) -> Graph:
     skip_punctuation = settings.punctuation_tag != "none"
-    return trigram_graph(text.corpus, settings.n_neighbors, settings.suffixes, skip_punctuation, settings.exact_up_to)
+    return trigram_graph(
+        text.corpus, settings.n_neighbors, settings.suffixes, skip_punctuation, settings.exact_up_to
+    )

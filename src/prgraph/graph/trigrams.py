@@ -13,7 +13,24 @@ from prgraph.numeric.neighbours import SparseIndex
 from prgraph.numeric.parallel import parallel_map
 
 # Digits are places in the five-word window, whose centre is 2; a and b are the suffixes of words 1 and 3.
-TEMPLATES = ("12", "13", "23", "2", "01", "34", "0134", "012", "234", "024", "023", "124", "02", "24", "2a", "2b")
+TEMPLATES = (
+    "12",
+    "13",
+    "23",
+    "2",
+    "01",
+    "34",
+    "0134",
+    "012",
+    "234",
+    "024",
+    "023",
+    "124",
+    "02",
+    "24",
+    "2a",
+    "2b",
+)
 LIST_LIMIT = 200
 NUMBER = "<number>"
 _INDUCED_SUFFIXES = 200
@@ -47,7 +64,9 @@ def induced_suffixes(words: Sequence[str]) -> list[str]:
     def endings(word: str) -> list[str]:
         return [word[-length:] for length in range(min(5, len(word) - 3), 0, -1)]
 
-    counts = Counter(end for word in sorted(vocabulary) for end in endings(word) if word[: -len(end)] in vocabulary)
+    counts = Counter(
+        end for word in sorted(vocabulary) for end in endings(word) if word[: -len(end)] in vocabulary
+    )
     listed = {ending for ending, count in counts.most_common(_INDUCED_SUFFIXES) if count > 1}
     return [next((ending for ending in endings(word) if ending in listed), "") for word in words]
 
@@ -96,7 +115,9 @@ def context_vectors(corpus: Corpus, vertex_of_token: np.ndarray, suffixes: str) 
     return vectors
 
 
-def trigram_graph(corpus: Corpus, n_neighbors: int, suffixes: str, skip_punctuation: bool, exact_up_to: int) -> Graph:
+def trigram_graph(
+    corpus: Corpus, n_neighbors: int, suffixes: str, skip_punctuation: bool, exact_up_to: int
+) -> Graph:
     """Mutual nearest neighbours. With more than `exact_up_to` vertices, the search is pruned."""
     vertex_of_token = trigram_vertices(corpus, skip_punctuation)
     vectors = context_vectors(corpus, vertex_of_token, suffixes)

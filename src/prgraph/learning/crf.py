@@ -1,7 +1,7 @@
 """The CRF: weights -> chain scores, and the one objective that every method minimises.
 
-    value    = sum_i w_i (log Z_i - target_i) + |weights|^2 / 2 sigma^2
-    gradient = expected feature counts - the target's counts + weights / sigma^2
+value    = sum_i w_i (log Z_i - target_i) + |weights|^2 / 2 sigma^2
+gradient = expected feature counts - the target's counts + weights / sigma^2
 """
 
 from collections.abc import Callable, Mapping
@@ -23,6 +23,8 @@ Target = Callable[[ChainScores], tuple[float, ChainPosterior]]
 _TRANSITION_AXES = {1: ((1,), (0, 1)), 2: ((2,), (1, 2), (0, 2), (0, 1, 2))}
 _MEMORY = 4
 _PRECONDITIONER_POWER = 0.75
+# How many uses of a feature curve the objective as much as a prior with sigma = 1.
+_PRIOR_USES = 30
 
 
 class Crf:
@@ -49,7 +51,9 @@ class Crf:
         return emission.reshape(-1, self.design.tags), shaped
 
     def pack(self, emission: Mapping[str, np.ndarray], transition: list[np.ndarray]) -> np.ndarray:
-        return np.concatenate([part.ravel() for part in (self.design.pack(emission), *transition)]).astype(self.dtype)
+        return np.concatenate([part.ravel() for part in (self.design.pack(emission), *transition)]).astype(
+            self.dtype
+        )
 
     def unpack(self, weights: np.ndarray) -> tuple[dict[str, np.ndarray], list[np.ndarray]]:
         emission, transition = self._split(weights)
@@ -114,9 +118,13 @@ class Crf:
         emission[...] = self.design.frequencies(self._token_weights)[:, None]
         for part in transition:
             part[...] = self._token_weights.sum() * self.design.tags / part.size
-        return LBFGS((frequency + self.dtype(1 + _PRIOR / self.sigma**2)) ** self.dtype(-_PRECONDITIONER_POWER), _MEMORY)
+        return LBFGS(
+            (frequency + self.dtype(1 + _PRIOR_USES / self.sigma**2)) ** self.dtype(-_PRECONDITIONER_POWER),
+            _MEMORY,
+        )
 
-    def fit(self, target: Target, start: np.ndarray | None, iterations: int, tolerance: float = 0.0) -> np.ndarray:
+    def fit(
+        self, target: Target, start: np.ndarray | None, iterations: int, tolerance: float = 0.0
+    ) -> np.ndarray:
         start = np.zeros(self.size, self.dtype) if start is None else start
         return self._optimiser.minimise(self.objective(target), start, iterations, tolerance)[0]
-_PRIOR = 30

@@ -24,4 +24,6 @@ def project_by_dual(p_scores: ChainScores, batches: Batches, constraints: Linear
         return q.log_z.sum() + b @ u + u @ u / (2 * strength), b + u / strength - A @ q.marginals.ravel()
 
     options = {"ftol": 1e-15, "gtol": 1e-9}
-    return tilted(minimize(dual, np.zeros(len(b)), jac=True, method="L-BFGS-B", bounds=Bounds(0), options=options).x)
+    return tilted(
+        minimize(dual, np.zeros(len(b)), jac=True, method="L-BFGS-B", bounds=Bounds(0), options=options).x
+    )

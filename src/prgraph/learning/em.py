@@ -35,7 +35,9 @@ class JointObjective:
         gaps = np.concatenate([[0], np.cumsum(tags < 0)])
         self._labelled = np.flatnonzero(np.diff(gaps[crf.batches.offsets]) == 0)
         lengths = np.diff(crf.batches.offsets)
-        self._labelled_tokens = np.flatnonzero(np.repeat(np.isin(np.arange(len(lengths)), self._labelled), lengths))
+        self._labelled_tokens = np.flatnonzero(
+            np.repeat(np.isin(np.arange(len(lengths)), self._labelled), lengths)
+        )
         self._labelled_batches = Batches(np.concatenate([[0], np.cumsum(lengths[self._labelled])]))
         self._gold = tags[self._labelled_tokens]
 

@@ -40,7 +40,9 @@ def solve(matrix: sparse.csr_array, right: np.ndarray, tolerance: float) -> np.n
     raise NumericalError("graph propagation did not converge")
 
 
-def propagate(graph: Graph, tags: np.ndarray, prior: np.ndarray, pull: float, tolerance: float = 1e-5) -> np.ndarray:
+def propagate(
+    graph: Graph, tags: np.ndarray, prior: np.ndarray, pull: float, tolerance: float = 1e-5
+) -> np.ndarray:
     """Vertex distributions v that minimise Lap(v) + pull * |v - prior|^2, with labelled vertices clamped."""
     clamped, frequencies = labelled_vertices(graph, tags, len(prior))
     # Solving for the distance from the prior leaves components with no label exactly at it.

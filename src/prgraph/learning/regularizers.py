@@ -63,7 +63,9 @@ class Laplacian(Regularizer):
 
 def _tag_ids(corpus: Corpus, tags: Collection[str]) -> list[int]:
     if unknown := sorted(set(tags) - set(corpus.tagset)):
-        raise InputError(f"a regulariser names the tag {unknown[0]!r}; the tags are {' '.join(corpus.tagset)}")
+        raise InputError(
+            f"a regulariser names the tag {unknown[0]!r}; the tags are {' '.join(corpus.tagset)}"
+        )
     return [corpus.tagset.index(tag) for tag in tags]
 
 
@@ -83,7 +85,9 @@ class TagProportions(Regularizer):
     def value_and_gradient(self, marginals: np.ndarray) -> tuple[float, np.ndarray]:
         excess = np.zeros(marginals.shape[1])
         excess[self._tags] = marginals.mean(axis=0, dtype=float)[self._tags] - self._expected
-        return len(marginals) * (excess @ excess), np.tile((2 * excess).astype(marginals.dtype), (len(marginals), 1))
+        return len(marginals) * (excess @ excess), np.tile(
+            (2 * excess).astype(marginals.dtype), (len(marginals), 1)
+        )
 
 
 class LinearConstraints(Regularizer):
@@ -94,18 +98,28 @@ class LinearConstraints(Regularizer):
     """
 
     def __init__(self, matrix: Any, bounds: np.ndarray, strength: float = 1.0) -> None:
-        self.matrix, self.bounds, self.strength = sparse.csr_array(matrix), np.asarray(bounds, float), strength
+        self.matrix, self.bounds, self.strength = (
+            sparse.csr_array(matrix),
+            np.asarray(bounds, float),
+            strength,
+        )
 
     def value_and_gradient(self, marginals: np.ndarray) -> tuple[float, np.ndarray]:
         violation = np.maximum(0, self.matrix @ marginals.ravel() - self.bounds)
         gradient = self.strength * (self.matrix.T @ violation)
-        return self.strength / 2 * (violation @ violation), gradient.reshape(marginals.shape).astype(marginals.dtype)
+        return self.strength / 2 * (violation @ violation), gradient.reshape(marginals.shape).astype(
+            marginals.dtype
+        )
 
 
-def _at_least(corpus: Corpus, groups: np.ndarray, tags: Collection[str], minimum: np.ndarray) -> LinearConstraints:
+def _at_least(
+    corpus: Corpus, groups: np.ndarray, tags: Collection[str], minimum: np.ndarray
+) -> LinearConstraints:
     """Each group of tokens (-1 is none) carries the tags at least `minimum` times, in expectation."""
     tokens = np.flatnonzero(groups >= 0)
-    members = sparse.csr_array((np.ones(len(tokens)), (groups[tokens], tokens)), shape=(len(minimum), len(groups)))
+    members = sparse.csr_array(
+        (np.ones(len(tokens)), (groups[tokens], tokens)), shape=(len(minimum), len(groups))
+    )
     wanted = np.isin(np.arange(len(corpus.tagset)), _tag_ids(corpus, tags))
     return LinearConstraints(-sparse.kron(members, sparse.csr_array(wanted[None].astype(float))), -minimum)
 
@@ -115,12 +129,16 @@ def at_least_one(corpus: Corpus, tags: Collection[str]) -> LinearConstraints:
     return _at_least(corpus, corpus.sentence_of_token, tags, np.ones(len(corpus)))
 
 
-def mostly(corpus: Corpus, words: Collection[str], tags: Collection[str], share: float = 0.8) -> LinearConstraints:
+def mostly(
+    corpus: Corpus, words: Collection[str], tags: Collection[str], share: float = 0.8
+) -> LinearConstraints:
     """Each of these words has one of these tags in at least `share` of its uses."""
     listed = set(map(normalise, words))
     is_listed = np.array([word in listed for word in corpus.words])
     groups = np.where(is_listed, np.cumsum(is_listed) - 1, -1)[corpus.tokens]
-    return _at_least(corpus, groups, tags, share * np.bincount(groups[groups >= 0], minlength=is_listed.sum()))
+    return _at_least(
+        corpus, groups, tags, share * np.bincount(groups[groups >= 0], minlength=is_listed.sum())
+    )
 
 
 def check_gradient(regularizer: Regularizer, corpus: Corpus, tolerance: float = 1e-4, seed: int = 0) -> float:
@@ -135,11 +153,15 @@ def check_gradient(regularizer: Regularizer, corpus: Corpus, tolerance: float = 
         point = 0.99 * point + 0.01 / len(corpus.tagset)
         value, gradient = regularizer.value_and_gradient(point)
         direction = random.standard_normal(point.shape)
-        ahead, behind = (regularizer.value_and_gradient(point + sign * step * direction)[0] for sign in (1, -1))
+        ahead, behind = (
+            regularizer.value_and_gradient(point + sign * step * direction)[0] for sign in (1, -1)
+        )
         measured, claimed = (ahead - behind) / (2 * step), float(np.sum(gradient * direction))
         error = abs(measured - claimed) / max(abs(measured), float(np.linalg.norm(gradient)), 1e-8)
         if not error <= tolerance:
-            raise AssertionError(f"the gradient gives a slope of {claimed:.6g}, but the value gives {measured:.6g}")
+            raise AssertionError(
+                f"the gradient gives a slope of {claimed:.6g}, but the value gives {measured:.6g}"
+            )
         tangent = value + np.sum(gradient * (other - point))
         if regularizer.value_and_gradient(other)[0] < tangent - tolerance * max(1, abs(tangent)):
             raise AssertionError("the value falls below its tangent, so it is not convex")

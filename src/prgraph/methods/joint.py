@@ -47,7 +47,10 @@ def _penalty(problem: Problem, settings: Settings, graph: Graph) -> Regularizer:
 
 
 def _has_converged(history: list[dict[str, float]], tolerance: float) -> bool:
-    return len(history) > 1 and history[-2]["objective"] - history[-1]["objective"] < tolerance * history[-2]["objective"]
+    return (
+        len(history) > 1
+        and history[-2]["objective"] - history[-1]["objective"] < tolerance * history[-2]["objective"]
+    )
 
 
 def fit_joint(
@@ -72,7 +75,12 @@ def fit_joint(
         report("rounds", len(history) - 1, settings.max_iter)
         if after_round:
             from_p = problem.decoder(state.p_scores).tags
-            round_tags.append(np.array([from_p, state.q.posterior.marginals.argmax(axis=1)], np.min_scalar_type(len(rules.tagset))))
+            round_tags.append(
+                np.array(
+                    [from_p, state.q.posterior.marginals.argmax(axis=1)],
+                    np.min_scalar_type(len(rules.tagset)),
+                )
+            )
             after_round(Checkpoint(state.weights, state.q.scores, list(history), list(round_tags)))
 
     if not resume:

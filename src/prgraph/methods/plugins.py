@@ -18,7 +18,9 @@ def find(path: str) -> Callable[..., Regularizer]:
     try:
         return pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(f"cannot import the regulariser {path!r} ({error}); write it as module:name") from error
+        raise InputError(
+            f"cannot import the regulariser {path!r} ({error}); write it as module:name"
+        ) from error
     finally:
         sys.path.remove(here)
 
@@ -26,8 +28,12 @@ def find(path: str) -> Callable[..., Regularizer]:
 def build(entry: Any, corpus: Corpus) -> Regularizer:
     """An entry is a function of the corpus, or `{path, weight, options}` for `weight * path(corpus, **options)`."""
     if isinstance(entry, Mapping):
-        return entry.get("weight", 1.0) * build(lambda text: find(entry["path"])(text, **entry.get("options", {})), corpus)
+        return entry.get("weight", 1.0) * build(
+            lambda text: find(entry["path"])(text, **entry.get("options", {})), corpus
+        )
     regularizer = entry(corpus) if callable(entry) else None
     if not isinstance(regularizer, Regularizer):
-        raise InputError("each regulariser must be a class or function that takes the corpus and gives a Regularizer")
+        raise InputError(
+            "each regulariser must be a class or function that takes the corpus and gives a Regularizer"
+        )
     return regularizer

@@ -29,7 +29,9 @@ class Fit(NamedTuple):
 
 def chain_order(settings: Settings, tags: int) -> int:
     if settings.order == 2 and tags > MAX_SECOND_ORDER_TAGS:
-        raise InputError(f"second order is limited to {MAX_SECOND_ORDER_TAGS} tags, and there are {tags}; use order 1")
+        raise InputError(
+            f"second order is limited to {MAX_SECOND_ORDER_TAGS} tags, and there are {tags}; use order 1"
+        )
     return settings.order or (2 if tags <= _SECOND_ORDER_BY_DEFAULT else 1)
 
 
@@ -50,7 +52,9 @@ class Problem:
         emission = dict(model.emission)
         for name, index in self.features.indexes.items():
             emission[name] = np.zeros((len(index), *model.emission[name].shape[1:]), np.float32)
-            emission[name][[index[feature] for feature in model.features.indexes[name]]] = model.emission[name]
+            emission[name][[index[feature] for feature in model.features.indexes[name]]] = model.emission[
+                name
+            ]
         return self.crf.pack(emission, model.transition)
 
     def tag(self, weights: np.ndarray) -> Tagging:

@@ -21,7 +21,9 @@ def _smoothed_tags(problem: Problem, marginals: np.ndarray, graph: Graph, settin
     means = (graph.averaging() @ marginals).astype(np.float32)
     vertices = smooth(graph, means, problem.corpus.tags, settings.graph_strength, settings.sweeps)
     mixed, has_vertex = marginals.copy(), graph.vertex_of_token >= 0
-    mixed[has_vertex] = settings.mix * mixed[has_vertex] + (1 - settings.mix) * vertices[graph.vertex_of_token[has_vertex]]
+    mixed[has_vertex] = (
+        settings.mix * mixed[has_vertex] + (1 - settings.mix) * vertices[graph.vertex_of_token[has_vertex]]
+    )
     return problem.decoder(ChainScores(np.log(mixed + 1e-9), problem.rules.barrier(1))).tags
 
 

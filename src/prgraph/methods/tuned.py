@@ -39,4 +39,6 @@ def fit_tuned(text: Text, rules: TagRules, settings: Settings) -> Fit:
         history.append({"order": order, "sigma": sigma, "errors": errors})
         report("cross-validation", len(history), len(grid))
     best = min(history, key=lambda record: record["errors"])
-    return fit_crf(text, rules, replace(settings, order=int(best["order"]), sigma=best["sigma"]))._replace(history=history)
+    return fit_crf(text, rules, replace(settings, order=int(best["order"]), sigma=best["sigma"]))._replace(
+        history=history
+    )

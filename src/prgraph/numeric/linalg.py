@@ -39,7 +39,9 @@ def _dot(a: np.ndarray, b: np.ndarray, start: int, stop: int) -> float:
 
 
 @kernel
-def _combine(a: float, x: np.ndarray, b: float, y: np.ndarray, out: np.ndarray, start: int, stop: int) -> None:
+def _combine(
+    a: float, x: np.ndarray, b: float, y: np.ndarray, out: np.ndarray, start: int, stop: int
+) -> None:
     mode = flush_subnormals()
     u, v = filled_like(pointer(x), a), filled_like(pointer(x), b)
     for i in range(start, stop, L):
@@ -50,7 +52,13 @@ def _combine(a: float, x: np.ndarray, b: float, y: np.ndarray, out: np.ndarray, 
 
 @kernel
 def _sparse_product(
-    indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, x: np.ndarray, out: np.ndarray, start: int, stop: int
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    data: np.ndarray,
+    x: np.ndarray,
+    out: np.ndarray,
+    start: int,
+    stop: int,
 ) -> None:
     mode = flush_subnormals()
     width = x.shape[1]

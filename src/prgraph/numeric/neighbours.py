@@ -55,7 +55,14 @@ def _unpack(heaps: np.ndarray) -> Neighbours:
 
 @kernel
 def _search_lists(
-    queries: Csr, lists: Csr, rest: Csr, common: np.ndarray, skip_self: bool, heaps: np.ndarray, start: int, stop: int
+    queries: Csr,
+    lists: Csr,
+    rest: Csr,
+    common: np.ndarray,
+    skip_self: bool,
+    heaps: np.ndarray,
+    start: int,
+    stop: int,
 ) -> None:
     """Score the rows on the query's features' lists.
 
@@ -94,7 +101,11 @@ def _search_lists(
 
 
 def _arrays(matrix: sparse.csr_array) -> Csr:
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), matrix.data.astype(np.float32, copy=False)
+    return (
+        matrix.indptr.astype(np.int64),
+        matrix.indices.astype(np.uint32),
+        matrix.data.astype(np.float32, copy=False),
+    )
 
 
 class SparseIndex:

@@ -144,13 +144,17 @@ def store(builder: Any, _: Any, base: Any, index: Any, value: Any) -> None:
 def load_first(builder: Any, vector: Any, base: Any, index: Any, count: Any) -> Any:
     """Read `count` lanes; the others are zero."""
     address, mask = _address(builder, base, index, vector), _first_lanes(builder, count)
-    return _call(builder, f"llvm.masked.load.{_suffix(vector)}.p0", vector, address, _INT(4), mask, vector(None))
+    return _call(
+        builder, f"llvm.masked.load.{_suffix(vector)}.p0", vector, address, _INT(4), mask, vector(None)
+    )
 
 
 @_gives_nothing
 def store_first(builder: Any, _: Any, base: Any, index: Any, count: Any, value: Any) -> None:
     address, mask = _address(builder, base, index, value.type), _first_lanes(builder, count)
-    _call(builder, f"llvm.masked.store.{_suffix(value.type)}.p0", ir.VoidType(), value, address, _INT(4), mask)
+    _call(
+        builder, f"llvm.masked.store.{_suffix(value.type)}.p0", ir.VoidType(), value, address, _INT(4), mask
+    )
 
 
 @_gives_nothing
@@ -224,7 +228,9 @@ def exp(builder: Any, vector: Any, x: Any) -> Any:
     for power in range(6, -1, -1):
         series = _fma(builder, vector, series, r, constant(1 / math.factorial(power)))
     scale = builder.bitcast(builder.shl(builder.bitcast(rounded, _INTS), _INTS([23] * LANES)), vector)
-    return builder.select(builder.fcmp_ordered("<", x, constant(-87.0)), vector(None), builder.fmul(series, scale))
+    return builder.select(
+        builder.fcmp_ordered("<", x, constant(-87.0)), vector(None), builder.fmul(series, scale)
+    )
 
 
 def _control_register(builder: Any, instruction: str, value: Any) -> Any:

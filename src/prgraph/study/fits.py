@@ -22,7 +22,11 @@ def _optional(kind: Any, path: str | None) -> Any:
 
 
 def read_text(inputs: Any) -> Text:
-    return Text(Corpus.load(inputs["text"]), _optional(WordVectors, inputs.get("vectors")), _optional(States, inputs.get("states")))
+    return Text(
+        Corpus.load(inputs["text"]),
+        _optional(WordVectors, inputs.get("vectors")),
+        _optional(States, inputs.get("states")),
+    )
 
 
 def read_problem(inputs: Any, parameters: dict[str, Any]) -> tuple[Text, TagRules, Settings]:
@@ -37,6 +41,8 @@ def read_model(path: str) -> Model:
 def write_fit(fit: Fit, inputs: Any, outputs: Any, by_round: np.ndarray | None = None) -> None:
     held_out = None
     if inputs.get("held_out"):
-        held_out = fit.model.tag(Corpus.load(inputs["held_out"]), _optional(States, inputs.get("held_out_states"))).tags
+        held_out = fit.model.tag(
+            Corpus.load(inputs["held_out"]), _optional(States, inputs.get("held_out_states"))
+        ).tags
     save_model(outputs["model"], fit.model, {"history": fit.history}, compress=False)
     Predictions(fit.model.rules.tagset, fit.history, fit.tags, held_out, by_round).save(outputs["tags"])

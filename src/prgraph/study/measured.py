@@ -32,4 +32,6 @@ def timings_table(jobs: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
         for path, job in jobs.items()
         if Path(path).exists()
     ]
-    return pd.DataFrame(rows, columns=[*_JOB, *_MEASURES.values()]).astype({"labelled": "Int64", "sample": "Int64"})
+    return pd.DataFrame(rows, columns=[*_JOB, *_MEASURES.values()]).astype(
+        {"labelled": "Int64", "sample": "Int64"}
+    )

@@ -26,7 +26,9 @@ def _grow(graph: Graph, seed: int) -> list[int]:
     return chosen
 
 
-def neighbourhood(corpus: Corpus, graph: Graph, models: Mapping[str, Model], word: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+def neighbourhood(
+    corpus: Corpus, graph: Graph, models: Mapping[str, Model], word: str
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Vertices, with each model's mean tag distribution, and edges. `corpus` carries no tags.
 
     The seed is the word's trigram on which the first and last model differ most.
@@ -34,7 +36,9 @@ def neighbourhood(corpus: Corpus, graph: Graph, models: Mapping[str, Model], wor
     is_word = np.array([known == normalise(word) for known in corpus.words])[corpus.tokens]
     own = np.unique(graph.vertex_of_token[is_word & (graph.vertex_of_token >= 0)])
     if not len(own):
-        raise InputError(f"the word {word!r} has no vertex in this corpus; choose another `neighbourhood.word`")
+        raise InputError(
+            f"the word {word!r} has no vertex in this corpus; choose another `neighbourhood.word`"
+        )
     means = [graph.averaging() @ model.tag(corpus).marginals for model in models.values()]
     change = np.abs(means[-1][own] - means[0][own]).sum(axis=1)
     chosen = _grow(graph, int(own[change.argmax()]))

@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from prgraph.errors import InputError
-from prgraph.settings import PARAMETERS, WORKFLOW_METHODS, Settings, method_settings, override, stage, starting_crf
+from prgraph.settings import (
+    PARAMETERS,
+    WORKFLOW_METHODS,
+    Settings,
+    method_settings,
+    override,
+    stage,
+    starting_crf,
+)
 from prgraph.study.datasets.catalogue import DATASETS
 from prgraph.study.samples import training_size
 
@@ -95,7 +103,10 @@ class Plan:
     def _grid(self, block: Config, setting: str, changes: Mapping[str, Any]) -> Iterator[Run]:
         parameters = {name: value for name, value in changes.items() if name not in _DESIGN_PARAMETERS}
         labelled, sentences = changes.get("labelled", self.config["labelled"]), changes.get("sentences")
-        labels = {name: self.label(override(method_settings(name, self._methods), parameters)) for name in block["methods"]}
+        labels = {
+            name: self.label(override(method_settings(name, self._methods), parameters))
+            for name in block["methods"]
+        }
         for language in block["languages"]:
             for method, label in labels.items():
                 for sample in range(block["samples"]):
@@ -109,9 +120,13 @@ class Plan:
         for name, experiment in self.config["experiments"].items():
             block = {**self.config, **experiment}
             # `--config languages=... samples=...` narrows the experiments too.
-            block["languages"] = [language for language in block["languages"] if language in self.config["languages"]]
+            block["languages"] = [
+                language for language in block["languages"] if language in self.config["languages"]
+            ]
             block["samples"] = min(block["samples"], self.config["samples"])
-            points = [(parameter, value) for parameter, values in experiment["vary"].items() for value in values]
+            points = [
+                (parameter, value) for parameter, values in experiment["vary"].items() for value in values
+            ]
             for parameter, value in [("default", ""), *points]:
                 changes = {} if parameter == "default" else {parameter: value}
                 for run in self._grid(block, block.get("setting", "transductive"), changes):
@@ -119,7 +134,9 @@ class Plan:
 
     def _check_fits(self, run: Run) -> None:
         available = training_size(self.sizes[run.language].sentences, run.setting, run.sentences)
-        if run.labelled * (run.sample + 1) > available or (run.setting == "transductive" and run.labelled == available):
+        if run.labelled * (run.sample + 1) > available or (
+            run.setting == "transductive" and run.labelled == available
+        ):
             raise InputError(
                 f"{run.language} has {available:,} training sentences, too few for {run.sample + 1} disjoint "
                 f"sample(s) of {run.labelled:,} labelled ones and some to score; "
@@ -152,7 +169,9 @@ def _configured_methods(parameters: Mapping[str, Config]) -> dict[str, Settings]
         base = method_settings(changes.pop("method", name), methods)
         methods[name] = override(base, changes)
         if unread := [key for key in changes if key not in PARAMETERS[base.algorithm]]:
-            raise InputError(f"parameters.{name}: this method has no `{unread[0]}`; it has {', '.join(PARAMETERS[base.algorithm])}")
+            raise InputError(
+                f"parameters.{name}: this method has no `{unread[0]}`; it has {', '.join(PARAMETERS[base.algorithm])}"
+            )
     return methods
 
 
@@ -162,12 +181,16 @@ def _size(language: str, config: Config) -> Size:
 
         entry = config["corpora"][language]
         if missing := [path for path in entry["files"] if not Path(path).is_file()]:
-            raise InputError(f"corpora.{language}: there is no file {missing[0]}; correct its path in the config")
+            raise InputError(
+                f"corpora.{language}: there is no file {missing[0]}; correct its path in the config"
+            )
         corpus = read_user_corpus(entry["files"], entry["column"], entry["universal"])
         size = Size(len(corpus), len(corpus.tokens))
     elif language in DATASETS:
         size = Size(DATASETS[language].sentences, DATASETS[language].tokens)
     else:
-        raise InputError(f"unknown language {language!r}; choose from {', '.join(DATASETS)}, or add it under `corpora`")
+        raise InputError(
+            f"unknown language {language!r}; choose from {', '.join(DATASETS)}, or add it under `corpora`"
+        )
     sentences = min(size.sentences, config["max_sentences"] or size.sentences)
     return Size(sentences, size.tokens * sentences // max(1, size.sentences))

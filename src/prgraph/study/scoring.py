@@ -34,17 +34,26 @@ def _score_run(gold: Corpus, seed: int, run: Run, predictions: Predictions) -> d
         tags = predictions.training
     assert tags is not None
     is_test = ~np.isin(shown, labelled)
-    truth, gold_id = gold.tags[shown[is_test]], np.array([gold.tagset.index(tag) for tag in predictions.tagset])
+    truth, gold_id = (
+        gold.tags[shown[is_test]],
+        np.array([gold.tagset.index(tag) for tag in predictions.tagset]),
+    )
     predicted = gold_id[tags[is_test]]
     wrong, row = predicted != truth, run._asdict()
     if run.experiment:
         return {"experiments": [row | {"error": _percent(wrong)}]}
 
     seen = np.isin(gold.tokens[shown[is_test]], gold.tokens[labelled])
-    errors = {"error": _percent(wrong), "error_seen": _percent(wrong[seen]), "error_unseen": _percent(wrong[~seen])}
+    errors = {
+        "error": _percent(wrong),
+        "error_seen": _percent(wrong[seen]),
+        "error_unseen": _percent(wrong[~seen]),
+    }
     size = len(gold.tagset)
     counts = np.bincount(truth * size + predicted, minlength=size**2).reshape(size, size)
-    by_round = predictions.by_round if run.setting == "transductive" and predictions.by_round is not None else []
+    by_round = (
+        predictions.by_round if run.setting == "transductive" and predictions.by_round is not None else []
+    )
     return {
         "errors": [row | errors | {"tokens": len(wrong), "unseen_tokens": int(np.count_nonzero(~seen))}],
         "confusions": [
@@ -52,7 +61,12 @@ def _score_run(gold: Corpus, seed: int, run: Run, predictions: Predictions) -> d
             for a, b in np.argwhere(counts)
         ],
         "convergence": [
-            row | terms | {"error": _percent(gold_id[p[is_test]] != truth), "error_q": _percent(gold_id[q[is_test]] != truth)}
+            row
+            | terms
+            | {
+                "error": _percent(gold_id[p[is_test]] != truth),
+                "error_q": _percent(gold_id[q[is_test]] != truth),
+            }
             for terms, (p, q) in zip(predictions.history, by_round, strict=False)
         ],
     }

@@ -24,4 +24,10 @@ def prepare(
         corpus, title, digest = read_dataset(language, folder), dataset(language).title, checksum(folder)
     corpus = corpus.select(np.arange(len(corpus))[:max_sentences])
     size = {"sentences": len(corpus), "tokens": len(corpus.tokens)}
-    return corpus, {"language": language, "title": title, **size, "tuned": not own and language in TUNING_LANGUAGES, "sha256": digest}
+    return corpus, {
+        "language": language,
+        "title": title,
+        **size,
+        "tuned": not own and language in TUNING_LANGUAGES,
+        "sha256": digest,
+    }
