@@ -8,6 +8,8 @@ from typing import Any
 
 from prgraph.errors import InputError
 
+DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -85,7 +87,7 @@ METHODS: Mapping[str, Settings] = {
     "alternating": Settings("alternating", sigma=1.0, max_iter=5, m_steps=20),
     "crf_plus": Settings("crf"),
     "joint_plus": Settings("joint"),
-    "joint_encoder": Settings("joint"),
+    "joint_encoder": Settings("joint", encoder=DEFAULT_ENCODER),
 }
 DEFAULT_METHOD = "joint_plus"
 # The peer needs python-crfsuite and makes no prgraph model, so only the workflow offers it.

@@ -14,8 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prgraph.errors import InputError, NumericalError
-
-DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
+from prgraph.settings import DEFAULT_ENCODER
 
 _MAX_WINDOW = 512
 # Padded subwords per batch. Fixed, so that the batches do not depend on the number of threads.

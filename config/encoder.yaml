@@ -1,0 +1,6 @@
+# J over a frozen XLM-R, on the corpora that benchmarks/finetune.py fine-tunes it on. Needs prgraph[encoder].
+name: encoder
+languages: [sl, yor, da]
+max_sentences: 2000
+samples: 3
+methods: [crf, joint_plus, joint_encoder]
