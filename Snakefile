@@ -5,8 +5,10 @@ from snakemake.utils import min_version
 
 min_version("9.0")
 
+# Snakemake would merge this beneath a --configfile, and its shortcuts would leak into every other run.
+if not workflow.overwrite_configfiles:
 
-configfile: Path(workflow.basedir, "config", "config.yaml")
+    configfile: Path(workflow.basedir, "config", "config.yaml")
 
 
 include: "workflow/rules/common.smk"
@@ -20,8 +22,8 @@ include: "workflow/rules/publish.smk"
 
 
 rule all:
+    default_target: True
     input:
         measured_tables(),
         REPORT_FILES,
-    default_target: True
     localrule: True

@@ -10,7 +10,6 @@ from snakemake.exceptions import WorkflowError
 from snakemake.utils import validate
 
 from prgraph.errors import PrgraphError
-from prgraph.settings import PARAMETERS
 from prgraph.study.plan import Plan, parse_text
 from prgraph.study.sources import imported_modules
 
@@ -43,8 +42,8 @@ def checked_plan():
 PLAN = checked_plan()
 RESULTS = f"results/{config['name']}"
 TEXT = "{language}/{text}"
-SAMPLE = TEXT + "/{labelled}-{sample}"
-FIT = SAMPLE + "/{label}"
+SAMPLE = f"{TEXT}/{{labelled}}-{{sample}}"
+FIT = f"{SAMPLE}/{{label}}"
 
 
 wildcard_constraints:
@@ -99,7 +98,8 @@ def fit_inputs(wildcards):
     if settings.algorithm in ("gp", "joint", "alternating"):
         files["graph"] = graph_file(language, text, label)
     if earlier := PLAN.earlier_fit(label):
-        files["earlier"] = f"{RESULTS}/fits/{sample}/{earlier}." + ("tags" if settings.algorithm == "gp_crf" else "model")
+        suffix = "tags" if settings.algorithm == "gp_crf" else "model"
+        files["earlier"] = f"{RESULTS}/fits/{sample}/{earlier}.{suffix}"
     if text.startswith("inductive"):
         files["held_out"] = f"{RESULTS}/texts/{language}/held_out.npz"
         if settings.encoder:
@@ -141,16 +141,14 @@ def timed_jobs(wildcards):
     for run in PLAN.runs:
         if run.experiment:
             continue
-        settings = PLAN.settings[run.label]
         job = {
             "language": run.language,
             "setting": run.setting,
             "tokens": PLAN.tokens(run.language, run.text),
             "threads": config["threads"],
         }
-        stages = {"vectors": settings.vector_size, "states": settings.encoder, "graph": "graph" in PARAMETERS[settings.algorithm]}
-        for stage in filter(stages.get, stages):
-            path = f"{stage}/{run.language}/{run.text}/{PLAN.stage_label(run.label, stage)}"
+        for stage, label in PLAN.shared_stages(run.label).items():
+            path = f"{stage}/{run.language}/{run.text}/{label}"
             jobs.setdefault(f"{RESULTS}/benchmarks/{path}.tsv", {**job, "stage": stage, "method": run.method})
         details = {"stage": "fit", "method": run.method, "labelled": run.labelled, "sample": run.sample}
         jobs[f"{RESULTS}/benchmarks/fit/{run.fit}.tsv"] = job | details

@@ -18,7 +18,7 @@ rule publish:
         runtime=10,
     params:
         results=lambda wildcards, input: str(Path(input.files[0]).parents[1]),
-        source=workflow.basedir,
+        source=lambda wildcards: str(ROOT),
         published=f"results/published/{config['name']}",
     script:
         "../scripts/report/publish.py"

@@ -16,8 +16,10 @@ def thousands_of_tokens(wildcards):
 
 
 def memory(stage):
-    return lambda wildcards, attempt: attempt * round(500 + COSTS[stage][0] * thousands_of_tokens(wildcards))
+    rate = COSTS[stage][0]
+    return lambda wildcards, attempt: attempt * round(500 + rate * thousands_of_tokens(wildcards))
 
 
 def minutes(stage):
-    return lambda wildcards, attempt: attempt * round(5 + COSTS[stage][1] * thousands_of_tokens(wildcards) / 60)
+    rate = COSTS[stage][1] / 60
+    return lambda wildcards, attempt: attempt * round(5 + rate * thousands_of_tokens(wildcards))

@@ -30,7 +30,10 @@ rule aggregate:
         scores=expand(f"{RESULTS}/scores/{{language}}.npz", language=PLAN.languages),
         code=modules("aggregate.py"),
     output:
-        expand(f"{RESULTS}/tables/{{table}}.csv", table=["errors", "confusions", "convergence"] + ["experiments"] * bool(config["experiments"])),
+        expand(
+            f"{RESULTS}/tables/{{table}}.csv",
+            table=["errors", "confusions", "convergence"] + ["experiments"] * bool(config["experiments"]),
+        ),
     log:
         f"{RESULTS}/logs/aggregate.log",
     benchmark:

@@ -2,7 +2,7 @@ $schema: "https://json-schema.org/draft/2020-12/schema"
 description: A run of the workflow. docs/configuration.md explains each key.
 type: object
 additionalProperties: false
-required: [name, languages, labelled, samples, seed, methods, settings, max_sentences, mirror, threads, tolerance]
+required: [name, languages]
 
 $defs:
   name: {type: string, pattern: "^[A-Za-z0-9_]+$"}
@@ -27,15 +27,15 @@ $defs:
 properties:
   name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$", not: {const: published}}
   languages: {$ref: "#/$defs/names"}
-  labelled: {$ref: "#/$defs/count"}
-  samples: {$ref: "#/$defs/count"}
-  seed: {type: integer, minimum: 0, maximum: 4294967295}
-  methods: {$ref: "#/$defs/names"}
-  settings: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/setting"}}
-  max_sentences: {type: [integer, "null"], minimum: 2}
-  mirror: {type: [string, "null"]}
-  threads: {$ref: "#/$defs/count"}
-  tolerance: {type: number, minimum: 0}
+  labelled: {$ref: "#/$defs/count", default: 100}
+  samples: {$ref: "#/$defs/count", default: 2}
+  seed: {type: integer, minimum: 0, maximum: 4294967295, default: 0}
+  methods: {$ref: "#/$defs/names", default: [gp, gp_crf, crf, joint]}
+  settings: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/setting"}, default: [transductive]}
+  max_sentences: {type: [integer, "null"], minimum: 2, default: null}
+  mirror: {type: [string, "null"], default: null}
+  threads: {$ref: "#/$defs/count", default: 1}
+  tolerance: {type: number, minimum: 0, default: 0.5}
   corpora:
     type: object
     default: {}

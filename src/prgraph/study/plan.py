@@ -62,6 +62,7 @@ def parse_text(text: str) -> tuple[str, int | None]:
 class Plan:
     def __init__(self, config: Config) -> None:
         self.config = config
+        _check_languages(config)
         self._methods = _configured_methods(config["parameters"])
         self.settings: dict[str, Settings] = {}
         self.runs = [*self._main_grid(), *self._experiments()]
@@ -73,6 +74,9 @@ class Plan:
         for label in list(self.settings):
             self._check_extras(self.settings[label])
             self.earlier_fit(label)
+        # A cluster job plans only itself, and must still find the settings behind its label.
+        for label in list(self.settings):
+            self.shared_stages(label)
 
     def label(self, settings: Settings) -> str:
         """A method's name, or for any other settings their algorithm and a digest."""
@@ -87,6 +91,16 @@ class Plan:
 
     def stage_label(self, label: str, name: str) -> str:
         return self.label(stage(self.settings[label], name))
+
+    def shared_stages(self, label: str) -> dict[str, str]:
+        """The label of each stage that a fit needs and that is computed once per text."""
+        settings = self.settings[label]
+        needed = {
+            "vectors": settings.vector_size,
+            "states": settings.encoder,
+            "graph": "graph" in PARAMETERS[settings.algorithm],
+        }
+        return {name: self.stage_label(label, name) for name in needed if needed[name]}
 
     def earlier_fit(self, label: str) -> str | None:
         """The fit whose output this one starts from."""
@@ -170,9 +184,24 @@ def _configured_methods(parameters: Mapping[str, Config]) -> dict[str, Settings]
         methods[name] = override(base, changes)
         if unread := [key for key in changes if key not in PARAMETERS[base.algorithm]]:
             raise InputError(
-                f"parameters.{name}: this method has no `{unread[0]}`; it has {', '.join(PARAMETERS[base.algorithm])}"
+                f"parameters.{name}: this method has no `{unread[0]}`; "
+                f"it has {', '.join(PARAMETERS[base.algorithm])}"
             )
     return methods
+
+
+def _check_languages(config: Config) -> None:
+    """Experiments and the neighbourhood skip a language that the run lacks, which would hide a typo."""
+    named = [
+        name for block in (config, *config["experiments"].values()) for name in block.get("languages", [])
+    ]
+    if config["neighbourhood"]:
+        named.append(config["neighbourhood"]["language"])
+    for language in named:
+        if language not in DATASETS and language not in config["corpora"]:
+            raise InputError(
+                f"unknown language {language!r}; choose from {', '.join(DATASETS)}, or add it under `corpora`"
+            )
 
 
 def _size(language: str, config: Config) -> Size:
@@ -186,11 +215,7 @@ def _size(language: str, config: Config) -> Size:
             )
         corpus = read_user_corpus(entry["files"], entry["column"], entry["universal"])
         size = Size(len(corpus), len(corpus.tokens))
-    elif language in DATASETS:
-        size = Size(DATASETS[language].sentences, DATASETS[language].tokens)
     else:
-        raise InputError(
-            f"unknown language {language!r}; choose from {', '.join(DATASETS)}, or add it under `corpora`"
-        )
+        size = Size(DATASETS[language].sentences, DATASETS[language].tokens)
     sentences = min(size.sentences, config["max_sentences"] or size.sentences)
     return Size(sentences, size.tokens * sentences // max(1, size.sentences))
