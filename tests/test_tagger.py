@@ -136,11 +136,16 @@ def test_a_span_that_opens_with_i_is_read_as_b():
 
 
 @pytest.mark.parametrize("method", ["gp", "gp_crf", "crf", "self_training", "joint"])
-def test_a_raw_sentence_with_no_legal_sequence_does_not_stop_training(method):
-    fitted = Tagger(method, max_iter=2, lexicon={"York": ["I-LOC"]})
-    fitted.fit([*NAMES, ["York", "sang"]], [*SPANS, None])
-    assert fitted.transduction_[:2] == SPANS
-    assert fitted.transduction_[2][0] == "I-LOC"
+def test_a_lexicon_never_forces_an_illegal_sequence(method):
+    fitted = Tagger(method, max_iter=2, lexicon={"York": ["I-LOC"], "sang": ["O"]})
+    fitted.fit([*NAMES, ["York", "sang"], ["sang", "Lee"]], [*SPANS, None, [None, "I-PER"]])
+    assert fitted.transduction_ == [*SPANS, ["B-LOC", "O"], ["B-PER", "I-PER"]]
+
+
+def test_spans_without_types_are_legal_too():
+    fitted = Tagger("crf").fit(NAMES, [[tag[0] for tag in row] for row in SPANS])
+    assert fitted.predict_marginals([["York"]])[0][0]["I"] == 0
+    assert fitted.tag([["saw", "York"]], known=[["O", None]])[0].tags[1] != "I"
 
 
 def test_composed_and_decomposed_accents_are_one_word():

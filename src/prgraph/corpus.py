@@ -1,7 +1,7 @@
 """Sentences as flat arrays, with any of their tags missing."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import Any, Self
@@ -42,6 +42,8 @@ class Corpus:
         """Index sentences of words. `None` stands for a missing tag, or for all of a sentence's tags."""
         if any(isinstance(sentence, str) for sentence in sentences):
             raise InputError("a sentence must be a list of words, not one string; split it first")
+        if not all(isinstance(sentence, Sized) for sentence in sentences):
+            raise InputError("each sentence must be a list of words")
         lengths = np.fromiter(map(len, sentences), np.int64, len(sentences))
         if lengths.max(initial=0) > MAX_SENTENCE_TOKENS:
             raise InputError(
@@ -50,6 +52,9 @@ class Corpus:
             )
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         flat = list(chain.from_iterable(sentences))
+        for kind in set(map(type, flat)):
+            if not issubclass(kind, str):
+                raise InputError(f"a word must be a string, not {kind.__name__}")
         words: dict[str, int] = {}
         ids = {form: words.setdefault(_checked(form), len(words)) for form in dict.fromkeys(flat)}
         tokens = np.fromiter(map(ids.__getitem__, flat), np.int32, len(flat))
@@ -129,9 +134,17 @@ class Corpus:
         return cls(words=tuple(header["words"]), tagset=tuple(header["tagset"]), **arrays)
 
 
-def _checked(form: object) -> str:
-    if not isinstance(form, str):
-        raise InputError(f"a word must be a string, not {form!r}")
+def tags_in(tags: Tags) -> set[str]:
+    """The distinct tags, as they are spelt."""
+    rows = [row for row in tags if row is not None]
+    if not all(isinstance(row, Sized) and not isinstance(row, str) for row in rows) or not all(
+        issubclass(kind, str | None) for kind in set(map(type, chain.from_iterable(rows)))
+    ):
+        raise InputError("a sentence's tags must be None, or a list of strings with None for a missing tag")
+    return {tag for tag in set(chain.from_iterable(rows)) if tag is not None}
+
+
+def _checked(form: str) -> str:
     if len(form) > MAX_TOKEN_CHARACTERS:
         raise InputError(
             f"the token {form[:20]!r}... has {len(form):,} characters; the limit is {MAX_TOKEN_CHARACTERS:,}"
@@ -146,10 +159,7 @@ def _index_tags(
     if tags is not None and len(tags) != len(offsets) - 1:
         raise InputError(f"there are {len(offsets) - 1} sentences but {len(tags)} lists of tags")
     rows = {number: row for number, row in enumerate(() if tags is None else tags) if row is not None}
-    given = set(chain.from_iterable(rows.values())) - {None}
-    if any(isinstance(row, str) for row in rows.values()) or not all(isinstance(tag, str) for tag in given):
-        raise InputError("a sentence's tags must be a list of strings, with None where a tag is missing")
-    spelling = {tag: normalise(str(tag)) for tag in given}
+    spelling = {tag: normalise(str(tag)) for tag in tags_in(list(rows.values()))}
     names = tuple(sorted(set(spelling.values())) if tagset is None else tagset)
     if len(names) > MAX_TAGS:
         raise InputError(
@@ -158,7 +168,7 @@ def _index_tags(
         )
     if unknown := sorted(set(spelling.values()) - set(names)):
         raise InputError(f"the tag {unknown[0]!r} is not one of the model's: {' '.join(names)}")
-    index = {tag: names.index(name) for tag, name in spelling.items()} | {None: NO_TAG}
+    index: dict[str | None, int] = {None: NO_TAG, **{tag: names.index(spelling[tag]) for tag in spelling}}
     for number, row in rows.items():
         start, stop = offsets[number], offsets[number + 1]
         if len(row) != stop - start:

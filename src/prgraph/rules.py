@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from prgraph.corpus import NO_TAG, Corpus, Tags, normalise
+from prgraph.corpus import NO_TAG, Corpus, Tags, normalise, tags_in
 from prgraph.errors import InputError
 from prgraph.features.spelling import is_punctuation
 
@@ -16,20 +16,25 @@ _AGREEMENT = 0.98
 
 
 def is_bio(tagset: Collection[str]) -> bool:
-    return any(tag.startswith("B-") for tag in tagset) and all(
-        tag == "O" or tag[:2] in ("B-", "I-") for tag in tagset
-    )
+    """Spans may have types, as in B-LOC, or none."""
+    inside = set(tagset) - {"O"}
+    return any(tag[:1] == "B" for tag in inside) and all(tag[:2] in ("B", "I", "B-", "I-") for tag in inside)
+
+
+def may_follow(before: str, tag: str) -> bool:
+    """Whether BIO allows this step: I-X follows only B-X or I-X. A sentence starts as if after O."""
+    return tag[0] != "I" or (before != "O" and before[1:] == tag[1:])
 
 
 def repair_bio(tags: Tags) -> Tags:
     """Turn an I- tag that opens a span into B-, as the CoNLL scorer reads it."""
-    if not is_bio({tag for row in tags if row is not None for tag in row if isinstance(tag, str)}):
+    if not is_bio(tags_in(tags)):
         return tags
     repaired = [
         None
         if row is None
         else [
-            "B" + tag[1:] if tag and before and tag[0] == "I" and before[1:] != tag[1:] else tag
+            "B" + tag[1:] if tag and before and not may_follow(normalise(before), normalise(tag)) else tag
             for before, tag in zip(["O", *row], row, strict=False)
         ]
         for row in tags
@@ -70,7 +75,8 @@ class TagRules:
             named = set(map(normalise, [tags] if isinstance(tags, str) else tags))
             if not named or not named <= set(self.tagset):
                 raise InputError(
-                    f"the lexicon gives {word!r} the tags {sorted(named)}; choose from {' '.join(self.tagset)}"
+                    f"the lexicon gives {word!r} the tags {sorted(named)}; "
+                    f"choose from {' '.join(self.tagset)}"
                 )
             entries.setdefault(normalise(word), set()).update(named)
         return type(self)(
@@ -89,17 +95,30 @@ class TagRules:
             elif self.punctuation_tag is not None and is_punctuation(word):
                 by_word[number] = [tag == self.punctuation_tag for tag in self.tagset]
         tokens = np.flatnonzero(~by_word.all(axis=1)[corpus.tokens] | (corpus.tags != NO_TAG))
-        tags = corpus.tags[tokens, None]
-        return tokens, np.where(
-            tags == NO_TAG, by_word[corpus.tokens[tokens]], tags == np.arange(len(self.tagset))
-        )
+        tags = corpus.tags[tokens]
+        rows, is_gap = by_word[corpus.tokens[tokens]], tags == NO_TAG
+        rows[~is_gap] = tags[~is_gap, None] == np.arange(len(self.tagset))
+        if spans := self._span_tags():
+            # So that a legal sequence always exists, a gap may open a span that it may continue,
+            # or that the next token is known to continue.
+            next_tags = corpus.shifted(corpus.tags, 1, NO_TAG)[tokens]
+            for inside, opening in spans:
+                rows[:, opening] |= is_gap & (rows[:, inside] | (next_tags == inside))
+        return tokens, rows
+
+    def _span_tags(self) -> list[tuple[int, int]]:
+        """The numbers of each I tag and its B tag."""
+        return [
+            (number, self.tagset.index("B" + tag[1:]))
+            for number, tag in enumerate(self.tagset if is_bio(self.tagset) else ())
+            if tag[0] == "I" and "B" + tag[1:] in self.tagset
+        ]
 
     def barrier(self, order: int) -> np.ndarray:
-        """Transition scores of 0, and of -inf where illegal: with BIO tags, I-X follows only B-X or I-X."""
+        """Transition scores of 0, and of -inf where BIO tags forbid the step."""
         barrier = np.zeros((len(self.tagset) + 1,) * (order + 1))
-        for number, tag in enumerate(self.tagset if is_bio(self.tagset) else ()):
-            if tag.startswith("I-") and "B" + tag[1:] in self.tagset:
-                barrier[..., number] = [
-                    0 if before[1:] == tag[1:] else -np.inf for before in (*self.tagset, "O")
-                ]
+        for inside, _ in self._span_tags():
+            barrier[..., inside] = [
+                0 if may_follow(before, self.tagset[inside]) else -np.inf for before in (*self.tagset, "O")
+            ]
         return barrier

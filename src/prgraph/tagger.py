@@ -46,7 +46,7 @@ class Tagger(BaseEstimator):
     """A sequence tagger that learns from tagged, partly tagged and untagged sentences.
 
     `method` names a row of the result tables. Parameters left at None take that method's values;
-    `docs/python.md` lists them.
+    `docs/python.md` explains them.
 
     >>> X = [["the", "dog", "barks"], ["a", "cat", "sleeps"], ["the", "cat", "barks"]]
     >>> y = [["DET", "NOUN", "VERB"], ["DET", "NOUN", None], None]
