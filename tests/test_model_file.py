@@ -86,6 +86,11 @@ def test_a_flipped_byte_is_refused_or_changes_nothing(saved, tmp_path):
     assert failures == {}
 
 
+def test_a_missing_file_is_not_called_damaged(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        Tagger.load(tmp_path / "absent")
+
+
 def test_a_newer_version_asks_for_an_upgrade(saved, tmp_path):
     with pytest.raises(InputError, match=f"version {VERSION + 1}.*upgrade"):
         Tagger.load(with_header(saved, tmp_path / "newer", version=VERSION + 1))
@@ -93,7 +98,13 @@ def test_a_newer_version_asks_for_an_upgrade(saved, tmp_path):
 
 @pytest.mark.parametrize(
     "changes",
-    [{"format": "other"}, {"tagset": ["D"]}, {"features": {}}, {"features": {"paper": []}}, {"about": {}}],
+    [
+        {"format": "other"},
+        {"tagset": ["D"]},
+        {"features": {}},
+        {"features": {"paper": []}},
+        {"about": {"history": 3}},
+    ],
     ids=str,
 )
 def test_a_header_that_does_not_fit_is_refused(saved, tmp_path, changes):

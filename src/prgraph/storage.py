@@ -9,16 +9,19 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from lzma import LZMAError
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.lib.format import read_array
 
 from prgraph.errors import InputError
 
 StrPath = str | os.PathLike[str]
 DAMAGED = "the file is damaged; delete it and run again"
 _HEADER = "header.json"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, OSError, KeyError, ValueError, EOFError, RuntimeError)
 
 
 @contextmanager
@@ -59,14 +62,19 @@ def save_arrays(
 
 def load_arrays(path: StrPath, problem: str = DAMAGED) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """Read what `save_arrays` wrote. The zip's checksums expose truncation and changed bytes."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            header = json.loads(archive.read(_HEADER))
-            arrays = {
-                name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
-                for name in archive.namelist()
-                if name.endswith(".npy")
-            }
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, RuntimeError) as error:
-        raise InputError(f"{path}: {problem}") from error
+    # Opened first, so that a missing file is not reported as a damaged one.
+    with Path(path).open("rb") as stream:
+        try:
+            with zipfile.ZipFile(stream) as archive:
+                # No checksum covers the zip's directory, where a wrong length makes members into a comment.
+                if any(member.comment for member in archive.infolist()):
+                    raise ValueError("the zip's directory is damaged")
+                header = json.loads(archive.read(_HEADER))
+                arrays = {
+                    name.removesuffix(".npy"): read_array(io.BytesIO(archive.read(name)), allow_pickle=False)
+                    for name in archive.namelist()
+                    if name != _HEADER
+                }
+        except _DAMAGE as error:
+            raise InputError(f"{path}: {problem}") from error
     return header, arrays
