@@ -82,7 +82,7 @@ def test_summary_and_cross_validation(run):
     result = run("train", TAGGED, partly, "-o", "m", "--lexicon", lexicon, "--cross-validate", *QUICK)
     assert (result.status, result.err) == (0, "")
     assert "Labelled:   26 sentences" in result.out
-    assert "1 without a tag\nUnlabelled: 1 sentences" in result.out
+    assert "1 without a tag\nUnlabelled: 1 sentence, 1 token\n" in result.out
     estimate = float(result.out.split("Cross-validated accuracy: ")[1].split("%")[0])
     assert 50 < estimate < 97  # Scoring the training sentences would give 100.
 

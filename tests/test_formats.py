@@ -82,6 +82,7 @@ SAME_CONTENT = {
         "a.csv",
         CSV.replace("\n1,", "\n,").replace(",Niña", "1,Niña").replace("2,Sí", ",Sí"),
     ),
+    "full-width id": ("a.csv", CSV.replace("1,Niña", "１,Niña")),
     "empty rows": ("a.csv", CSV.replace("\n", "\n,,\n")),
     "trailing commas": ("a.csv", CSV.replace("\n", ",,\n")),
     "repeated header": ("a.csv", CSV.replace('2,"', 'sentence,token,tag\n2,"')),

@@ -59,9 +59,18 @@ def test_vectors(file, header):
     }
 
 
+def test_past_the_first_vectors_only_wanted_words_are_kept(file):
+    rows = "".join(f"w{number} {number} 0\n" for number in range(5000)) + "cafe\u0301  7  8\n"
+    vectors = read_vectors(file("a.vec", rows), first=2500, also={"w4000", "café"})
+    assert list(vectors) == [*(f"w{number}" for number in range(2500)), "w4000", "café"]
+    assert [vectors[word].tolist() for word in ("w2499", "w4000", "café")] == [[2499, 0], [4000, 0], [7, 8]]
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("a 1 2 3\nb 1  2\n", "line 2: 2 numbers instead of 3"),
+        ("a 1 2\nb 1 1_0\n", "line 2: '1_0' is not a number"),
         ("a 1 2\nb 1\n", "line 2: 1 numbers instead of 2"),
         ("a 1 2\nb 1 2 3\n", "line 2: 3 numbers instead of 2"),
         ("a 1 2\nb 1 0,5\n", "line 2: '0,5' is not a number"),

@@ -49,6 +49,7 @@ pairs = st.tuples(cells, st.none() | cells.filter(lambda tag: tag != "_"))
 
 
 @pytest.mark.parametrize("format", OUTPUT_FORMATS)
+@pytest.mark.filterwarnings("ignore:.*as a formula")
 @settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
 @given(content=st.lists(st.lists(pairs, min_size=1, max_size=4), min_size=1, max_size=3))
 @example(content=[[('","', None), ('""""', "X"), ('"a"', '"b"'), ('""', None)]])
@@ -131,3 +132,11 @@ def test_sentence_ids_reach_conllu(read):
 def test_tokens_that_would_break_a_row_are_refused(read, format, token):
     with pytest.raises(InputError, match="a.jsonl, line 1: .*--to jsonl"):
         written(read("a.jsonl", json.dumps({"tokens": [token]})), format)
+
+
+@pytest.mark.parametrize("token", ["=1+1", "@SUM(A1)", "-2+A1!B"])
+def test_a_formula_keeps_its_spelling_and_is_reported_once(read, token):
+    content = f"=\tSYM\n-LRB-\tX\n@home\tX\n\n{token}\tX\n\n{token}\tX\n\n"
+    with pytest.warns(InputWarning, match="a.tsv, line 5: .*formula") as caught:
+        assert written(read("a.tsv", content)) == content
+    assert len(caught) == 1

@@ -39,9 +39,7 @@ def output_format(to: str | None, path: str) -> str | None:
     """The format asked for by option or by extension. `None` leaves it to follow the input."""
     by_extension = format_of(path)
     if to is None and by_extension == "csv":
-        raise InputError(
-            f"{path}: CSV is not an output format; name the file .tsv, which spreadsheets open too"
-        )
+        raise InputError(f"{path}: CSV is not an output format; name the file .tsv, .conllu or .jsonl")
     return to or (by_extension if by_extension in OUTPUT_FORMATS else None)
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import chain
 
 import click
 
@@ -43,6 +44,14 @@ _TAGS_LISTED = 20
 )
 @click.option("--vectors", type=options.FILE, help="Word vectors, in word2vec or fastText text format.")
 @click.option(
+    "--max-vectors",
+    type=click.IntRange(min=1),
+    default=100_000,
+    show_default=True,
+    metavar="N",
+    help="Past this many vectors, keep only those of words in the training text.",
+)
+@click.option(
     "--encoder", metavar="NAME", help=f"A pretrained encoder's name or folder; implies {_ENCODER_METHOD}."
 )
 @click.option("--cross-validate", is_flag=True, help="Also estimate accuracy, by training five more times.")
@@ -68,6 +77,7 @@ def train(
     lexicon: str | None,
     punctuation_tag: str | None,
     vectors: str | None,
+    max_vectors: int,
     encoder: str | None,
     cross_validate: bool,
     format: str | None,
@@ -100,7 +110,11 @@ def train(
         raw_format = unlabelled_format or (None if path == "-" or format_of(path) else format)
         raw_sentences = read_sentences(path, raw_format, encoding, column, tokenize)
         raw += [sentence.tokens for sentence in counted(raw_sentences, "reading")]
-    word_vectors = None if vectors is None else read_vectors(vectors, encoding)
+    words, tags = [sentence.tokens for sentence in tagged], [sentence.tags for sentence in tagged]
+    word_vectors = None
+    if vectors is not None:
+        used = {normalise(word) for word in set(chain(*words, *raw))}
+        word_vectors = read_vectors(vectors, encoding, max_vectors, used | set(map(str.lower, used)))
 
     from prgraph.tagger import Tagger
 
@@ -115,7 +129,6 @@ def train(
         seed=seed,
     )
     with stage_bar() as progress:
-        words, tags = [sentence.tokens for sentence in tagged], [sentence.tags for sentence in tagged]
         tagger.fit(words + raw, [*tags, *[None] * len(raw)], progress=progress)
     with naming(output):
         tagger.save(output, metadata={"column": column})
@@ -142,7 +155,11 @@ def _describe_data(tagged: Sequence[Sentence], raw: Sequence[list[str]], tagset:
     untagged = f", {gaps:,} without a tag" if gaps else ""
     listed = " ".join(tagset[:_TAGS_LISTED]) + (" ..." if len(tagset) > _TAGS_LISTED else "")
     return (
-        f"Labelled:   {len(tagged):,} sentences, {tokens:,} tokens{untagged}\n"
-        f"Unlabelled: {len(raw):,} sentences, {sum(map(len, raw)):,} tokens\n"
+        f"Labelled:   {_count(len(tagged), 'sentence')}, {_count(tokens, 'token')}{untagged}\n"
+        f"Unlabelled: {_count(len(raw), 'sentence')}, {_count(sum(map(len, raw)), 'token')}\n"
         f"Tags:       {len(tagset)} ({listed})"
     )
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -71,7 +71,7 @@ def _splitter(sample: list[tuple[int, str]], name: str) -> Callable[[str], list[
         )
     for delimiter in ",;":
         if 2 * sum(delimiter in line.strip()[1:] for _, line in sample) > len(sample) > 2:
-            cause = f"the columns seem to be split by {delimiter!r}; add a header row and --format csv"
+            cause = f"the columns seem to be split by {delimiter!r}; use --format csv, with a header row"
             raise error_at(name, sample[0][0], cause)
     return split_tabs
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import dropwhile, islice
+from unicodedata import normalize
 
 from prgraph.formats.cells import count_columns, used_width
 from prgraph.formats.lines import Lines, error_at, peek, warn_at
@@ -112,7 +113,8 @@ def read_table(rows: Rows, header: Header, name: str, format: str) -> Iterator[S
             continue
         _check_row(cells, header, max(roles) + 1, name, number)
         identifier = "" if header.sentence is None else " ".join(cells[header.sentence].split())
-        if identifier and identifier != sentence.identifier:
+        # Keyboards for East Asian scripts type digits in two widths.
+        if identifier and normalize("NFKC", identifier) != normalize("NFKC", sentence.identifier or ""):
             if sentence.tokens:
                 yield sentence
             sentence = Sentence(file=name, format=format, identifier=identifier)
