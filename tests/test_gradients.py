@@ -57,9 +57,11 @@ def make_target(crf, kind):
         return crf.soft_target(posterior(q, crf.batches)), expected_scores
     tags = HARD_TAGS if kind == "hard" else CORPUS.tags
     mask = np.where((tags[:, None] < 0) | (tags[:, None] == np.arange(3)), 0, -np.inf)
-    return crf.hard_target(
-        tags
-    ), lambda s: oracles.enumerated(s.emissions + mask, s.transitions, offsets).log_z
+
+    def consistent_log_z(scores):
+        return oracles.enumerated(scores.emissions + mask, scores.transitions, offsets).log_z
+
+    return crf.hard_target(tags), consistent_log_z
 
 
 @both_orders
@@ -149,11 +151,15 @@ REGULARIZERS = {
     "linear": (LinearConstraints(MATRIX, BOUNDS, 3), lambda m: 3 * hinge(MATRIX @ m.ravel() - BOUNDS)),
     "at least one": (
         at_least_one(CORPUS, ["V"]),
-        lambda m: hinge([1 - part[:, 2].sum() for part in oracles.sentences_of(m, CORPUS.offsets)]),
+        lambda m: hinge([1 - part[:, 2].sum() for part in (m[:3], m[3:4], m[4:])]),
     ),
     "mostly": (
         mostly(CORPUS, ["ran", "fog", "absent"], ["N", "V"], 0.9),
         lambda m: hinge([1.8 - m[2:4, 1:].sum(), 0.9 - m[5, 1:].sum()]),
+    ),
+    "one word, as a string": (
+        mostly(CORPUS, "ran", "V", 1, strength=4),
+        lambda m: 4 * hinge(2 - m[2:4, 2].sum()),
     ),
     "sum": (
         2 * LAPLACIAN + TagProportions(CORPUS, {"N": 1}) * 0.5,
@@ -190,9 +196,11 @@ class Given(Regularizer):
         (lambda m: (np.sum(m**2), -2 * m), "slope"),
         (lambda m: (np.sum(m**2), np.full_like(m, np.nan)), "slope"),
         (lambda m: (-np.sum(m**2), -2 * m), "not convex"),
+        (lambda m: (np.sum(m), np.ones(3)), "shape"),
+        (lambda m: (np.sum(m**2), np.multiply(m, 2, out=m)), "changed the marginals"),
     ],
 )
-def test_the_checker_catches_a_wrong_gradient_and_a_concave_value(function, complaint):
+def test_the_checker_catches_a_faulty_regularizer(function, complaint):
     with pytest.raises(AssertionError, match=complaint):
         check_gradient(Given(function), CORPUS)
 
@@ -209,10 +217,29 @@ def test_the_checker_reaches_a_constraint_that_even_marginals_satisfy():
         check_gradient(Given(wrong_sign), corpus)
 
 
-def test_unusable_regularizers_are_refused():
-    with pytest.raises(InputError, match="negative"):
-        -1 * LAPLACIAN
-    with pytest.raises(InputError, match="names the tag 'X'"):
-        at_least_one(CORPUS, ["X"])
-    with pytest.raises(InputError, match="shape"):
-        (2 * Given(lambda m: (0.0, m[0]))).value_and_gradient(np.ones((6, 3)))
+def test_the_checker_accepts_a_reused_array_and_a_logarithm(toy_corpus):
+    corpus = toy_corpus(20)
+    reused = np.empty((len(corpus.tokens), len(corpus.tagset)))
+    negative_entropy = Given(lambda m: (np.sum(m * np.log(m)), np.add(np.log(m), 1, out=reused)))
+    assert check_gradient(negative_entropy, corpus) < FLOAT32_TOLERANCE
+
+
+@pytest.mark.parametrize(
+    ("make", "complaint"),
+    [
+        (lambda: -1 * LAPLACIAN, "negative"),
+        (lambda: np.inf * LAPLACIAN, "finite"),
+        (lambda: LinearConstraints(MATRIX, BOUNDS, -1), "negative"),
+        (lambda: LinearConstraints(MATRIX, [0]), "one bound for each"),
+        (lambda: at_least_one(CORPUS, ["X"]), "names the tag 'X'"),
+        (lambda: mostly(CORPUS, [False], ["N"]), "quote it"),
+        (lambda: mostly(CORPUS, ["dog"], ["N"], 80), "from 0 to 1"),
+        (lambda: TagProportions(CORPUS, {"N": 30}), "from 0 to 1"),
+        (lambda: TagProportions(Corpus.from_sentences([["a"]], tagset=["N"])), "no tags"),
+        (lambda: check_gradient(LAPLACIAN, Corpus.from_sentences([["a"]])), "tag set"),
+        (lambda: (2 * Given(lambda m: (0.0, m[0]))).value_and_gradient(np.ones((6, 3))), "shape"),
+    ],
+)
+def test_unusable_regularizers_are_refused(make, complaint):
+    with pytest.raises(InputError, match=complaint):
+        make()

@@ -1,5 +1,6 @@
 """The joint objective and its two steps, the peer CRF, and what must never change a fit."""
 
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize, sparse, special
 
-from prgraph import Corpus, NumericalError, Regularizer
+from prgraph import Corpus, InputError, NumericalError, Regularizer
 from prgraph.chain.inference import ChainScores, posterior
 from prgraph.chain.layout import Batches
 from prgraph.features.space import Text
@@ -18,9 +19,11 @@ from prgraph.graph.trigrams import trigram_graph
 from prgraph.learning.dual import project_by_dual
 from prgraph.learning.em import JointObjective
 from prgraph.learning.projection import evaluate, project
-from prgraph.learning.regularizers import Laplacian, LinearConstraints, TagProportions, at_least_one, mostly
+from prgraph.learning.regularizers import Laplacian, TagProportions, at_least_one, mostly
+from prgraph.methods import plugins
 from prgraph.methods.joint import Checkpoint, fit_joint
 from prgraph.methods.problem import Problem
+from prgraph.methods.retraining import fit_retrained
 from prgraph.methods.supervised import supervised_model
 from prgraph.numeric.parallel import use_threads
 from prgraph.rules import TagRules
@@ -31,6 +34,8 @@ RELATIVE_ROUNDING = {np.float32: 1e-5, np.float64: 1e-11}
 TERM_TOLERANCE = 1e-4
 OPTIMUM_TOLERANCE = 1e-4
 PEER_TOLERANCE = 5e-3
+# Between two fits that stop near the same optimum.
+STOPPING_TOLERANCE = 2e-2
 both_orders = pytest.mark.parametrize("order", [1, 2])
 
 TINY = Corpus.from_sentences([["a", "dog", "ran"], ["dog", "ran"], ["a"]], tagset=["N", "V"])
@@ -143,9 +148,11 @@ def test_the_e_step_reaches_the_optimum_over_explicit_sequences(order):
 
 
 @both_orders
-@pytest.mark.parametrize("constraints", [at_least_one(TINY, ["V"]), mostly(TINY, ["dog", "a"], ["V"], 0.95)])
+@pytest.mark.parametrize(
+    "constraints",
+    [at_least_one(TINY, ["N"], strength=5), mostly(TINY, ["dog", "a"], ["V"], 0.95, strength=5)],
+)
 def test_the_dual_and_exponentiated_gradient_agree(order, constraints):
-    constraints = LinearConstraints(constraints.matrix, constraints.bounds, strength=5)
     p_scores = tiny_scores(order)
     by_dual = project_by_dual(p_scores, Batches(TINY.offsets), constraints)
     q, _ = e_step(p_scores, constraints)
@@ -153,6 +160,49 @@ def test_the_dual_and_exponentiated_gradient_agree(order, constraints):
     assert q.divergence > 0.01
     assert_allclose(q.posterior.marginals, expected.marginals, atol=OPTIMUM_TOLERANCE)
     assert_allclose(q.posterior.counts, expected.counts, atol=OPTIMUM_TOLERANCE)
+
+
+@both_orders
+def test_the_dual_meets_hard_constraints_and_keeps_forbidden_tags(order):
+    p_scores = tiny_scores(order)
+    p_scores.emissions[:, 1] -= 4
+    p_scores.emissions[0, 1] = -np.inf
+    by_dual = project_by_dual(p_scores, Batches(TINY.offsets), mostly(TINY, ["dog", "a"], "V", 0.4, 1e8))
+    verbs = oracles.enumerated(*by_dual, TINY.offsets).marginals[:, 1]
+    assert_allclose([verbs[0], verbs[5], verbs[1] + verbs[3]], [0, 0.8, 0.8], atol=OPTIMUM_TOLERANCE)
+
+
+@pytest.mark.parametrize("constraints", [mostly(TINY, "absent", "V"), at_least_one(TINY, "V", strength=0)])
+def test_constraints_that_ask_nothing_leave_p(constraints):
+    p_scores = tiny_scores(1)
+    assert_array_equal(project_by_dual(p_scores, Batches(TINY.offsets), constraints)[0], p_scores.emissions)
+    assert e_step(p_scores, constraints, steps=2)[0].penalty == 0
+
+
+def test_an_entry_weighs_its_regularizer_and_leaves_the_import_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    before, marginals = list(sys.path), np.full((6, 2), 0.5)
+    entry = {"path": "prgraph:TagProportions", "weight": 3, "options": {"proportions": {"N": 1}}}
+    assert plugins.build(entry, TINY).value_and_gradient(marginals)[0] == 3 * 6 * 0.5**2
+    assert sys.path == before
+
+
+@pytest.mark.parametrize(
+    ("entry", "complaint"),
+    [
+        ({"weight": 2}, "needs a `path`"),
+        ({"path": "prgraph.absent:Name"}, "cannot import"),
+        ({"path": "prgraph.corpus"}, "not a class or function"),
+        ({"path": "prgraph:at_least_one"}, "missing .* 'tags'"),
+        ({"path": "prgraph:at_least_one", "tags": ["V"]}, "unknown key 'tags'"),
+        ({"path": "prgraph:at_least_one", "options": {"tags": ["V"]}, "weight": "2"}, "finite number"),
+        (at_least_one(TINY, ["V"]), "takes the corpus"),
+    ],
+)
+def test_a_faulty_entry_is_explained(entry, complaint):
+    with pytest.raises(InputError, match=complaint):
+        plugins.build(entry, TINY)
 
 
 @pytest.mark.parametrize(("value", "slope"), [(np.nan, 0), (0, np.nan)])
@@ -226,6 +276,39 @@ def test_hidden_tags_change_no_prediction(toy_corpus, method):
     corpora = gold, Corpus.from_sentences(gold.sentences(), scrambled)
     settings = override(METHODS[method], {"max_iter": 2})
     assert_same_fit(*(train(corpus.keep_tags(labelled), settings) for corpus in corpora))
+
+
+def test_self_training_is_a_crf_on_the_first_crfs_tags(toy_corpus):
+    corpus = toy_corpus(30, labelled=8)
+    guessed = replace(corpus, tags=train(corpus, Settings("crf", sigma=5.0)).tags)
+    expected = train(guessed, Settings("crf", sigma=1.0)).model
+    found = train(corpus, Settings("self_training", start_sigma=5.0, sigma=1.0, max_iter=1, m_steps=100))
+    unlabelled = slice(corpus.offsets[8], None)
+    raw = replace(corpus, tags=np.full_like(corpus.tags, -1))
+    assert_allclose(
+        found.marginals[unlabelled], expected.tag(raw).marginals[unlabelled], atol=STOPPING_TOLERANCE
+    )
+
+
+def test_alternating_learns_from_the_graph_what_self_training_cannot():
+    # "c" is spelled like no labelled word, so only its one edge says that it is a B.
+    corpus = Corpus.from_sentences([["a"], ["a"], ["a"], ["b"], ["c"]], [["A"], ["A"], ["A"], ["B"], None])
+    graph = Graph(corpus.tokens, sparse.csr_array(np.float32([[0, 0, 0], [0, 0, 1], [0, 1, 0]])))
+    text, rules = Text(corpus), TagRules(corpus.tagset)
+    settings = Settings("alternating", sigma=3.0, max_iter=2, mix=0.1, sweeps=50)
+    start = supervised_model(text, rules, settings)
+    assert fit_retrained(text, rules, settings, start, None).tags[-1] == 0
+    assert fit_retrained(text, rules, settings, start, graph).tags[-1] == 1
+
+
+def test_crf_tuned_picks_second_order_when_only_that_fits():
+    # Every word is the same, and in A A B B ... a tag follows from the one two places back.
+    tags = [list(("AABB" * 5)[:length]) for length in range(12, 17)]
+    corpus = Corpus.from_sentences([["x"] * len(row) for row in tags], tags)
+    fit = train(corpus, METHODS["crf_tuned"])
+    fewest = {order: min(row["errors"] for row in fit.history if row["order"] == order) for order in (1, 2)}
+    assert fewest[2] == 0 < fewest[1]
+    assert fit.model.order == 2
 
 
 def test_threads_change_no_bit_of_a_joint_fit(toy_corpus):

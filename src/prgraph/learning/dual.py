@@ -5,16 +5,22 @@ from scipy.optimize import Bounds, minimize
 
 from prgraph.chain.inference import ChainScores, posterior
 from prgraph.chain.layout import Batches
+from prgraph.errors import NumericalError
 from prgraph.learning.regularizers import LinearConstraints
+
+# How far a constraint may be from its optimum, as a share of its bound, or of 1 if that is more.
+_TOLERANCE = 1e-4
 
 
 def project_by_dual(p_scores: ChainScores, batches: Batches, constraints: LinearConstraints) -> ChainScores:
-    """The scores of the q that minimises KL(q || p) + g(m).
+    """The float64 scores of the q that minimises KL(q || p) + g(m).
 
     It is s_q = s_p - A'u, where u >= 0 minimises log Z_q + b.u + |u|^2 / (2 strength).
     """
     A, b, strength = constraints.matrix, constraints.bounds, constraints.strength
     emissions = p_scores.emissions.astype(float)
+    if not (len(b) and strength):
+        return ChainScores(emissions, p_scores.transitions)
 
     def tilted(u: np.ndarray) -> ChainScores:
         return ChainScores(emissions - (A.T @ u).reshape(emissions.shape), p_scores.transitions)
@@ -24,6 +30,8 @@ def project_by_dual(p_scores: ChainScores, batches: Batches, constraints: Linear
         return q.log_z.sum() + b @ u + u @ u / (2 * strength), b + u / strength - A @ q.marginals.ravel()
 
     options = {"ftol": 1e-15, "gtol": 1e-9}
-    return tilted(
-        minimize(dual, np.zeros(len(b)), jac=True, method="L-BFGS-B", bounds=Bounds(0), options=options).x
-    )
+    result = minimize(dual, np.zeros(len(b)), jac=True, method="L-BFGS-B", bounds=Bounds(0), options=options)
+    # SciPy also reports failure when only rounding stops it, so judge by the projected gradient.
+    if not (np.abs(np.minimum(result.x, result.jac)) <= _TOLERANCE * np.maximum(1, np.abs(b))).all():
+        raise NumericalError("the dual of the linear constraints did not converge; lower their strength")
+    return tilted(result.x)

@@ -1,5 +1,7 @@
 """Regularisers named in the settings."""
 
+import importlib
+import inspect
 import pkgutil
 import sys
 from collections.abc import Callable, Mapping
@@ -10,30 +12,52 @@ from prgraph.corpus import Corpus
 from prgraph.errors import InputError
 from prgraph.learning.regularizers import Regularizer
 
+_KEYS = ("path", "weight", "options")
+_EXPECTED = "each regulariser must be a class or function that takes the corpus and gives a Regularizer"
+
 
 def find(path: str) -> Callable[..., Regularizer]:
     """Import `module:name`, from the installed packages or the working directory."""
     here = str(Path.cwd())
-    sys.path.append(here)
+    added = here not in sys.path
+    if added:
+        sys.path.append(here)
+    importlib.invalidate_caches()  # The file may be newer than this process.
     try:
-        return pkgutil.resolve_name(path)
+        found = pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(
             f"cannot import the regulariser {path!r} ({error}); write it as module:name"
         ) from error
     finally:
-        sys.path.remove(here)
+        if added:
+            sys.path.remove(here)
+    if not callable(found):
+        raise InputError(f"the regulariser {path!r} is not a class or function; write it as module:name")
+    return found
 
 
 def build(entry: Any, corpus: Corpus) -> Regularizer:
-    """An entry is a function of the corpus, or `{path, weight, options}` for `weight * path(corpus, **options)`."""
-    if isinstance(entry, Mapping):
-        return entry.get("weight", 1.0) * build(
-            lambda text: find(entry["path"])(text, **entry.get("options", {})), corpus
-        )
-    regularizer = entry(corpus) if callable(entry) else None
+    """From a function of the corpus, or `{path, weight, options}`: `weight * path(corpus, **options)`."""
+    if not isinstance(entry, Mapping):
+        return _call(entry, corpus, {})
+    if unknown := [key for key in entry if key not in _KEYS]:
+        raise InputError(f"a regulariser has the unknown key {unknown[0]!r}; choose from {', '.join(_KEYS)}")
+    if not isinstance(entry.get("path"), str):
+        raise InputError("a regulariser needs a `path`, written as module:name")
+    return _call(find(entry["path"]), corpus, entry.get("options", {})) * entry.get("weight", 1.0)
+
+
+def _call(factory: Any, corpus: Corpus, options: Mapping[str, Any]) -> Regularizer:
+    if not callable(factory):
+        raise InputError(_EXPECTED)
+    # Binding first tells a wrong option from a TypeError inside the user's code, which keeps its traceback.
+    try:
+        inspect.signature(factory).bind(corpus, **options)
+    except TypeError as error:
+        name = getattr(factory, "__name__", factory)
+        raise InputError(f"cannot make the regulariser {name} ({error}); check its options") from error
+    regularizer = factory(corpus, **options)
     if not isinstance(regularizer, Regularizer):
-        raise InputError(
-            "each regulariser must be a class or function that takes the corpus and gives a Regularizer"
-        )
+        raise InputError(_EXPECTED)
     return regularizer
