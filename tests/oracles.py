@@ -158,7 +158,10 @@ def trigram_cosines(sentences, skip_marks=True):
             for template in places:
                 pairs[vertex, (template, *(window[int(place)] for place in template))] += 1
             for side in (1, 3):
-                ending = window[side] and (window[side][-2:] if len(window[side]) > 3 else "")
+                ending = window[side]
+                # The edge of a sentence, and a number, are endings of their own.
+                if ending not in (None, "0"):
+                    ending = ending[-2:] if len(ending) > 3 else ""
                 pairs[vertex, (side, window[2], ending)] += 1
     uses, frequency = Counter(vertex for vertex in vertex_of_token if vertex >= 0), Counter()
     for (_, feature), count in pairs.items():
