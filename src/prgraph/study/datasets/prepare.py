@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from prgraph.corpus import Corpus
-from prgraph.study.datasets.catalogue import TUNING_LANGUAGES, dataset
+from prgraph.errors import InputError
+from prgraph.study.datasets.catalogue import CHECKSUMS, TUNING_LANGUAGES, dataset
 from prgraph.study.datasets.obtain import checksum
 from prgraph.study.datasets.readers import read_dataset, read_user_corpus
 
@@ -21,7 +22,11 @@ def prepare(
         corpus, title = read_user_corpus(own["files"], own["column"], own["universal"]), language
         digest = hashlib.sha256(b"".join(Path(path).read_bytes() for path in own["files"])).hexdigest()
     else:
-        corpus, title, digest = read_dataset(language, folder), dataset(language).title, checksum(folder)
+        title, digest = dataset(language).title, checksum(folder)
+        # A text file that was cut short after `obtain` would still parse.
+        if digest != CHECKSUMS.get(language, digest):
+            raise InputError(f"{folder}: the {title} corpus is damaged; delete it and run again")
+        corpus = read_dataset(language, folder)
     corpus = corpus.select(np.arange(len(corpus))[:max_sentences])
     size = {"sentences": len(corpus), "tokens": len(corpus.tokens)}
     return corpus, {
