@@ -1,3 +1,4 @@
+# micromamba, mamba or conda: create -f environment.yml, from this folder.
 name: prgraph
 channels:
   - conda-forge
@@ -5,10 +6,16 @@ channels:
 dependencies:
   - python=3.13
   - numpy=2.4
-  - scipy
-  - numba
-  - pandas
-  - matplotlib-base
+  - scipy=1.17
+  - numba=0.68
+  - scikit-learn=1.9
+  - pandas=3.0
+  - matplotlib-base=3.11
+  # Eight of the ten corpora. They are read as plain files, without the nltk package.
   - nltk_data
-  - nltk>=3.9
   - pip
+  - pip:
+      - snakemake==9.27.*
+      - snakemake-executor-plugin-cluster-generic==1.0.*
+      - snakemake-executor-plugin-slurm==2.8.*
+      - -e .[test]
