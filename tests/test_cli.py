@@ -1,9 +1,11 @@
 """The command, run as a user runs it."""
 
+import ctypes
 import json
 import os
 import subprocess
 import sys
+import time
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -217,11 +219,25 @@ def test_a_late_fault_leaves_the_old_output_whole(run):
     assert set(Path().iterdir()) == {Path("a.tsv"), Path("out.jsonl")}
 
 
-def test_ctrl_c(run, model, monkeypatch):
-    def interrupt(*_, **__):
-        raise KeyboardInterrupt
+def interrupt(*_, **__):
+    raise KeyboardInterrupt
 
-    monkeypatch.setattr(Tagger, "tag", interrupt)
+
+def interrupt_a_callback(*_, **__):
+    ctypes.CFUNCTYPE(None)(interrupt)()
+    for _ in range(3000):
+        time.sleep(0.01)
+    Path("carried on").touch()
+
+
+def interrupt_a_callback_then_fail(*_, **__):
+    ctypes.CFUNCTYPE(None)(interrupt)()
+    raise RuntimeError("the callback did not finish")
+
+
+@pytest.mark.parametrize("tag", [interrupt, interrupt_a_callback, interrupt_a_callback_then_fail])
+def test_ctrl_c(run, model, monkeypatch, tag):
+    monkeypatch.setattr(Tagger, "tag", tag)
     result = run("tag", model, RAW, "-o", write("out.tsv", "old"))
     assert (result.status, result.err.strip()) == (130, "prgraph: error: interrupted")
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"out.tsv": "old"}

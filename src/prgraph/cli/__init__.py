@@ -1,56 +1,21 @@
 """The `prgraph` command. The tagger is imported only by the commands that need it, as it is slow to load."""
 
-import io
 import sys
-import warnings
 from collections.abc import Sequence
 
-import click
-
-from prgraph.cli.convert import convert
-from prgraph.cli.evaluate import evaluate
-from prgraph.cli.tag import tag
-from prgraph.cli.terminal import show_warning
-from prgraph.cli.train import train
-from prgraph.errors import PrgraphError
-from prgraph.formats import InputWarning
+from prgraph.cli.interrupts import reliable_interrupts
 
 _INTERRUPTED = 130  # What a shell reports for SIGINT.
 
 
-@click.group(
-    commands=[train, tag, evaluate, convert], context_settings={"help_option_names": ["-h", "--help"]}
-)
-@click.version_option(package_name="prgraph", message="%(prog)s %(version)s")
-def _prgraph() -> None:
-    """Train a tagger from a few tagged sentences and raw text, and use it."""
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command. Every failure that a user can act on ends as one line on standard error."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    with warnings.catch_warnings():
-        warnings.showwarning = show_warning
-        warnings.simplefilter("default", InputWarning)
-        try:
-            # Click itself ends quietly when the reader of standard output has gone.
-            _prgraph.main(arguments, prog_name="prgraph", standalone_mode=False)
-        except click.exceptions.NoArgsIsHelpError as error:
-            error.show()
-            sys.exit(error.exit_code)
-        except click.ClickException as error:
-            _fail(error.format_message(), error.exit_code)
-        except (click.Abort, KeyboardInterrupt):
-            _fail("interrupted", _INTERRUPTED)
-        except PrgraphError as error:
-            _fail(str(error))
-        except OSError as error:
-            _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
-        except MemoryError:
-            _fail("out of memory; try less raw text or fewer vectors")
+    try:
+        with reliable_interrupts():
+            # Imported here, so that Ctrl-C is also clean while the libraries load.
+            from prgraph.cli.commands import run
 
-
-def _fail(message: str, status: int = 1) -> None:
-    click.echo("prgraph: error: " + " ".join(line.strip() for line in message.splitlines()), err=True)
-    sys.exit(status)
+            run(arguments)
+    except KeyboardInterrupt:
+        print("prgraph: error: interrupted", file=sys.stderr)
+        sys.exit(_INTERRUPTED)

@@ -47,8 +47,9 @@ def output_format(to: str | None, path: str) -> str | None:
 def open_output(path: str) -> Iterator[TextIO]:
     """Standard output, or a file that replaces `path` only once it is complete."""
     if path == "-":
-        yield sys.stdout
-        sys.stdout.flush()
+        with naming("standard output"):
+            yield sys.stdout
+            sys.stdout.flush()
         return
     with (
         naming(path),
