@@ -26,4 +26,5 @@ rule all:
     input:
         measured_tables(),
         REPORT_FILES,
+        intermediate_files(),
     localrule: True

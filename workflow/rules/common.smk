@@ -124,6 +124,20 @@ def predictions_of(wildcards):
     return [f"{RESULTS}/fits/{run.fit}.tags" for run in runs_of(wildcards.language)]
 
 
+def intermediate_files():
+    """Targets ask for these too. A job that is killed loses its outputs and the record of its old settings,
+    and Snakemake would then take the tables from before a change for current."""
+    files = []
+    for run in PLAN.runs:
+        files += [f"corpora/{run.language}.npz", f"scores/{run.language}.npz", f"fits/{run.fit}.tags"]
+        files.append(f"samples/{run.language}/{run.text}/{run.labelled}-{run.sample}.npz")
+        if PLAN.shared_stages(run.label):
+            files.append(f"texts/{run.language}/{run.text}.npz")
+        if run.setting == "inductive":
+            files.append(f"texts/{run.language}/held_out.npz")
+    return [f"{RESULTS}/{path}" for path in dict.fromkeys(files)]
+
+
 def neighbourhood_inputs(wildcards):
     language, (crf, joint) = config["neighbourhood"]["language"], PLAN.neighbourhood_labels
     sample = f"{RESULTS}/fits/{language}/transductive/{config['labelled']}-0"

@@ -1,7 +1,8 @@
 # From public files to the texts that fits read. Only `sample` and `score` look at gold tags.
-# `checked` holds later jobs back until every corpus has been read, so that a bad one fails early.
 
 
+# It goes first and claims every core, so that a missing or changed corpus stops the run before any fit.
+# An ancient() input would order the jobs too, but Snakemake then overlooks changed settings beyond it.
 rule obtain:
     input:
         code=modules("obtain.py"),
@@ -9,10 +10,11 @@ rule obtain:
         directory(f"{RESULTS}/raw/{{language}}"),
     log:
         f"{RESULTS}/logs/obtain/{{language}}.log",
+    priority: 100
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: 1024
     resources:
         mem_mb=1000,
         runtime=10,
@@ -69,7 +71,6 @@ rule text:
     """The training text, with no tags."""
     input:
         gold=f"{RESULTS}/corpora/{{language}}.npz",
-        checked=ancient(f"{RESULTS}/tables/corpora.csv"),
         code=modules("text.py"),
     output:
         f"{RESULTS}/texts/{TEXT}.npz",
@@ -117,7 +118,6 @@ rule sample:
     """The training text, with the tags of one labelled sample."""
     input:
         gold=f"{RESULTS}/corpora/{{language}}.npz",
-        checked=ancient(f"{RESULTS}/tables/corpora.csv"),
         code=modules("sample.py"),
     output:
         f"{RESULTS}/samples/{SAMPLE}.npz",

@@ -6,6 +6,7 @@ rule publish:
     """Copy this run's tables and figures to results/published/<name>/, with their provenance."""
     input:
         files=measured_tables() + REPORT_FILES,
+        intermediate=intermediate_files(),
         code=modules("report/publish.py"),
     log:
         f"{RESULTS}/logs/report/publish.log",
@@ -48,6 +49,7 @@ rule verify:
     input:
         fresh=error_tables(),
         reference=published_errors,
+        intermediate=intermediate_files(),
         code=modules("report/verify.py"),
     log:
         f"{RESULTS}/logs/report/verify.log",
