@@ -17,6 +17,7 @@ import numpy as np
 
 from prgraph.numeric.simd import LANES as L
 from prgraph.numeric.simd import (
+    HAS_WIDE_REGISTERS,
     advance,
     exp,
     filled_like,
@@ -84,9 +85,14 @@ def _fma_tile(x: Any, u: Any, s: Any) -> Any:
 
 @inline
 def _contract(x: Any, stride: int, rows: int, table: Any, P: int) -> Any:
-    """tile[j] = sum_i x[i] * table[i, j]. Even and odd rows are summed apart, to hide the latency."""
+    """tile[j] = sum_i x[i] * table[i, j]. Given the registers, even and odd rows are summed apart."""
     zero = zeros_like(x)
     s = r = (zero, zero, zero, zero, zero, zero)
+    if not HAS_WIDE_REGISTERS:
+        for _ in range(rows):
+            s = _fma_tile(load(x, 0), _splat_tile(table), s)
+            x, table = advance(x, stride), advance(table, P)
+        return s
     for _ in range(rows >> 1):
         s = _fma_tile(load(x, 0), _splat_tile(table), s)
         r = _fma_tile(load(x, stride), _splat_tile(advance(table, P)), r)
@@ -211,28 +217,41 @@ def _backward_step(g: Any, transposed: Any, P: int, B: int, beta: Any) -> None:
 
 
 @inline
+def _count_one_row(x: Any, y: Any, step: int, positions: int, out: Any) -> None:
+    s = _load_tile(out)
+    for _ in range(positions):
+        s = _fma_tile(load(x, 0), _load_tile(y), s)
+        x, y = advance(x, step), advance(y, step)
+    _store_tile(out, L, s)
+
+
+@inline
+def _count_three_rows(x: Any, y: Any, step: int, positions: int, out: Any, P: int, B: int) -> None:
+    s0, s1, s2 = _load_tile(out), _load_tile(advance(out, P * L)), _load_tile(advance(out, 2 * P * L))
+    for _ in range(positions):
+        u = _load_tile(y)
+        s0 = _fma_tile(load(x, 0), u, s0)
+        s1 = _fma_tile(load(x, B * L), u, s1)
+        s2 = _fma_tile(load(x, 2 * B * L), u, s2)
+        x, y = advance(x, step), advance(y, step)
+    _store_tile(out, L, s0)
+    _store_tile(advance(out, P * L), L, s1)
+    _store_tile(advance(out, 2 * P * L), L, s2)
+
+
+@inline
 def _count(alpha: Any, g: Any, positions: int, P: int, B: int, rows: int, counts: Any) -> None:
     """counts[b, a, c] += sum_t alpha[t - 1, a, b] * g[t, b, c], lane by lane. The caller multiplies by T."""
     step = B * P * L
     for b in range(B):
-        for a in range(0, rows, 3):
+        for a in range(0, rows, 3 if HAS_WIDE_REGISTERS else 1):
             for c in range(0, P, TILE):
                 out = advance(counts, ((b * P + a) * P + c) * L)
-                s0, s1, s2 = (
-                    _load_tile(out),
-                    _load_tile(advance(out, P * L)),
-                    _load_tile(advance(out, 2 * P * L)),
-                )
                 x, y = advance(alpha, (a * B + b) * L), advance(g, (b * P + c) * L)
-                for _ in range(positions):
-                    u = _load_tile(y)
-                    s0 = _fma_tile(load(x, 0), u, s0)
-                    s1 = _fma_tile(load(x, B * L), u, s1)
-                    s2 = _fma_tile(load(x, 2 * B * L), u, s2)
-                    x, y = advance(x, step), advance(y, step)
-                _store_tile(out, L, s0)
-                _store_tile(advance(out, P * L), L, s1)
-                _store_tile(advance(out, 2 * P * L), L, s2)
+                if HAS_WIDE_REGISTERS:
+                    _count_three_rows(x, y, step, positions, out, P, B)
+                else:
+                    _count_one_row(x, y, step, positions, out)
 
 
 @kernel

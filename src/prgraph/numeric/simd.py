@@ -15,12 +15,15 @@ from typing import Any
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, overload, register_model
 
 LANES = 16
 _INT = ir.IntType(32)
 _INTS = ir.VectorType(_INT, LANES)
 _IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
+# With AVX-512 a vector fits in one of 32 registers. Elsewhere only eight vectors fit at a time.
+HAS_WIDE_REGISTERS = "+avx512f" in get_host_cpu_features()
 
 
 def kernel(function: Callable[..., Any]) -> Any:
