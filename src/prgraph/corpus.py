@@ -111,6 +111,9 @@ class Corpus:
         tags[positions] = inverse
         return replace(self, tagset=tuple(self.tagset[tag] for tag in used), tags=tags)
 
+    def without_tags(self) -> Self:
+        return replace(self, tags=np.full_like(self.tags, NO_TAG))
+
     def split(self, per_token: Any) -> list[Any]:
         """Cut a list or array with one entry per token into sentences."""
         return [per_token[start:stop] for start, stop in pairwise(self.offsets.tolist())]

@@ -7,9 +7,11 @@ import numpy as np
 
 from prgraph.corpus import Corpus
 from prgraph.errors import InputError, NumericalError
-from prgraph.features.space import SPELLINGS, FeatureSpace
+from prgraph.features.pretrained import Pretrained
+from prgraph.features.space import FeatureSpace
 from prgraph.features.states import Reduction, States
 from prgraph.features.vectors import WordVectors
+from prgraph.features.vocabulary import Vocabulary
 from prgraph.limits import MAX_SECOND_ORDER_TAGS, MAX_TAGS
 from prgraph.model import Model
 from prgraph.rules import TagRules
@@ -30,14 +32,17 @@ def save_model(path: StrPath, model: Model, about: Mapping[str, Any], compress: 
         "punctuation_tag": model.rules.punctuation_tag,
         "lexicon": model.rules.lexicon,
         "features": {name: list(index) for name, index in features.indexes.items()},
-        "vectors": features.vectors and features.vectors.header(),
+        "vectors": features.vectors and features.vectors.vocabulary.words,
+        "pretrained": features.pretrained and list(features.pretrained.rows),
         "encoder": features.reduction and features.reduction.encoder,
         "about": about,
     }
     arrays = {f"emission/{name}": weights for name, weights in model.emission.items()}
     arrays |= {f"transition/{number}": weights for number, weights in enumerate(model.transition)}
     if features.vectors:
-        arrays["vectors"] = features.vectors.matrix
+        arrays |= {f"vectors/{name}": array for name, array in features.vectors.arrays.items()}
+    if features.pretrained:
+        arrays["pretrained"] = features.pretrained.matrix
     if features.reduction:
         arrays |= {
             "encoder/mean": features.reduction.mean,
@@ -67,37 +72,49 @@ def load_model(path: StrPath, problem: str = _UNREADABLE) -> tuple[Model, dict[s
         raise InputError(f"{path}: {problem}") from error
 
 
+def _numbered(names: list[str]) -> dict[str, int]:
+    return dict(zip(names, range(len(names)), strict=True))
+
+
+def _folder(arrays: dict[str, np.ndarray], prefix: str) -> dict[str, np.ndarray]:
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+
+
 def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
     rules = TagRules(tuple(header["tagset"]), header["punctuation_tag"]).with_lexicon(header["lexicon"])
-    indexes = {
-        name: dict(zip(names, range(len(names)), strict=True)) for name, names in header["features"].items()
-    }
-    vectors = header["vectors"] and WordVectors.from_header(header["vectors"], arrays["vectors"])
+    indexes = {name: _numbered(names) for name, names in header["features"].items()}
+    vectors = header["vectors"] and WordVectors(Vocabulary(header["vectors"]), _folder(arrays, "vectors/"))
+    pretrained = header["pretrained"] and Pretrained(_numbered(header["pretrained"]), arrays["pretrained"])
     reduction = header["encoder"] and Reduction(
         header["encoder"], arrays["encoder/mean"], arrays["encoder/projection"]
     )
-    emission = {
-        name.split("/")[1]: weights for name, weights in arrays.items() if name.startswith("emission/")
-    }
     transition = [arrays[name] for name in sorted(arrays) if name.startswith("transition/")]
-    return Model(rules, FeatureSpace(indexes, vectors, reduction), emission, transition)
+    return Model(
+        rules, FeatureSpace(indexes, vectors, reduction, pretrained), _folder(arrays, "emission/"), transition
+    )
 
 
 def _check(model: Model, arrays: dict[str, np.ndarray]) -> None:
-    """Tag one word, so that parts that do not fit together fail now and not in the middle of a file."""
-    tagset, reduction = model.rules.tagset, model.features.reduction
-    if not all(array.dtype == np.float32 and np.isfinite(array).all() for array in arrays.values()):
-        raise ValueError("weights must be finite float32")
-    if len(tagset) > {1: MAX_TAGS, 2: MAX_SECOND_ORDER_TAGS}[model.order] or not all(
-        isinstance(t, str) for t in tagset
-    ):
+    """Score one word, so that parts that do not fit together fail now and not in the middle of a file."""
+    tagset, features = model.rules.tagset, model.features
+    words = len(features.vectors.vocabulary) if features.vectors else 0
+    for name, array in arrays.items():
+        if name.startswith("vectors/neighbours/"):
+            # Kernels follow these indices without checking them.
+            usable = array.dtype == np.int32 and array.min() >= -1 and array.max() < words
+        else:
+            usable = array.dtype == np.float32 and np.isfinite(array).all()
+        if not usable or (name.startswith("vectors/") and len(array) != words):
+            raise ValueError(f"{name} is unusable")
+    most_tags = {1: MAX_TAGS, 2: MAX_SECOND_ORDER_TAGS}[model.order]
+    if len(tagset) > most_tags or not all(isinstance(tag, str) for tag in tagset):
         raise ValueError("unusable tag set")
-    if any(
-        len(model.emission[name]) != len(model.features.indexes[name])
-        for name in SPELLINGS.keys() & model.emission.keys()
-    ):
+    if any(len(model.emission[name]) != len(index) for name, index in features.indexes.items()):
         raise ValueError("each feature needs one row of weights")
+    if features.pretrained and len(features.pretrained.matrix) != len(features.pretrained.rows):
+        raise ValueError("each word needs one vector")
+    reduction = features.reduction
     states = States(reduction, reduction.apply(reduction.mean[None])) if reduction else None
     model.scores(
-        Corpus.from_sentences([model.features.vectors.words[:1] if model.features.vectors else ["a"]]), states
+        Corpus.from_sentences([features.vectors.vocabulary.words[:1] if features.vectors else ["a"]]), states
     )

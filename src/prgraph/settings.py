@@ -24,6 +24,7 @@ class Settings:
     features: str = "paper"
     vector_size: int = 0
     spelling_neighbors: int = 20
+    profile_folds: int = 0
     encoder: str | None = None
     seed: int = 0
     # The graph.
@@ -46,10 +47,15 @@ class Settings:
     sweeps: int = 10
     mix: float = 0.5
 
+    @property
+    def reads_vectors(self) -> bool:
+        """Whether the features need the `vectors` stage."""
+        return bool(self.vector_size or self.profile_folds or self.features in ("ngrams", "paradigms"))
+
 
 _VECTORS = ("vector_size", "spelling_neighbors", "seed")
 _FEATURES = ("punctuation_tag", "features", "encoder", *_VECTORS)
-_CRF = (*_FEATURES, "order", "sigma")
+_CRF = (*_FEATURES, "profile_folds", "order", "sigma")
 _GRAPH = ("punctuation_tag", "graph", "n_neighbors", "suffixes", "exact_up_to")
 _RETRAIN = (*_CRF, "start_sigma", "max_iter", "m_steps")
 PARAMETERS: Mapping[str, tuple[str, ...]] = {
@@ -77,6 +83,21 @@ PARAMETERS: Mapping[str, tuple[str, ...]] = {
 }
 """What each algorithm, or earlier stage, depends on."""
 
+_CRF_PLUS = Settings("crf", order=1, sigma=3.0, features="paradigms", vector_size=50, profile_folds=4)
+_JOINT_PLUS = replace(
+    _CRF_PLUS,
+    algorithm="joint",
+    start_sigma=_CRF_PLUS.sigma,
+    graph="token",
+    n_neighbors=10,
+    graph_strength=0.1,
+    anchor=0.3,
+    max_iter=4,
+    tol=0.0,
+    e_steps=4,
+    step_size=0.5,
+    m_steps=8,
+)
 METHODS: Mapping[str, Settings] = {
     "gp": Settings("gp"),
     "gp_crf": Settings("gp_crf", sigma=1.0),
@@ -85,9 +106,9 @@ METHODS: Mapping[str, Settings] = {
     "crf_tuned": Settings("crf_tuned"),
     "self_training": Settings("self_training", sigma=1.0, max_iter=1, m_steps=50),
     "alternating": Settings("alternating", sigma=1.0, max_iter=5, m_steps=20),
-    "crf_plus": Settings("crf"),
-    "joint_plus": Settings("joint"),
-    "joint_encoder": Settings("joint", encoder=DEFAULT_ENCODER),
+    "crf_plus": _CRF_PLUS,
+    "joint_plus": _JOINT_PLUS,
+    "joint_encoder": replace(_JOINT_PLUS, encoder=DEFAULT_ENCODER),
 }
 DEFAULT_METHOD = "joint_plus"
 # The peer needs python-crfsuite and makes no prgraph model, so only the workflow offers it.
@@ -98,7 +119,7 @@ WORKFLOW_METHODS: Mapping[str, Settings] = {
 
 _CHOICES: Mapping[str, tuple[Any, ...]] = {
     "order": (1, 2, None),
-    "features": ("paper", "affixes", "ngrams"),
+    "features": ("paper", "affixes", "scaled", "ngrams", "paradigms"),
     "graph": ("trigram", "token"),
     "suffixes": ("last_letters", "induced"),
     "tags_from": ("p", "q"),
@@ -162,6 +183,8 @@ def override(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     )
     if changed.graph == "token" and not (changed.vector_size or changed.encoder):
         raise InputError("a token graph needs word vectors or an encoder; set vector_size or encoder")
+    if changed.profile_folds == 1:
+        raise InputError("profile_folds must be 0, for no tag profiles, or at least 2")
     return changed
 
 

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from prgraph.corpus import Corpus
+from prgraph.features.pretrained import Pretrained
 from prgraph.features.space import Text
 from prgraph.features.states import States
-from prgraph.features.vectors import word_vectors
+from prgraph.features.vectors import WordVectors
 from prgraph.graph.build import build_graph
 from prgraph.methods.gp import fit_gp
 from prgraph.methods.gp_crf import fit_gp_crf
@@ -29,9 +30,12 @@ def train(
 ) -> Fit:
     rules = TagRules.of(corpus, settings.punctuation_tag, lexicon)
     chain_order(settings, len(rules.tagset))  # Refuse an impossible order before the long work.
+    pretrained = None if user_vectors is None else Pretrained.of(user_vectors)
     states = States.of(corpus, settings.encoder) if settings.encoder else None
     report("features", 0, 1)
-    text = Text(corpus, word_vectors(corpus, settings, user_vectors), states)
+    text = Text(
+        corpus, WordVectors.of(corpus, settings) if settings.reads_vectors else None, states, pretrained
+    )
     report("features", 1, 1)
     if settings.algorithm == "crf":
         return fit_crf(text, rules, settings)

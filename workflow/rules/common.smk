@@ -75,7 +75,7 @@ def corpus_source(wildcards):
 
 def feature_files(language, text, label):
     settings, files = PLAN.settings[label], {}
-    if settings.vector_size:
+    if settings.reads_vectors:
         files["vectors"] = f"{RESULTS}/vectors/{language}/{text}/{PLAN.stage_label(label, 'vectors')}.npz"
     if settings.encoder:
         files["states"] = f"{RESULTS}/states/{language}/{text}/{PLAN.stage_label(label, 'states')}.npz"

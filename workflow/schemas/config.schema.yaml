@@ -21,8 +21,8 @@ $defs:
         options: {type: object}
   parameter:
     enum: [method, labelled, sentences, punctuation_tag, order, sigma, start_sigma, features, vector_size,
-      spelling_neighbors, encoder, seed, graph, n_neighbors, suffixes, exact_up_to, graph_strength, max_iter, tol,
-      e_steps, step_size, m_steps, anchor, regularizers, tags_from, raw_weight, sweeps, mix]
+      spelling_neighbors, profile_folds, encoder, seed, graph, n_neighbors, suffixes, exact_up_to, graph_strength,
+      max_iter, tol, e_steps, step_size, m_steps, anchor, regularizers, tags_from, raw_weight, sweeps, mix]
 
 properties:
   name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$", not: {const: published}}

@@ -10,6 +10,7 @@ from scipy import sparse
 
 is_punctuation = re.compile(r"[.,!?:;]+").fullmatch
 is_number = re.compile(r"[+-]?[.,]?\d[\d.,:/\\\s-]*").fullmatch
+_DIGIT = re.compile(r"\d")
 Template = Callable[[str], list[str]]
 
 
@@ -21,8 +22,11 @@ def paper_features(word: str) -> list[str]:
     features = ["w=" + word, "l=" + word.lower()]
     for length in range(2, min(5, len(word))):
         features.append("s=" + word[-length:])
-    if word[:1] == word[:1].upper():
-        features.append("capital")
+    return features + _flags(word)
+
+
+def _flags(word: str) -> list[str]:
+    features = ["capital"] if word[:1] == word[:1].upper() else []
     if not word.isalpha():
         flags = {
             "number": is_number(word),
@@ -57,13 +61,39 @@ def _character_class(character: str) -> str:
 def affix_features(word: str) -> list[str]:
     """The paper's features, with prefixes, the last letter and the shape."""
     lower = word.lower()
-    prefixes = ["p=" + lower[:length] for length in range(1, min(5, len(lower)))]
-    return [*paper_features(word), *prefixes, "e=" + lower[-1:], "shape=" + shape(word)]
+    return [*paper_features(word), *prefixes(lower, 4), "e=" + lower[-1:], "shape=" + shape(word)]
+
+
+def fold(word: str) -> str:
+    """The form under which a word's uses are pooled: lower case, with every digit as 0."""
+    return _DIGIT.sub("0", word.lower())
+
+
+def suffixes(word: str, longest: int = 6) -> list[str]:
+    return ["s=" + word[-length:] for length in range(1, min(longest + 1, len(word)))]
+
+
+def prefixes(word: str, longest: int = 6) -> list[str]:
+    return ["p=" + word[:length] for length in range(1, min(longest + 1, len(word)))]
+
+
+def folded_features(word: str) -> list[str]:
+    """
+    >>> folded_features("A-4")
+    ['w=a-0', 's=0', 's=-0', 'p=a', 'p=a-', 'shape=X-9', 'is=capital', 'is=hyphen']
+    """
+    folded = fold(word)
+    flags = ["is=" + flag for flag in _flags(word)]
+    return ["w=" + folded, *suffixes(folded, 4), *prefixes(folded, 4), "shape=" + shape(word), *flags]
+
+
+def folded_features_with_length(word: str) -> list[str]:
+    return folded_features(word) + [f"shorter={bound}" for bound in (2, 3, 4, 5, 7, 9) if len(word) < bound]
 
 
 def character_ngrams(word: str) -> list[str]:
-    """The distinct 2- to 5-grams of the lower-cased word, with its edges marked."""
-    marked = f"<{word.lower()}>"
+    """The distinct 2- to 5-grams of the word, with its edges marked."""
+    marked = f"<{word}>"
     return list(dict.fromkeys(marked[i : i + n] for n in range(2, 6) for i in range(len(marked) - n + 1)))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from prgraph.chain.inference import ChainScores
 from prgraph.features.space import Text
 from prgraph.graph.graph import Graph
+from prgraph.learning.anchor import Anchor
 from prgraph.learning.em import JointObjective, State
 from prgraph.learning.regularizers import Laplacian, Regularizer, WeightedSum
 from prgraph.methods import plugins
@@ -40,10 +41,12 @@ class Checkpoint:
         return cls(arrays["weights"], q_scores, header["history"], list(arrays["round_tags"]))
 
 
-def _penalty(problem: Problem, settings: Settings, graph: Graph) -> Regularizer:
-    terms = [plugins.build(entry, problem.corpus) for entry in settings.regularizers]
+def _penalty(problem: Problem, settings: Settings, graph: Graph, start: np.ndarray) -> Regularizer:
+    terms = [(1.0, plugins.build(entry, problem.corpus)) for entry in settings.regularizers]
+    if settings.anchor:
+        terms.append((settings.anchor, Anchor(problem.tag(start).marginals)))
     laplacian = Laplacian(graph, settings.graph_strength)
-    return WeightedSum([(1.0, term) for term in (laplacian, *terms)]) if terms else laplacian
+    return WeightedSum([(1.0, laplacian), *terms]) if terms else laplacian
 
 
 def _has_converged(history: list[dict[str, float]], tolerance: float) -> bool:
@@ -63,10 +66,9 @@ def fit_joint(
     after_round: Callable[[Checkpoint], None] | None = None,
 ) -> Fit:
     """A fit resumed from any checkpoint that `after_round` received ends with the same result."""
-    problem = Problem(text, rules, settings)
-    weights = problem.weights_of(start)
+    problem, weights = Problem.continuing(start, text, rules, settings)
     q_scores = problem.decoder.restrict(problem.crf.scores(weights))
-    objective = JointObjective(problem.crf, text.corpus.tags, _penalty(problem, settings, graph))
+    objective = JointObjective(problem.crf, text.corpus.tags, _penalty(problem, settings, graph, weights))
     state = objective.state(resume.weights, resume.q_scores) if resume else objective.state(weights, q_scores)
     history, round_tags = (list(resume.history), list(resume.round_tags)) if resume else ([], [])
 

@@ -1,6 +1,7 @@
 """A text set up for fitting, and what a fit returns."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -47,14 +48,21 @@ class Problem:
         design = Design(self.corpus, blocks, len(rules.tagset))
         self.crf = Crf(design, Batches(self.corpus.offsets, weights), barrier, settings.sigma, dtype)
 
+    @classmethod
+    def continuing(
+        cls, start: Model, text: Text, rules: TagRules, settings: Settings
+    ) -> tuple[Self, np.ndarray]:
+        """The problem with the starting model's tag profiles, and that model's weights in it."""
+        problem = cls(replace(text, vectors=start.features.vectors), rules, settings)
+        return problem, problem.weights_of(start)
+
     def weights_of(self, model: Model) -> np.ndarray:
         """The weights of a model that was fitted on part of this text. New features start at zero."""
         emission = dict(model.emission)
         for name, index in self.features.indexes.items():
+            known = [index[feature] for feature in model.features.indexes[name]]
             emission[name] = np.zeros((len(index), *model.emission[name].shape[1:]), np.float32)
-            emission[name][[index[feature] for feature in model.features.indexes[name]]] = model.emission[
-                name
-            ]
+            emission[name][known] = model.emission[name]
         return self.crf.pack(emission, model.transition)
 
     def tag(self, weights: np.ndarray) -> Tagging:

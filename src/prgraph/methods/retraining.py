@@ -28,8 +28,8 @@ def _smoothed_tags(problem: Problem, marginals: np.ndarray, graph: Graph, settin
 
 
 def fit_retrained(text: Text, rules: TagRules, settings: Settings, start: Model, graph: Graph | None) -> Fit:
-    problem = Problem(text, rules, settings)
-    weights, tags = problem.weights_of(start), text.corpus.tags
+    problem, weights = Problem.continuing(start, text, rules, settings)
+    tags = text.corpus.tags
     history: list[dict[str, float]] = []
     for number in range(1, settings.max_iter + 1):
         tagging, previous = problem.tag(weights), tags

@@ -24,7 +24,7 @@ def _held_out_errors(labelled: Text, rules: TagRules, settings: Settings) -> int
         model = supervised_model(labelled.select(sentences[sentences % FOLDS != fold]), rules, settings)
         test = labelled.select(sentences[fold::FOLDS])
         gold = test.corpus.tags
-        predicted = model.tag(replace(test.corpus, tags=np.full_like(gold, NO_TAG)), test.states).tags
+        predicted = model.tag(test.corpus.without_tags(), test.states).tags
         errors += np.count_nonzero((predicted != gold) & (gold != NO_TAG))
     return int(errors)
 

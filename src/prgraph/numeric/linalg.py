@@ -112,6 +112,11 @@ def combine(a: float, x: np.ndarray, b: float, y: np.ndarray, out: np.ndarray | 
     return out
 
 
+def unit_rows(matrix: np.ndarray) -> np.ndarray:
+    """Rows of zeros stay as they are."""
+    return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
+
+
 class SparseMatrix:
     """A fixed sparse matrix that multiplies narrow dense ones, in their precision."""
 

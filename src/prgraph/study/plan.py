@@ -96,7 +96,7 @@ class Plan:
         """The label of each stage that a fit needs and that is computed once per text."""
         settings = self.settings[label]
         needed = {
-            "vectors": settings.vector_size,
+            "vectors": settings.reads_vectors,
             "states": settings.encoder,
             "graph": "graph" in PARAMETERS[settings.algorithm],
         }

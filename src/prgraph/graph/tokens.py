@@ -1,0 +1,40 @@
+"""A graph with a vertex per token, joined by the cosine of dense vectors."""
+
+import numpy as np
+
+from prgraph.corpus import Corpus
+from prgraph.features.spelling import is_punctuation
+from prgraph.features.vectors import Columns, WordVectors
+from prgraph.graph.graph import Graph
+from prgraph.numeric.linalg import unit_rows
+from prgraph.numeric.neighbours import dense_neighbours
+
+_WORD = (
+    Columns("context", 1),
+    Columns("context", 1, "ngrams"),
+    Columns("context", 0.5, "suffixes"),
+    Columns("case", 0.5),
+)
+_DIMENSIONS = 48
+_SIDE_WEIGHT = 0.9
+_PROBES = 4
+
+
+def window_vectors(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
+    """For each token, the principal components of its word's vectors, and fewer of its two neighbours'."""
+    [words] = vectors.features(corpus.words, _WORD)
+    words -= words.mean(axis=0)
+    words = words @ np.linalg.eigh(words.T @ words)[1][:, ::-1][:, :_DIMENSIONS]
+    sides = _SIDE_WEIGHT * unit_rows(words[:, : _DIMENSIONS // 2])
+    sides = np.vstack([sides, np.zeros_like(sides[:1])])
+    around = [sides[corpus.shifted(corpus.tokens, offset, -1)] for offset in (-1, 1)]
+    return np.hstack([unit_rows(words)[corpus.tokens], *around])
+
+
+def token_graph(corpus: Corpus, vectors: np.ndarray, n_neighbors: int, skip_punctuation: bool) -> Graph:
+    """Mutual nearest neighbours, from an approximate search."""
+    kept = np.array([not (skip_punctuation and is_punctuation(word)) for word in corpus.words])[corpus.tokens]
+    if not kept.any():
+        kept = ~kept
+    vertex_of_token = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)
+    return Graph.mutual(vertex_of_token, *dense_neighbours(unit_rows(vectors[kept]), n_neighbors, _PROBES))
