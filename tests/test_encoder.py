@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from prgraph.errors import InputError, NumericalError
+from prgraph import InputError, NumericalError, Tagger
 from prgraph.features.encoder import check_encoder, encode, middle_layers
 
 LETTERS = "abcdefgh"
@@ -162,3 +162,14 @@ def test_a_missing_extra_names_the_remedy(monkeypatch, tmp_path):
 def test_importing_the_module_does_not_import_torch():
     code = "import sys, prgraph.features.encoder; assert not {'torch', 'transformers'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_joint_encoder_trains_saves_and_tags_through_its_encoder(saved, tmp_path):
+    words = [["ab", "cd"], ["ef", "gh"], ["ab", "gh"], ["ef", "cd"] * ROOM]
+    tagger = Tagger("joint_encoder", encoder=saved[1]).fit(words, [["D", "N"], ["D", "N"], None, None])
+    assert tagger.transduction_[2] == ["D", "N"]
+    tagger.save(tmp_path / "model")
+    assert Tagger.load(tmp_path / "model").tag(words) == tagger.tag(words)
+    assert Tagger("joint_plus").fit(words, [["D", "N"], ["D", "N"], None, None]).tag(words) != tagger.tag(
+        words
+    )

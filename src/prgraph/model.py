@@ -46,7 +46,7 @@ class Decoder:
         return restrict(scores, *self._allowed)
 
     def __call__(self, scores: ChainScores) -> Tagging:
-        """Each token's most probable tag. BIO tags take the best path, since only that is sure to be legal."""
+        """Each token's most probable tag. BIO tags take the best path, which is sure to be legal."""
         scores = self.restrict(scores)
         try:
             p = posterior(scores, self._batches, with_counts=False)

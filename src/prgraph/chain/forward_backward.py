@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 
-from prgraph.numeric.simd import LANES as L
 from prgraph.numeric.simd import (
     HAS_WIDE_REGISTERS,
     advance,
@@ -38,6 +37,7 @@ from prgraph.numeric.simd import (
     transpose,
     zeros_like,
 )
+from prgraph.numeric.simd import LANES as L
 
 TILE = 6
 # Positions whose counts are summed in registers at a time.

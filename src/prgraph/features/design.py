@@ -51,7 +51,7 @@ class _Part(NamedTuple):
 
 class Design:
     def __init__(self, corpus: Corpus, blocks: Mapping[str, Block], tags: int, merge: bool = True) -> None:
-        """Weights are one (rows, tags) array. `merge` makes it smaller, but only suits weights to be fitted."""
+        """Weights are one (rows, tags) array. `merge` shrinks it, but only suits weights to be fitted."""
         self.tags = tags
         self._parts: dict[str, _Part] = {}
         self.rows = self._table_rows = 0

@@ -62,7 +62,7 @@ def case_shares(corpus: Corpus, types: np.ndarray) -> np.ndarray:
 
 
 def tag_profiles(corpus: Corpus, types: np.ndarray, marginals: np.ndarray) -> np.ndarray:
-    """(3, words, tags): the mean predicted tags of each word, of the word before it, and of the word after."""
+    """(3, words, tags): the mean predicted tags of each word, and of the words before and after it."""
     members, uses = _members(types), np.bincount(types)[:, None]
     padded, tokens = np.vstack([marginals, np.zeros_like(marginals[:1])]), np.arange(len(types))
     sides = [members @ padded[corpus.shifted(tokens, offset, -1)] / (uses + 1) for offset in (-1, 1)]

@@ -58,7 +58,7 @@ def last_letters(words: Sequence[str]) -> list[str]:
 
 
 def induced_suffixes(words: Sequence[str]) -> list[str]:
-    """Each word's longest match among the endings that most often turn one word of the corpus into another."""
+    """Each word's longest match among the endings that most often turn one word into another."""
     vocabulary = set(words)
 
     def endings(word: str) -> list[str]:

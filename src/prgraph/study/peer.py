@@ -31,7 +31,7 @@ def attributes(sentences: Sentences, spelling: str) -> list[list[list[str]]]:
 
 
 def crfsuite_trainer(corpus: Corpus, spelling: str, sigma: float, every_tag: bool) -> pycrfsuite.Trainer:
-    """`every_tag` crosses each feature with every tag, as prgraph does, and not only with those seen with it."""
+    """`every_tag` crosses each feature with every tag, as prgraph does, not only with those seen with it."""
     options = {
         "c2": 1 / (2 * sigma**2),
         "feature.possible_states": every_tag,
