@@ -1,4 +1,4 @@
-# The default run, about five minutes on two cores. Every other config starts from these values.
+# The default run, about five minutes on two cores.
 name: quick
 languages: [en, de, es, pt, sl, sv, it, nl]
 max_sentences: 3000

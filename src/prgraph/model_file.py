@@ -106,6 +106,8 @@ def _check(model: Model, arrays: dict[str, np.ndarray]) -> None:
             usable = array.dtype == np.float32 and np.isfinite(array).all()
         if not usable or (name.startswith("vectors/") and len(array) != words):
             raise ValueError(f"{name} is unusable")
+    if len(model.transition) != 2 * model.order:
+        raise ValueError("transition weights are missing")
     most_tags = {1: MAX_TAGS, 2: MAX_SECOND_ORDER_TAGS}[model.order]
     if len(tagset) > most_tags or not all(isinstance(tag, str) for tag in tagset):
         raise ValueError("unusable tag set")

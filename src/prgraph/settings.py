@@ -105,7 +105,7 @@ METHODS: Mapping[str, Settings] = {
     "joint": Settings("joint"),
     "crf_tuned": Settings("crf_tuned"),
     "self_training": Settings("self_training", sigma=1.0, max_iter=1, m_steps=50),
-    "alternating": Settings("alternating", sigma=1.0, max_iter=5, m_steps=20),
+    "alternating": Settings("alternating", sigma=0.5, start_sigma=5.0, max_iter=6, m_steps=20, sweeps=2),
     "crf_plus": _CRF_PLUS,
     "joint_plus": _JOINT_PLUS,
     "joint_encoder": replace(_JOINT_PLUS, encoder=DEFAULT_ENCODER),

@@ -25,12 +25,9 @@ def minutes(stage):
     return lambda wildcards, attempt: attempt * round(5 + rate * thousands_of_tokens(wildcards))
 
 
-def drop_default_rate_limit():
-    """Snakemake 9's limit of 100 jobs a second adds a repeating timer for each finished job, until the
-    scheduler takes a core for itself. A limit that the user gives is kept."""
-    limit = getattr(workflow.scheduling_settings, "max_jobs_per_timespan", None)
+onstart:
+    # Snakemake 9's default limit of 100 jobs a second starts a repeating timer for each finished job, until
+    # the scheduler takes a core for itself. A limit that the user gives is kept.
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
     if limit and (limit.max_jobs, limit.timespan) == (100, 1):
-        workflow.scheduling_settings.max_jobs_per_timespan = None
-
-
-drop_default_rate_limit()
+        workflow.scheduler.job_rate_limiter = None
