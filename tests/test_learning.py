@@ -311,10 +311,11 @@ def test_crf_tuned_picks_second_order_when_only_that_fits():
     assert fit.model.order == 2
 
 
-def test_threads_change_no_bit_of_a_joint_fit(toy_corpus):
+@pytest.mark.parametrize("method", ["joint", "joint_plus"])
+def test_threads_change_no_bit_of_a_joint_fit(toy_corpus, method):
     corpus = toy_corpus(1800, labelled=10)
     assert len(Batches(corpus.offsets).blocks) > 1
-    settings = Settings("joint", n_neighbors=5, exact_up_to=1000, max_iter=1, e_steps=2, m_steps=3)
+    settings = replace(METHODS[method], n_neighbors=5, exact_up_to=1000, max_iter=1, e_steps=2, m_steps=3)
     fits = []
     for threads in 1, 2, 3:
         with use_threads(threads):

@@ -104,7 +104,7 @@ METHODS: Mapping[str, Settings] = {
     "crf": Settings("crf"),
     "joint": Settings("joint"),
     "crf_tuned": Settings("crf_tuned"),
-    "self_training": Settings("self_training", sigma=1.0, max_iter=1, m_steps=50),
+    "self_training": Settings("self_training", sigma=0.5, max_iter=3, m_steps=30),
     "alternating": Settings("alternating", sigma=0.5, start_sigma=5.0, max_iter=6, m_steps=20, sweeps=2),
     "crf_plus": _CRF_PLUS,
     "joint_plus": _JOINT_PLUS,
@@ -114,7 +114,7 @@ DEFAULT_METHOD = "joint_plus"
 # The peer needs python-crfsuite and makes no prgraph model, so only the workflow offers it.
 WORKFLOW_METHODS: Mapping[str, Settings] = {
     **METHODS,
-    "crfsuite": Settings("crfsuite", features="affixes", sigma=3.0),
+    "crfsuite": Settings("crfsuite", features="affixes", sigma=20.0),
 }
 
 _CHOICES: Mapping[str, tuple[Any, ...]] = {

@@ -14,7 +14,7 @@ from prgraph.settings import Settings
 
 def attributes(sentences: Sentences, spelling: str) -> list[list[list[str]]]:
     """For each token, the features of the words in its window, and whether it opens or ends the sentence."""
-    template, offsets = SPELLINGS[spelling]
+    template, offsets, _ = SPELLINGS[spelling]
     named: dict[str, list[list[str]]] = {}
     result = []
     for words in sentences:
