@@ -1,11 +1,11 @@
-"""The baseline for `joint_encoder`: fine-tune the whole encoder on the labelled sentences.
+"""`joint_encoder` against fine-tuning the whole encoder on the same labelled sentences.
 
-    python benchmarks/finetune.py CORPUS.npz RESULT.json
+    python benchmarks/finetune.py [--mirror FOLDER]
 
-The recipe is fixed, and the model after the last epoch is the one scored.
+The recipe is fixed, and the model after the last epoch is the one scored. Errors are in percent, on the
+tokens of all other sentences. Times are CPU seconds on one thread, to train and to tag those sentences.
 """
 
-import json
 import math
 import time
 from collections.abc import Sequence
@@ -15,10 +15,13 @@ from typing import Any
 import click
 import numpy as np
 import torch
+from calibration import read_corpus
 from transformers import AutoModelForTokenClassification, AutoTokenizer, get_linear_schedule_with_warmup
 
-from prgraph.corpus import Corpus
-from prgraph.storage import atomic_path
+from prgraph import Corpus, Tagger
+from prgraph.corpus import NO_TAG
+from prgraph.settings import DEFAULT_ENCODER
+from prgraph.study.datasets.catalogue import DATASETS
 from prgraph.study.samples import labelled_sample
 
 EPOCHS = 20
@@ -33,34 +36,19 @@ SUBWORDS_PER_TAGGING_PASS = 1024
 Piece = tuple[list[int], list[int], list[int]]
 
 
-def finetune(
-    corpus: Corpus, labelled_indices: np.ndarray, model_name: str, epochs: int = EPOCHS, seed: int = 0
-) -> dict[str, Any]:
-    """Error in percent on the tokens of all other sentences, and CPU seconds without loading the model."""
+def finetuned_tags(visible: Corpus, model_name: str, seed: int = 0) -> np.ndarray:
     torch.manual_seed(seed)
-    visible = corpus.keep_tags(labelled_indices)
     tokenizer = AutoTokenizer.from_pretrained(model_name, add_prefix_space=True)
     model = AutoModelForTokenClassification.from_pretrained(model_name, num_labels=len(visible.tagset))
-    others = np.setdiff1d(np.arange(len(corpus)), labelled_indices)
+    labelled = visible.tagged_sentences
+    others = np.setdiff1d(np.arange(len(visible)), labelled)
+    _train(model, _pieces(visible, labelled, tokenizer), visible.tags, EPOCHS, np.random.default_rng(seed))
+    return np.array(visible.tagset)[_tag(model, _pieces(visible, others, tokenizer), len(visible.tokens))]
 
-    start = time.process_time()
-    training = _pieces(corpus, labelled_indices, tokenizer)
-    _train(model, training, visible.tags, epochs, np.random.default_rng(seed))
-    trained = time.process_time()
-    predicted = _tag(model, _pieces(corpus, others, tokenizer), len(corpus.tokens))
-    tagged = time.process_time()
 
-    scored = corpus.token_indices(others)
-    wrong = np.array(visible.tagset)[predicted[scored]] != np.array(corpus.tagset)[corpus.tags[scored]]
-    return {
-        "model": model_name,
-        "sentences": len(corpus),
-        "labelled": len(labelled_indices),
-        "scored_tokens": len(scored),
-        "error": 100 * float(wrong.mean()),
-        "training_cpu_seconds": trained - start,
-        "tagging_cpu_seconds": tagged - trained,
-    }
+def joint_encoder_tags(visible: Corpus, model_name: str) -> np.ndarray:
+    tagger = Tagger("joint_encoder", encoder=model_name).fit(visible.sentences(), visible.tag_names())
+    return np.concatenate(tagger.transduction_)
 
 
 def _pieces(corpus: Corpus, indices: np.ndarray, tokenizer: Any) -> list[Piece]:
@@ -142,25 +130,33 @@ def _tag(model: Any, pieces: list[Piece], size: int) -> np.ndarray:
     return predicted
 
 
-@click.command(context_settings={"show_default": True})
-@click.argument("corpus_file", type=click.Path(exists=True, dir_okay=False))
-@click.argument("result_file", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--model", default="FacebookAI/xlm-roberta-base", help="A model's name or folder.")
-@click.option("--sentences", default=2000, help="Keep this many sentences from the corpus's start.")
+@click.command(help=__doc__, context_settings={"show_default": True})
+@click.option("--mirror", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--language", "languages", type=click.Choice(list(DATASETS)), multiple=True, default=["sl", "yor", "da"]
+)
+@click.option("--model", default=DEFAULT_ENCODER, help="A model's name or folder.")
+@click.option("--sentences", default=2000, help="Keep this many sentences from each corpus's start.")
 @click.option("--labelled", default=100, help="Train on this many of them.")
-@click.option("--threads", default=1)
-def main(
-    corpus_file: str, result_file: Path, model: str, sentences: int, labelled: int, threads: int
-) -> None:
-    """Fine-tune on a saved corpus and write the error and CPU times as JSON."""
-    torch.set_num_threads(threads)
+def main(mirror: Path | None, languages: list[str], model: str, sentences: int, labelled: int) -> None:
+    torch.set_num_threads(1)
     # Subnormal floats would slow the baseline for no reason of its own.
     torch.set_flush_denormal(True)
-    corpus = Corpus.load(corpus_file)
-    corpus = corpus.select(np.arange(min(sentences, len(corpus))))
-    result = finetune(corpus, labelled_sample(len(corpus), labelled, 0, seed=0), model)
-    with atomic_path(result_file) as temporary:
-        temporary.write_text(json.dumps(result, indent=2) + "\n")
+    corpora = {language: read_corpus(language, mirror) for language in languages}
+    click.echo("| Corpus | Tokens | `joint_encoder` error | Seconds | Fine-tuned error | Seconds |")
+    click.echo("|---|--:|--:|--:|--:|--:|")
+    for language, whole in corpora.items():
+        gold = whole.select(np.arange(min(sentences, len(whole))))
+        visible = gold.keep_tags(labelled_sample(len(gold), labelled, 0, seed=0))
+        cells = [DATASETS[language].title, f"{len(gold.tokens):,}"]
+        for method in joint_encoder_tags, finetuned_tags:
+            start = time.process_time()
+            wrong = method(visible, model) != np.array(gold.tagset)[gold.tags]
+            cells += [
+                f"{100 * wrong[visible.tags == NO_TAG].mean():.2f}",
+                f"{time.process_time() - start:.0f}",
+            ]
+        click.echo(f"| {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

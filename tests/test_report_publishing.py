@@ -35,9 +35,9 @@ nan,crf,transductive,NA,null,3""",
     "convergence": """\
 language,method,sample,setting,round,objective,likelihood,prior,divergence,penalty,error,error_q
 nan,joint,0,transductive,0,10,1,1,0,8,10,10""",
-    "timings": """stage,seconds,cpu_seconds
-graph,10.25,20
-fit,30.5,45""",
+    "timings": """stage,seconds
+graph,10.25
+fit,30.5""",
     "experiments": f"""experiment,parameter,value,{RUN}
 sensitivity,default,,nan,joint,100,0,transductive,8
 sensitivity,graph_strength,0,nan,joint,100,0,transductive,10
@@ -149,7 +149,7 @@ def test_provenance_outside_a_checkout(run):
     assert (record["commit"], record["dirty"]) == (None, None)
     assert record["config"] == {"corpora": {"a": {"files": ["data/c"]}}, "n": 1}
     assert record["corpus_sha256"] == {"nan": "0123", "NA": "4567"}
-    assert [record["wall_time"][f"{kind}_seconds"] for kind in ("job", "cpu", "elapsed")] == [41, 65, 90]
+    assert [record["wall_time"][f"{kind}_seconds"] for kind in ("job", "elapsed")] == [41, 90]
 
 
 @pytest.mark.skipif(shutil.which("git") is None, reason="needs git")

@@ -10,7 +10,8 @@ from prgraph.storage import StrPath, atomic_path
 from prgraph.study.scoring import COLUMNS, Rows
 
 _JOB = ("stage", "language", "method", "labelled", "sample", "setting", "tokens", "threads")
-_MEASURES = {"s": "seconds", "cpu_time": "cpu_seconds", "max_rss": "max_rss_mb"}
+# Not Snakemake's `cpu_time`, which misses up to the last 30 seconds of a job.
+_MEASURES = {"s": "seconds", "max_rss": "max_rss_mb"}
 
 
 def write_csv(table: pd.DataFrame, path: StrPath, decimals: int = 4) -> None:

@@ -34,7 +34,7 @@ _COLUMNS: dict[str, dict[str, type]] = {
     "convergence": {"language": str, "method": str, "sample": int, "setting": str, "round": int}
     | dict.fromkeys(["objective", *TERMS, "error", "error_q"], float),
     "corpora": {"language": str, "title": str, "sentences": int, "tokens": int, "tuned": bool, "sha256": str},
-    "timings": {"stage": str, "seconds": float, "cpu_seconds": float},
+    "timings": {"stage": str, "seconds": float},
     "neighbourhood_vertices": {
         "vertex": int,
         "trigram": str,

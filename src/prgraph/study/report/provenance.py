@@ -97,11 +97,10 @@ def _wall_time(results: Path) -> dict[str, Any]:
     start = min(path.stat().st_mtime for path in results.rglob("*") if path.is_file())
     return {
         "job_seconds": round(timings["seconds"].sum()),
-        "cpu_seconds": round(timings["cpu_seconds"].sum()),
         "elapsed_seconds": round(timings_path.stat().st_mtime - start),
         "meaning": (
-            "job_seconds and cpu_seconds add up the wall-clock and processor time of the jobs in "
-            "timings.csv. elapsed_seconds runs from the oldest file of the run to timings.csv, so it counts "
+            "job_seconds adds up the wall-clock time of the jobs in timings.csv. "
+            "elapsed_seconds runs from the oldest file of the run to timings.csv, so it counts "
             "parallel jobs once, and includes queueing and any pause before a resumed run."
         ),
     }
