@@ -94,7 +94,7 @@ class TagRules:
                 by_word[number] = [tag in self.lexicon[word] for tag in self.tagset]
             elif self.punctuation_tag is not None and is_punctuation(word):
                 by_word[number] = [tag == self.punctuation_tag for tag in self.tagset]
-        tokens = np.flatnonzero(~by_word.all(axis=1)[corpus.tokens] | (corpus.tags != NO_TAG))
+        tokens = np.flatnonzero(np.take(~by_word.all(axis=1), corpus.tokens) | (corpus.tags != NO_TAG))
         tags = corpus.tags[tokens]
         rows, is_gap = by_word[corpus.tokens[tokens]], tags == NO_TAG
         rows[~is_gap] = tags[~is_gap, None] == np.arange(len(self.tagset))

@@ -200,7 +200,7 @@ def _log_partition(z: Any, shift: Any, z_end: float, length: int, smallest: floa
     usable = product > smallest
     for t in range(length):
         if not 1e-100 < product < 1e100:
-            result, product = result + np.log(product), 1.0
+            result, product = result + np.log(product), np.float64(1)
         result += shift[t * L]
         product *= z[t * L]
         usable &= z[t * L] > smallest

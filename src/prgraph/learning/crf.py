@@ -42,7 +42,7 @@ class Crf:
         ]
         self._bounds = np.cumsum([design.rows * design.tags, *map(np.prod, self._shapes)])
         self.size = int(self._bounds[-1])
-        self._token_weights = np.repeat(batches.weights, np.diff(batches.offsets)).astype(dtype)
+        self._token_weights: np.ndarray = np.repeat(batches.weights, np.diff(batches.offsets)).astype(dtype)
         self._is_weighted = bool((batches.weights != 1).any())
 
     def _split(self, weights: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
@@ -90,7 +90,8 @@ class Crf:
         return consistent_sequences
 
     def objective(self, target: Target) -> Objective:
-        emissions, marginals = np.empty((2, len(self._token_weights), self.design.tags), self.dtype)
+        buffers: np.ndarray = np.empty((2, len(self._token_weights), self.design.tags), self.dtype)
+        emissions, marginals = buffers
 
         def value_and_gradient(weights: np.ndarray, gradient: np.ndarray) -> float:
             scores = self.scores(weights, emissions)
@@ -113,7 +114,7 @@ class Crf:
     @cached_property
     def _optimiser(self) -> LBFGS:
         """Rare features take longer steps, as the objective curves less along them."""
-        frequency = np.empty(self.size, self.dtype)
+        frequency: np.ndarray = np.empty(self.size, self.dtype)
         emission, transition = self._split(frequency)
         emission[...] = self.design.frequencies(self._token_weights)[:, None]
         for part in transition:

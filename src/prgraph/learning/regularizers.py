@@ -111,7 +111,7 @@ class TagProportions(Regularizer):
         excess = np.zeros(marginals.shape[1])
         excess[self._tags] = marginals.mean(axis=0, dtype=float)[self._tags] - self._expected
         slope = (2 * excess).astype(marginals.dtype)
-        return len(marginals) * (excess @ excess), np.tile(slope, (len(marginals), 1))
+        return len(marginals) * float(excess @ excess), np.tile(slope, (len(marginals), 1))
 
 
 class LinearConstraints(Regularizer):

@@ -25,8 +25,8 @@ def _held_out_errors(labelled: Text, rules: TagRules, settings: Settings) -> int
         test = labelled.select(sentences[fold::FOLDS])
         gold = test.corpus.tags
         predicted = model.tag(test.corpus.without_tags(), test.states).tags
-        errors += np.count_nonzero((predicted != gold) & (gold != NO_TAG))
-    return int(errors)
+        errors += int(np.count_nonzero((predicted != gold) & (gold != NO_TAG)))
+    return errors
 
 
 def fit_tuned(text: Text, rules: TagRules, settings: Settings) -> Fit:

@@ -32,7 +32,7 @@ def _offer(heap: np.ndarray, key: int) -> None:
 
 
 @inline
-def _key(similarity: float, row: int) -> int:
+def _key(similarity: float, row: int) -> np.int64:
     return (np.int64(np.float32(similarity).view(np.int32)) << 32) | (_LOW - row)
 
 

@@ -51,7 +51,7 @@ def _score_run(gold: Corpus, seed: int, run: Run, predictions: Predictions) -> d
     }
     size = len(gold.tagset)
     counts = np.bincount(truth * size + predicted, minlength=size**2).reshape(size, size)
-    by_round = (
+    by_round: np.ndarray | list[np.ndarray] = (
         predictions.by_round if run.setting == "transductive" and predictions.by_round is not None else []
     )
     return {
