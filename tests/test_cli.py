@@ -123,6 +123,24 @@ def test_keep_tags_and_lexicon_overrule_the_model(run, model):
     assert_refused(run("tag", model, unknown, "--keep-tags"), "unknown.tsv, line 3: the tag 'BIRD'")
 
 
+def test_tagging_in_place_never_replaces_tags(run, model):
+    content = "The\t_\nriver\t_\n\nThe\t_\nriver\tVERB\n\n"
+    assert_refused(
+        run("tag", model, write("a.tsv", content), "-o", "./a.tsv"), "a.tsv, line 4: tagging in place"
+    )
+    assert Path("a.tsv").read_text() == content
+    assert run("tag", model, "a.tsv", "-o", "a.tsv", "--keep-tags").status == 0
+    assert Path("a.tsv").read_text().endswith("The\tDET\nriver\tVERB\n\n")
+    assert run("tag", model, write("b.tsv", "The\nriver\n"), "-o", "b.tsv").status == 0
+    assert Path("b.tsv").read_text() == "The\tDET\nriver\tNOUN\n\n"
+
+
+def test_tag_says_what_its_output_cannot_hold(run, model):
+    sheet = write("a.csv", "sentence,token,tag,gloss\nT1.4,river,_,water\n")
+    assert "left out of the tsv output: sentence ids" in run("tag", model, sheet).err
+    assert_refused(run("tag", model, sheet, "-o", "a.xlsx"), "a.xlsx: this kind of file cannot be written")
+
+
 def test_tag_streams_in_chunks(run, model, monkeypatch):
     whole = run("tag", model, RAW)
     sizes, tag = [], Tagger.tag

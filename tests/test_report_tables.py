@@ -88,6 +88,14 @@ def test_comparisons_hold_each_scope():
     )
 
 
+def test_a_variant_is_compared_with_the_built_in_methods():
+    errors = runs({("en", "crf"): [20], ("en", "joint"): [10], ("en", "mine"): [8]})
+    numbers = tabulate_comparisons(errors, CORPORA).numbers.query("method == 'mine' and scope == 'average'")
+    assert dict(zip(numbers["baseline"], numbers["gain"], strict=True)) == pytest.approx(
+        {"crf": 60, "joint": 20}
+    )
+
+
 def test_a_perfect_baseline_has_no_gain_and_one_sample_no_interval():
     errors = runs({("en", "crf"): [0], ("en", "joint"): [1], ("no", "crf"): [10], ("no", "joint"): [5]})
     pairs = paired_errors(errors, "joint", "crf")

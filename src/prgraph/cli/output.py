@@ -10,8 +10,17 @@ from typing import TextIO
 
 from prgraph.errors import InputError
 from prgraph.formats import OUTPUT_FORMATS
-from prgraph.formats.reading import format_of
+from prgraph.formats.reading import DOCUMENT_EXTENSIONS, format_of
 from prgraph.storage import atomic_path
+
+
+def is_same_file(output: str, other: str | None) -> bool:
+    return (
+        other is not None
+        and "-" not in (output, other)
+        and Path(output).exists()
+        and Path(output).samefile(other)
+    )
 
 
 def check_output(path: str, inputs: Iterable[str | None] = ()) -> None:
@@ -22,7 +31,7 @@ def check_output(path: str, inputs: Iterable[str | None] = ()) -> None:
     if target.is_dir() or path.endswith(("/", os.sep)):
         raise InputError(f"{path}: the output must be a file, not a folder")
     if target.exists():
-        if any(target.samefile(other) for other in inputs if other is not None and other != "-"):
+        if any(is_same_file(path, other) for other in inputs):
             raise InputError(f"{path}: the output would replace one of the inputs; choose another name")
         if not os.access(target, os.W_OK):
             raise InputError(f"{path}: the output cannot be written: the file is read-only")
@@ -40,6 +49,8 @@ def output_format(to: str | None, path: str) -> str | None:
     by_extension = format_of(path)
     if to is None and by_extension == "csv":
         raise InputError(f"{path}: CSV is not an output format; name the file .tsv, .conllu or .jsonl")
+    if Path(path).suffix.lower() in DOCUMENT_EXTENSIONS:
+        raise InputError(f"{path}: this kind of file cannot be written; name it .tsv, .conllu or .jsonl")
     return to or (by_extension if by_extension in OUTPUT_FORMATS else None)
 
 

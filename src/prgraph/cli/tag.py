@@ -3,10 +3,11 @@
 import click
 
 from prgraph.cli import options
-from prgraph.cli.output import check_output, open_output, output_format
+from prgraph.cli.output import check_output, is_same_file, open_output, output_format
 from prgraph.cli.tagging import load_tagger, tag_column, tag_sentences
 from prgraph.cli.terminal import counted
-from prgraph.formats import read_sentences, write_sentences
+from prgraph.formats import Sentence, read_sentences, write_sentences
+from prgraph.formats.lines import error_at
 
 
 @click.command()
@@ -41,9 +42,20 @@ def tag(
     to = output_format(to, output)
     tagger = load_tagger(model, threads, lexicon, encoding)
     column = tag_column(tagger, column)
-    tagged = tag_sentences(
-        tagger, read_sentences(file, format, encoding, column, tokenize), keep_tags, confidence
-    )
+    sentences = read_sentences(file, format, encoding, column, tokenize)
+    if is_same_file(output, file) and not keep_tags:
+        sentences = map(_untagged, sentences)
+    tagged = tag_sentences(tagger, sentences, keep_tags, confidence)
     with open_output(output) as stream:
         # A bar would break up the sentences if they go to the same terminal.
-        write_sentences(tagged if stream.isatty() else counted(tagged, "tagging"), stream, to, column)
+        shown = tagged if stream.isatty() else counted(tagged, "tagging")
+        write_sentences(shown, stream, to, column, warn_of_losses=True)
+
+
+def _untagged(sentence: Sentence) -> Sentence:
+    if any(sentence.tags):
+        cause = (
+            "tagging in place would replace this sentence's tags; add --keep-tags, or write to another file"
+        )
+        raise error_at(sentence.file, sentence.line, cause)
+    return sentence

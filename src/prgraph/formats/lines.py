@@ -38,8 +38,8 @@ def read_lines(path: StrPath, encoding: str) -> Lines:
     """Yield numbered lines, without line endings or byte-order marks. `-` is standard input."""
     name = display_name(path)
     wrong_encoding = (
-        f"the text is not {encoding.upper()}; give the file's encoding with --encoding, "
-        "such as cp1252 or utf-16"
+        f"the text is not {encoding.upper()}; save the file as UTF-8, or, if all your input files share "
+        "its encoding, give that with --encoding, such as cp1252 or utf-16"
     )
     source = sys.stdin.fileno() if path == "-" else path
     try:

@@ -26,7 +26,7 @@ _EXTENSIONS = {f".{format}": format for format in INPUT_FORMATS} | {
     ".ndjson": "jsonl",
     ".json": "jsonl",
 }
-_DOCUMENT_EXTENSIONS = {".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".rtf", ".pdf"}
+DOCUMENT_EXTENSIONS = {".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".rtf", ".pdf"}
 TAG_LIKE = re.compile(r"[A-Z][A-Z0-9_$:+.-]*|[BI]-\w+|_")
 
 
@@ -50,7 +50,7 @@ def read_sentences(
     name = display_name(path)
     if column not in TAG_COLUMNS:
         raise InputError(f"the tag column is upos or xpos, not {column!r}")
-    if Path(path).suffix.lower() in _DOCUMENT_EXTENSIONS:
+    if Path(path).suffix.lower() in DOCUMENT_EXTENSIONS:
         raise InputError(f"{name}: this kind of file cannot be read; save it as CSV or plain text, in UTF-8")
     sample, lines = peek(read_lines(path, encoding))
     if format is None:

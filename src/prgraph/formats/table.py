@@ -73,7 +73,9 @@ def read_csv(lines: Lines, name: str, column: str) -> Iterator[Sentence]:
                 body = dropwhile(lambda line: line[0] <= header.line, lines)  # noqa: B023
                 yield from read_table(csv_rows(body, name, delimiter), header, name, "csv")
                 return
-    raise error_at(name, 1, "no header names the columns; add a first row such as sentence,token,tag")
+    raise error_at(
+        name, 1, "no header names the columns; make the first row sentence,token,tag, in your columns' order"
+    )
 
 
 def csv_rows(lines: Lines, name: str, delimiter: str, strict: bool = True) -> Rows:

@@ -27,7 +27,8 @@ def find(path: str) -> Callable[..., Regularizer]:
         found = pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(
-            f"cannot import the regulariser {path!r} ({error}); write it as module:name"
+            f"cannot import the regulariser {path!r} ({error}); "
+            "check its module:name, and that the module is installed or in the working directory"
         ) from error
     finally:
         if added:

@@ -151,10 +151,11 @@ class Plan:
         if run.labelled * (run.sample + 1) > available or (
             run.setting == "transductive" and run.labelled == available
         ):
+            samples = f"{run.sample + 1} disjoint samples" if run.sample else "even one sample"
             raise InputError(
-                f"{run.language} has {available:,} training sentences, too few for {run.sample + 1} disjoint "
-                f"sample(s) of {run.labelled:,} labelled ones and some to score; "
-                "lower `labelled` or `samples`, or raise `max_sentences`"
+                f"{run.language} has {available:,} training sentences, too few for {samples} of "
+                f"{run.labelled:,} labelled ones and some to score; lower `labelled` or `samples`"
+                + (", or raise `max_sentences`" if self.config["max_sentences"] else "")
             )
 
     def _check_extras(self, settings: Settings) -> None:

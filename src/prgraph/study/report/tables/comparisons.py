@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from prgraph.study.report.gains import Gain, average_gain, gain_of_mean_errors, paired_errors
-from prgraph.study.report.measurements import language_titles, tuning_languages, tuning_note
+from prgraph.study.report.measurements import METHODS, language_titles, tuning_languages, tuning_note
 from prgraph.study.report.tables.formats import Document, Section, number, percent
 
 _BASELINES = {
@@ -13,6 +13,7 @@ _BASELINES = {
     "joint_plus": ["crf", "joint", "crf_plus", "crfsuite"],
     "joint_encoder": ["crf", "joint_plus"],
 }
+_VARIANT_BASELINES = ["crf", "joint", "joint_plus"]
 _SCOPES = {
     "average": "Average gain",
     "mean_errors": "Gain of the mean errors",
@@ -30,7 +31,8 @@ def tabulate_comparisons(errors: pd.DataFrame, corpora: pd.DataFrame) -> Documen
     titles = language_titles(corpora)
     sections, records = [], []
     for setting, runs in errors.groupby("setting", sort=False):
-        for method, baselines in _BASELINES.items():
+        variants = [method for method in runs["method"].unique() if method not in METHODS]
+        for method, baselines in (_BASELINES | dict.fromkeys(variants, _VARIANT_BASELINES)).items():
             for baseline in baselines:
                 if (pairs := paired_errors(runs, method, baseline)).empty:
                     continue
