@@ -25,6 +25,7 @@ ROUNDS = 3
 RAW_TOKENS = 5_000_000
 _SMOKE_RAW_TOKENS = 5_000
 _LEAST_RECALL = 0.95
+_TURNS = 3
 
 
 def threads(work: Workloads) -> Iterator[Row]:
@@ -45,13 +46,19 @@ def growth(work: Workloads) -> Iterator[Row]:
     """All of the Spanish corpus against its first tenth."""
     gold, whole = work.gold("es"), work.spanish_joint
     part = first(gold, int(np.searchsorted(gold.offsets, len(gold.tokens) / 10)))
-    tenth = isolated_fit(work.sampled(part), work.settings("joint", max_iter=ROUNDS))
-    shared = min(len(whole.rounds), len(tenth.rounds))
-    round_times = [float(np.mean(timing.rounds[:shared])) for timing in (whole, tenth)]
+    settings = work.settings("joint", max_iter=ROUNDS, tol=0)
+    # The sizes take turns and each keeps its best time, so that a slow minute cannot fall on one alone.
+    turns = [
+        [isolated_fit(work.sampled(text), settings) for text in (gold, part)]
+        for _ in range(1 if work.smoke else _TURNS)
+    ]
+    round_times = np.min([[np.mean(timing.rounds) for timing in turn] for turn in turns], axis=0)
+    graph_times = np.min([[timing.graph for timing in turn] for turn in turns], axis=0)
+    tenth = turns[0][1]
     size, small = f"{len(gold.tokens):,} Spanish tokens", f"{len(part.tokens):,} tokens"
     for name, (ours, base), most in (
         ("An EM round", round_times, 12),
-        ("The graph", (whole.graph, tenth.graph), 20),
+        ("The graph", graph_times, 20),
     ):
         cells = f"{ours:.3g} s", f"{small} {base:.3g} s", f"{ours / base:.1f}× as long", f"at most {most}×"
         yield Row(f"{name} on {size}", *cells, ours <= most * base)

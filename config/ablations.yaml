@@ -11,6 +11,7 @@ experiments:
     vary:
       sentences: [1000, 4000]
       graph_strength: [0.1]
+      n_neighbors: [15]
       max_iter: [8]
       suffixes: [induced]
       tags_from: [q]

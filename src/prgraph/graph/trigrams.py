@@ -31,7 +31,7 @@ TEMPLATES = (
     "2a",
     "2b",
 )
-LIST_LIMIT = 200
+LIST_LIMIT = 150
 NUMBER = "<number>"
 _INDUCED_SUFFIXES = 200
 
@@ -121,5 +121,5 @@ def trigram_graph(
     """Mutual nearest neighbours. With more than `exact_up_to` vertices, the search is pruned."""
     vertex_of_token = trigram_vertices(corpus, skip_punctuation)
     vectors = context_vectors(corpus, vertex_of_token, suffixes)
-    limit = max(LIST_LIMIT, 3 * n_neighbors) if vectors.shape[0] > exact_up_to else None
+    limit = max(LIST_LIMIT, 5 * n_neighbors // 2) if vectors.shape[0] > exact_up_to else None
     return Graph.mutual(vertex_of_token, *SparseIndex(vectors, limit).search(n_neighbors))

@@ -46,7 +46,8 @@ def _draw(experiments: pd.DataFrame, names: Sequence[str]) -> Figure:
     for column, (runs, parameter) in enumerate(panels, start=1):
         _panel(figure.add_subplot(1, len(panels), column), runs, parameter)
     legend(figure)
-    footnote(figure, "Bands: one standard deviation over samples.")
+    has_bands = any(runs["sample"].nunique() > 1 for runs, _ in panels)
+    footnote(figure, "Bands: one standard deviation over samples." if has_bands else "One labelled sample.")
     return figure
 
 
