@@ -15,8 +15,10 @@ def tabulate_experiment(experiments: pd.DataFrame, corpora: pd.DataFrame, name: 
     ]
     note = (
         "Mean error over the labelled samples, in percent. Each row changes one parameter; the change is in "
-        "points from the method's default row. Gains are over crf at the same value, as a mean of languages. "
+        "points from the method's default row. "
     )
+    if "crf" in set(experiment["method"]):
+        note += "Gains are over crf at the same value, as a mean of languages. "
     return Document(sections, note + tuning_note(corpora, experiment["language"]))
 
 

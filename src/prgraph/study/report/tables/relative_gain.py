@@ -68,4 +68,5 @@ def _section(numbers: pd.DataFrame, runs: pd.DataFrame, titles: dict[str, str]) 
         f"{runs['setting'].iloc[0].capitalize()}: {samples} sample{'s' * (samples != 1)} "
         f"of {runs['labelled'].iloc[0]:,} labelled sentences"
     )
-    return Section(title, ["Language", *methods, *(f"Gain over {_BASELINES[gain]}" for gain in gains)], rows)
+    headings = [f"Gain of joint over {_BASELINES[gain]}" for gain in gains]
+    return Section(title, ["Language", *methods, *headings], rows)
