@@ -9,6 +9,8 @@ COSTS = {
     "supervised": (2.0, 0.2),
     "whole_text": (3.0, 1.0),
 }
+# Megabytes whatever the text: Python and the kernels, and for "states" torch and XLM-R base as well.
+FIXED_MB = {stage: 500 for stage in COSTS} | {"states": 2500}
 
 
 def thousands_of_tokens(wildcards):
@@ -16,8 +18,8 @@ def thousands_of_tokens(wildcards):
 
 
 def memory(stage):
-    rate = COSTS[stage][0]
-    return lambda wildcards, attempt: attempt * round(500 + rate * thousands_of_tokens(wildcards))
+    fixed, rate = FIXED_MB[stage], COSTS[stage][0]
+    return lambda wildcards, attempt: attempt * round(fixed + rate * thousands_of_tokens(wildcards))
 
 
 def minutes(stage):
