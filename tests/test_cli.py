@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -253,6 +254,15 @@ def interrupt_a_callback_then_fail(*_, **__):
     raise RuntimeError("the callback did not finish")
 
 
+@pytest.fixture
+def in_the_foreground():
+    """A shell's background jobs ignore SIGINT."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("in_the_foreground")
 @pytest.mark.parametrize("tag", [interrupt, interrupt_a_callback, interrupt_a_callback_then_fail])
 def test_ctrl_c(run, model, monkeypatch, tag):
     monkeypatch.setattr(Tagger, "tag", tag)
