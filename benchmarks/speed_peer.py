@@ -131,7 +131,12 @@ def tagging(work: Workloads) -> Iterator[Row]:
             # `attributes` spells out each distinct word once a call, as we do.
             return [peer.tag(items) for items in attributes(text, "paper")]
 
-        times = fastest(lambda: ours.predict(sentences)), fastest(lambda: theirs(sentences))
+        # In turns, so that a slow spell of the machine meets both.
+        turns = [
+            (fastest(lambda: ours.predict(sentences), 1), fastest(lambda: theirs(sentences), 1))
+            for _ in range(10)
+        ]
+        times = tuple(map(min, zip(*turns, strict=True)))
         measure = f"Tagging {sum(map(len, sentences)):,} tokens from strings, first order"
         yield _against(measure, *times, "", least=5)
         few = sentences[:_SINGLE_CALLS]

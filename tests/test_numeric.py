@@ -13,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize, sparse, special
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import prgraph
 from prgraph.errors import NumericalError
@@ -216,3 +217,14 @@ def test_kernels_run_from_a_read_only_install(tmp_path, has_user_cache):
     result = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
     assert result.stdout.strip() == f"3.0 {package / 'numeric' / 'linalg.py'}", result.stderr
     assert any(tmp_path.rglob("*.nbc")) == has_user_cache
+
+
+def test_blas_has_one_thread_inside_each_use_and_its_own_again_after():
+    def counts():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    for outside in 2, 3:
+        with threadpool_limits(outside, "blas"):
+            with use_threads(2):
+                assert counts() == {1}
+            assert counts() == {outside}

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from itertools import chain, groupby, repeat
+from itertools import groupby, repeat
 
 import numpy as np
 from scipy import sparse
@@ -101,13 +101,16 @@ def feature_matrix(
     words: Sequence[str], template: Template, index: Mapping[str, int] | None = None
 ) -> tuple[sparse.csr_array, Mapping[str, int]]:
     """Which word has which feature: of those in `index`, or of all that occur, which are then indexed."""
-    rows = [template(word) for word in words]
-    names = list(chain.from_iterable(rows))
+    # A list kept for each word would set off the garbage collector again and again.
+    names: list[str] = []
+    ends = [0]
+    for word in words:
+        names += template(word)
+        ends.append(len(names))
     if index is None:
         index = {name: column for column, name in enumerate(dict.fromkeys(names))}
     columns = np.fromiter(map(index.get, names, repeat(-1)), np.int32, len(names))
     known = columns >= 0
-    ends = np.concatenate([[0], np.cumsum(np.fromiter(map(len, rows), np.int64, len(rows)))])
     indptr = np.concatenate([[0], np.cumsum(known)])[ends]
     values = np.ones(indptr[-1], np.float32)
     return sparse.csr_array((values, columns[known], indptr), shape=(len(words), len(index))), index

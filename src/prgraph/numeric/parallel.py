@@ -4,15 +4,17 @@ Work is cut into blocks that depend on the data alone, and partial results come 
 Kernels release the GIL, so a plain thread pool runs them; BLAS is held to one thread beneath it.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,10 +23,16 @@ MAX_BLOCKS = 32
 _workers: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("workers", default=None)
 
 
+@lru_cache(maxsize=1)
+def _native_pools(modules_imported: int) -> ThreadpoolController:
+    """Finding them takes longer than tagging a sentence, so it is repeated only after an import."""
+    return ThreadpoolController()
+
+
 @contextmanager
 def use_threads(count: int) -> Iterator[None]:
     """Run the enclosed computations on exactly `count` threads, the caller's included."""
-    with ThreadPoolExecutor(max(1, count - 1)) as pool, threadpool_limits(1):
+    with ThreadPoolExecutor(max(1, count - 1)) as pool, _native_pools(len(sys.modules)).limit(limits=1):
         token = _workers.set((pool, count - 1) if count > 1 else None)
         try:
             yield
