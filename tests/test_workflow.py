@@ -139,6 +139,13 @@ def test_own_corpus_with_other_methods_a_variant_and_an_experiment(empty):
         assert empty.planned(target, config=None, **config) == {"joint": 1, "score": 1, "aggregate": 1}
 
 
+def test_an_experiment_with_none_of_the_chosen_languages_is_skipped(empty):
+    experiments = {"sensitivity": {"methods": ["crf"], "languages": ["toy2"], "vary": {"sigma": [1]}}}
+    for language, expected in ("toy2", True), ("toy", False):
+        rules = empty.planned(languages=[language], experiments=experiments)
+        assert ("sensitivity_figure" in rules) == ("experiment_table" in rules) == expected
+
+
 # What reruns
 
 

@@ -35,6 +35,10 @@ def checked_plan():
             config["neighbourhood"].setdefault("word", "run")
         if config["neighbourhood"] and config["neighbourhood"]["language"] not in plan.languages:
             config["neighbourhood"] = None
+        planned = {run.experiment for run in plan.runs}
+        config["experiments"] = {
+            name: each for name, each in config["experiments"].items() if name in planned
+        }
         return plan
     raise WorkflowError(problem)
 
