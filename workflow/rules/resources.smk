@@ -1,16 +1,15 @@
 # Memory and runtime requests, which follow from the size of the text and grow on each retry.
 
-# Megabytes and seconds for each thousand tokens, on one thread.
+# Fixed megabytes, then megabytes and seconds for each thousand tokens, on one thread.
+# The fixed part holds Python and the kernels, and for "states" torch and XLM-R base as well.
 COSTS = {
-    "text": (1.0, 0.1),
-    "vectors": (2.0, 0.2),
-    "states": (15.0, 20.0),
-    "graph": (3.0, 0.2),
-    "supervised": (2.0, 0.2),
-    "whole_text": (3.0, 1.0),
+    "text": (500, 1.0, 0.1),
+    "vectors": (500, 2.0, 0.2),
+    "states": (2500, 15.0, 20.0),
+    "graph": (500, 3.0, 0.2),
+    "supervised": (500, 2.0, 0.2),
+    "whole_text": (500, 3.0, 1.0),
 }
-# Megabytes whatever the text: Python and the kernels, and for "states" torch and XLM-R base as well.
-FIXED_MB = {stage: 500 for stage in COSTS} | {"states": 2500}
 
 
 def thousands_of_tokens(wildcards):
@@ -18,12 +17,12 @@ def thousands_of_tokens(wildcards):
 
 
 def memory(stage):
-    fixed, rate = FIXED_MB[stage], COSTS[stage][0]
+    fixed, rate, _ = COSTS[stage]
     return lambda wildcards, attempt: attempt * round(fixed + rate * thousands_of_tokens(wildcards))
 
 
 def minutes(stage):
-    rate = COSTS[stage][1] / 60
+    rate = COSTS[stage][2] / 60
     return lambda wildcards, attempt: attempt * round(5 + rate * thousands_of_tokens(wildcards))
 
 
