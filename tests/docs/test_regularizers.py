@@ -12,7 +12,7 @@ import yaml
 from prgraph import Corpus, Tagger
 from prgraph.methods.plugins import find
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "regularizers.md").read_text(encoding="utf-8")
 MODULE, USAGE, CONFIG = re.findall(r"^```(?:python|yaml)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
 ENTRIES = yaml.safe_load(CONFIG)["parameters"]["joint"]["regularizers"]

@@ -291,7 +291,7 @@ def test_toy_corpora_are_repeatable_ambiguous_and_long_tailed(tmp_path, language
 
 
 def test_every_public_corpus_is_pinned_and_documented():
-    page = (Path(__file__).parents[1] / "docs" / "corpora.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "corpora.md").read_text("utf-8")
     for code, entry in DATASETS.items():
         assert f"| `{code}` | {entry.title} | {entry.sentences:,} | {entry.tokens:,} |" in page
         if not isinstance(entry.origin, Generated):

@@ -10,7 +10,7 @@ import pytest
 
 from prgraph import Tagger
 
-MODELS = Path(__file__).parent / "models"
+MODELS = Path(__file__).parents[1] / "models"
 RECORDED = json.loads((MODELS / "version1.json").read_text())
 
 

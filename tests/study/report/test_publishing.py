@@ -106,7 +106,7 @@ def test_redrawing_gives_the_files_that_the_workflow_lists(run):
         "experiments": dict.fromkeys(["sensitivity", "unlabelled_text", "label_efficiency_small"]),
         "neighbourhood": {"language": "nan", "word": "run"},
     }
-    rules = Path(__file__).parents[1] / "workflow/rules/report_files.smk"
+    rules = Path(__file__).parents[3] / "workflow/rules/report_files.smk"
     functions = runpy.run_path(str(rules), {"config": config, "RESULTS": "."})
     listed = functions["measured_tables"]() + functions["report_files"]()
     assert redraw_published(run.parent) == ["run"]

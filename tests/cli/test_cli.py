@@ -17,7 +17,7 @@ import pytest
 from prgraph import Tagger
 from prgraph.cli import main, tagging
 
-EXAMPLE = Path(__file__).parents[1] / "docs" / "example"
+EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
 TAGGED, RAW = EXAMPLE / "tagged.tsv", EXAMPLE / "raw.txt"
 COMMAND = [sys.executable, "-m", "prgraph"]
 QUICK = ["--method", "crf", "--order", "1"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import prgraph
 
-PAGE = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
 
 
 def test_the_examples_give_what_they_show(tmp_path, monkeypatch):
