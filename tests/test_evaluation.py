@@ -42,29 +42,8 @@ def test_unequal_lengths_are_refused():
         evaluation.accuracy([["X", "Y"]], [["X"]])
 
 
-@pytest.mark.parametrize(
-    ("tags", "expected"),
-    [
-        ("O O", set()),
-        ("B-A I-A B-A", {("A", 0, 2), ("A", 2, 3)}),
-        ("O I-A I-A", {("A", 1, 3)}),
-        ("B-A I-B", {("A", 0, 1), ("B", 1, 2)}),
-        ("B-A E-A I-A S-A", {("A", 0, 2), ("A", 2, 3), ("A", 3, 4)}),
-        ("B I O B-X-Y", {("", 0, 2), ("X-Y", 3, 4)}),
-    ],
-)
-def test_spans(tags, expected):
-    assert evaluation.spans(tags.split()) == expected
-
-
 def test_spans_must_match_exactly_and_sentences_with_gaps_are_skipped():
     gold = [["B-A", "I-A", "B-B"], ["B-A", None]]
     overall, by_type = evaluation.span_scores(gold, [["B-A", "O", "B-B"], ["B-A", "O"]])
     assert overall == Matches(correct=1, gold=2, predicted=2)
     assert by_type == {"A": Matches(0, 1, 1), "B": Matches(1, 1, 1)}
-
-
-def test_is_bio():
-    assert evaluation.is_bio(["O", "B-LOC", "I-LOC"])
-    assert not evaluation.is_bio(["O"])
-    assert not evaluation.is_bio(["INTJ", "B-LOC"])

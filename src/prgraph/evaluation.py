@@ -1,14 +1,13 @@
 """Scores of predicted tags against gold tags. Tokens with no gold tag are not counted."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from prgraph.corpus import Sentences, normalise
+from prgraph.spans import spans
 
 Gold = Sequence[Sequence[str | None]]
-_SPAN_TAG = re.compile(r"[BI]|[BIES]-.+")
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def seen_and_unseen_accuracy(
 def tag_scores(gold: Gold, predicted: Sentences) -> dict[str, Matches]:
     """Scores for each tag, commonest first."""
     pairs = [(truth, guess) for truth, guess, _ in _scored(gold, predicted)]
-    return _by_label(
+    return _matches_by_name(
         correct=Counter(truth for truth, guess in pairs if truth == guess),
         gold=Counter(truth for truth, _ in pairs),
         predicted=Counter(guess for _, guess in pairs),
@@ -75,30 +74,6 @@ def confusions(gold: Gold, predicted: Sentences) -> list[tuple[str, str, int]]:
     """Each mistake as (gold tag, predicted tag, count), commonest first."""
     counts = Counter((truth, guess) for truth, guess, _ in _scored(gold, predicted) if truth != guess)
     return sorted(((*pair, count) for pair, count in counts.items()), key=lambda row: (-row[2], row))
-
-
-def is_bio(tags: Collection[str]) -> bool:
-    """Whether a tag set marks spans, as BIO and BIOES do."""
-    inside = set(tags) - {"O"}
-    return bool(inside) and all(map(_SPAN_TAG.fullmatch, inside))
-
-
-def spans(tags: Sequence[str]) -> set[tuple[str, int, int]]:
-    """(type, start, stop) of each span. As in conlleval, an I tag that continues nothing starts a span.
-
-    >>> sorted(spans(["I-LOC", "B-LOC", "O", "B-PER", "I-PER"]))
-    [('LOC', 0, 1), ('LOC', 1, 2), ('PER', 3, 5)]
-    """
-    found = set()
-    start, previous_prefix, previous_kind = 0, "O", ""
-    for position, tag in enumerate([*tags, "O"]):
-        prefix, _, kind = tag.partition("-")
-        if not (prefix in ("I", "E") and previous_prefix in ("B", "I") and kind == previous_kind):
-            if previous_prefix != "O":
-                found.add((previous_kind, start, position))
-            start = position
-        previous_prefix, previous_kind = prefix, kind
-    return found
 
 
 def span_scores(gold: Gold, predicted: Sentences) -> tuple[Matches, dict[str, Matches]]:
@@ -112,7 +87,8 @@ def span_scores(gold: Gold, predicted: Sentences) -> tuple[Matches, dict[str, Ma
         correct.update(kind for kind, _, _ in gold_spans & predicted_spans)
         expected.update(kind for kind, _, _ in gold_spans)
         found.update(kind for kind, _, _ in predicted_spans)
-    return Matches(correct.total(), expected.total(), found.total()), _by_label(correct, expected, found)
+    overall = Matches(correct.total(), expected.total(), found.total())
+    return overall, _matches_by_name(correct, expected, found)
 
 
 def _scored(gold: Gold, predicted: Sentences) -> Iterator[tuple[str, str, tuple[int, int]]]:
@@ -127,6 +103,9 @@ def _count(outcomes: list[bool]) -> Accuracy:
     return Accuracy(sum(outcomes), len(outcomes))
 
 
-def _by_label(correct: Counter[str], gold: Counter[str], predicted: Counter[str]) -> dict[str, Matches]:
-    labels = sorted(gold | predicted, key=lambda label: (-gold[label], label))
-    return {label: Matches(correct[label], gold[label], predicted[label]) for label in labels}
+def _matches_by_name(
+    correct: Counter[str], gold: Counter[str], predicted: Counter[str]
+) -> dict[str, Matches]:
+    """For each tag or type of span, commonest in the gold data first."""
+    names = sorted(gold | predicted, key=lambda name: (-gold[name], name))
+    return {name: Matches(correct[name], gold[name], predicted[name]) for name in names}

@@ -9,6 +9,7 @@ from prgraph.cli.terminal import stage_bar
 from prgraph.corpus import normalise
 from prgraph.errors import InputError
 from prgraph.formats import Sentence
+from prgraph.spans import marks_spans
 
 if TYPE_CHECKING:
     from prgraph.tagger import Tagger
@@ -47,7 +48,7 @@ def cross_validate(tagger: "Tagger", folds: list[Fold], raw: list[list[str]]) ->
         f"Cross-validated accuracy: {percent(evaluation.accuracy(gold, predicted).value)} "
         f"({len(folds)} folds, from {percent(min(shares))} to {percent(max(shares))})"
     )
-    if evaluation.is_bio(tagger.classes_):
+    if marks_spans(tagger.classes_):
         summary += f"\nCross-validated span F1: {percent(evaluation.span_scores(gold, predicted)[0].f1)}"
     return summary
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from prgraph import evaluation
 from prgraph.formats import Sentence
+from prgraph.spans import marks_spans
 
 CONFUSIONS_SHOWN = 10
 
@@ -27,7 +28,7 @@ def build_report(
             for truth, guess, count in evaluation.confusions(gold, predicted)[:CONFUSIONS_SHOWN]
         ],
     }
-    if evaluation.is_bio({tag for tag in chain(*gold, *predicted) if tag is not None}):
+    if marks_spans({tag for tag in chain(*gold, *predicted) if tag is not None}):
         overall, by_type = evaluation.span_scores(gold, predicted)
         report["spans"] = _scores(overall) | {
             "types": {kind: _scores(matches) for kind, matches in by_type.items()}
