@@ -25,6 +25,6 @@ rule all:
     default_target: True
     input:
         measured_tables(),
-        REPORT_FILES,
+        report_files(),
         intermediate_files(),
     localrule: True

@@ -5,7 +5,7 @@
 rule publish:
     """Copy this run's tables and figures to results/published/<name>/, with their provenance."""
     input:
-        files=measured_tables() + REPORT_FILES,
+        files=measured_tables() + report_files(),
         intermediate=intermediate_files(),
         code=modules("report/publish.py"),
     log:
@@ -47,8 +47,8 @@ rule figures:
 rule verify:
     """Compare this run's errors with the published ones, and fail on a difference."""
     input:
-        fresh=error_tables(),
-        reference=published_errors,
+        fresh=verified_tables(),
+        reference=published_tables,
         intermediate=intermediate_files(),
         code=modules("report/verify.py"),
     log:
@@ -61,7 +61,7 @@ rule verify:
         mem_mb=1000,
         runtime=10,
     params:
-        published=lambda wildcards, input: str(Path(input.reference).parents[1]),
+        published=lambda wildcards, input: str(Path(input.reference[0]).parents[1]),
         tolerance=config["tolerance"],
     script:
         "../scripts/report/verify.py"

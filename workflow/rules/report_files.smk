@@ -1,62 +1,46 @@
 # Which measured and derived files a config has. Functions only.
-import re
+from importlib.util import find_spec
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
+from prgraph.errors import InputError
+from prgraph.study.report.outline import Outline
+from prgraph.study.report.registry import REPORTS, reports_of
+from prgraph.study.report.schema import MEASURED
+from prgraph.study.sources import imported_modules
 
-def error_tables():
-    names = ["errors", "experiments"] if config["experiments"] else ["errors"]
-    return [f"{RESULTS}/tables/{name}.csv" for name in names]
+OUTLINE = Outline.planned(config, PLAN.runs)
 
 
-def measured_tables():
-    names = ["confusions", "convergence", "corpora", "timings"]
-    if config["neighbourhood"]:
-        names += ["neighbourhood_vertices", "neighbourhood_edges"]
-    return error_tables() + [f"{RESULTS}/tables/{name}.csv" for name in names]
+def measured_tables(names=OUTLINE.tables, folder=RESULTS):
+    return [f"{folder}/tables/{name}.csv" for name in names]
+
+
+def verified_tables(folder=RESULTS):
+    return measured_tables([name for name in OUTLINE.tables if MEASURED[name].verified], folder)
 
 
 def report_files():
-    experiments = list(config["experiments"] or {})
-    tables = {
-        "relative_gain": ["csv", "md", "tex"],
-        "comparisons": ["csv", "md"],
-        "seen_unseen": ["md"],
-        "confusions": ["md"],
-    }
-    for name in experiments:
-        if name in [*tables, "sentences_to_match"]:
-            raise WorkflowError(f"the experiment '{name}' has the name of a built-in table; rename it")
-    tables |= {name: ["md"] for name in experiments}
-    figures = ["errors", "relative_gain", "convergence"]
-    if "learning_curve" in experiments or "unlabelled_text" in experiments:
-        figures.append("learning_curve")
-    if "sensitivity" in experiments:
-        figures.append("sensitivity")
-    if config["neighbourhood"]:
-        figures.append("neighbourhood")
-    if any(name.startswith("label_efficiency") for name in experiments):
-        figures.append("label_efficiency")
-        tables["sentences_to_match"] = ["csv", "md"]
-    return [
-        *(f"{RESULTS}/tables/{name}.{suffix}" for name in tables for suffix in tables[name]),
-        *(f"{RESULTS}/report/{name}.html" for name in tables),
-        *(f"{RESULTS}/figures/{name}.{suffix}" for name in figures for suffix in ["png", "pdf"]),
-    ]
+    try:
+        reports = reports_of(OUTLINE)
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
+    return [f"{RESULTS}/{file}" for each in reports for file in dict.fromkeys([*each.files, each.shown])]
 
 
-def experiment_pattern():
-    """Matches this config's experiments and no other table."""
-    return "|".join(map(re.escape, config["experiments"] or {})) or "(?!)"
+def report_code(entry):
+    files = [Path(find_spec(path.partition(":")[0]).origin) for path in (entry.dotted_path, entry.kind.save)]
+    imported = (module for file in files for module in (str(file), *imported_modules(file)))
+    return sorted({*modules("report/render.py"), *imported})
 
 
-def published_errors(wildcards):
+def published_tables(wildcards):
     """Fails while the jobs are planned, so that nothing is computed only to find no reference."""
-    path = Path("results/published", config["name"], "tables/errors.csv")
-    if not path.exists():
+    paths = [path for path in verified_tables(f"results/published/{config['name']}") if Path(path).exists()]
+    if not paths:
         raise WorkflowError(
             f"nothing is published under the name '{config['name']}'; "
             "pass the --configfile of a run in results/published, or run `snakemake publish` first"
         )
-    return str(path)
+    return paths

@@ -2,21 +2,22 @@
 
 import json
 import os
-import runpy
 import shutil
 import subprocess
-from pathlib import Path
 
 import matplotlib
 import pytest
 
 from prgraph.errors import InputError
-from prgraph.study.report.figures.bars import draw_errors, draw_relative_gain
+from prgraph.study.report.figures.errors import draw_errors
+from prgraph.study.report.figures.relative_gain import draw_relative_gain
 from prgraph.study.report.figures.style import save_figure
-from prgraph.study.report.measurements import read_table
+from prgraph.study.report.outline import Outline
 from prgraph.study.report.provenance import describe_run
 from prgraph.study.report.publication import publish
+from prgraph.study.report.reading import read_table
 from prgraph.study.report.redraw import redraw_published
+from prgraph.study.report.registry import reports_of
 from prgraph.study.report.verification import VerificationError, verify
 
 RUN = "language,method,labelled,sample,setting,error"
@@ -106,11 +107,24 @@ def test_redrawing_gives_the_files_that_the_workflow_lists(run):
         "experiments": dict.fromkeys(["sensitivity", "unlabelled_text", "label_efficiency_small"]),
         "neighbourhood": {"language": "nan", "word": "run"},
     }
-    rules = Path(__file__).parents[3] / "workflow/rules/report_files.smk"
-    functions = runpy.run_path(str(rules), {"config": config, "RESULTS": "."})
-    listed = functions["measured_tables"]() + functions["report_files"]()
+    planned = Outline.planned(config | {"methods": ["crf", "joint"]}, [])
+    listed = [file for report in reports_of(planned) for file in report.files]
     assert redraw_published(run.parent) == ["run"]
-    assert set(contents(run)) == {str(Path(path)) for path in listed if not path.endswith(".html")}
+    assert set(contents(run)) == {*listed, *(f"tables/{name}.csv" for name in planned.tables)}
+    assert {"figures/label_efficiency.pdf", "figures/neighbourhood.png", "tables/sensitivity.md"} < {*listed}
+
+
+def test_a_run_without_errors_gets_the_reports_of_its_own_tables(tmp_path):
+    run = write_run(tmp_path / "run", ["confusions"])
+    redraw_published(tmp_path)
+    assert set(contents(run)) == {"tables/confusions.csv", "tables/confusions.md"}
+    record = describe_run(run, {}, run)
+    assert (record["corpus_sha256"], record["wall_time"]) == ({}, None)
+
+
+def test_an_experiment_may_not_take_a_tables_name():
+    with pytest.raises(InputError, match="'comparisons' has the name of a built-in table"):
+        reports_of(Outline(["experiments", "corpora"], ["comparisons"]))
 
 
 def test_a_run_without_crf_or_joint_is_drawn(tmp_path):

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from prgraph.study.report.measurements import DEFAULT, RUN
+from prgraph.study.report.registry import LABEL_EFFICIENCY
+from prgraph.study.report.schema import DEFAULT, RUN
 
-EXPERIMENT_PREFIX = "label_efficiency"
 _COLUMNS = ["language", "setting", "method", "labelled", "error", "bound", "sentences"]
 
 
@@ -17,7 +17,7 @@ def sentences_to_match(errors: pd.DataFrame, experiments: pd.DataFrame) -> pd.Da
     means = errors.groupby("method")["error"].mean()
     method = "joint_plus" if "joint_plus" in means else means.idxmin()
     curves = experiments[
-        experiments["experiment"].str.startswith(EXPERIMENT_PREFIX)
+        experiments["experiment"].str.startswith(LABEL_EFFICIENCY)
         & experiments["parameter"].isin(["labelled", DEFAULT])
         & (experiments["method"] == "crfsuite")
     ].drop_duplicates(list(RUN))

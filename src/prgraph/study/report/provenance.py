@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from prgraph.storage import StrPath
-from prgraph.study.report.measurements import read_table
+from prgraph.study.report.reading import read_table
 
 _PACKAGES = (
     "prgraph",
@@ -31,15 +31,18 @@ _PACKAGES = (
 
 def describe_run(results: StrPath, config: Mapping[str, Any], source: StrPath) -> dict[str, Any]:
     """The provenance of the run in `results`, made by the code in the folder `source`."""
-    corpora = read_table(Path(results, "tables", "corpora.csv"))
     return {
         **_revision(source),
         "config": _portable(config),
-        "corpus_sha256": dict(zip(corpora["language"], corpora["sha256"], strict=True)),
+        "corpus_sha256": _checksums(Path(results, "tables", "corpora.csv")),
         "packages": _versions(),
         "hardware": _hardware(),
         "wall_time": _wall_time(Path(results)),
     }
+
+
+def _checksums(corpora: Path) -> dict[str, str]:
+    return dict(read_table(corpora)[["language", "sha256"]].to_numpy()) if corpora.exists() else {}
 
 
 def _revision(source: StrPath) -> dict[str, Any]:
@@ -91,8 +94,9 @@ def _hardware() -> dict[str, Any]:
     }
 
 
-def _wall_time(results: Path) -> dict[str, Any]:
-    timings_path = results / "tables" / "timings.csv"
+def _wall_time(results: Path) -> dict[str, Any] | None:
+    if not (timings_path := results / "tables" / "timings.csv").exists():
+        return None
     timings = read_table(timings_path)
     start = min(path.stat().st_mtime for path in results.rglob("*") if path.is_file())
     return {

@@ -6,21 +6,11 @@ from pathlib import Path
 
 from prgraph.errors import InputError
 from prgraph.storage import StrPath, atomic_path
-from prgraph.study.report.figures.bars import draw_errors, draw_relative_gain
-from prgraph.study.report.figures.convergence import draw_convergence
-from prgraph.study.report.figures.curves import draw_learning_curve, draw_sensitivity
-from prgraph.study.report.figures.label_efficiency import draw_label_efficiency
-from prgraph.study.report.figures.neighbourhood import draw_neighbourhood
-from prgraph.study.report.figures.style import save_figure
-from prgraph.study.report.label_efficiency import EXPERIMENT_PREFIX
-from prgraph.study.report.measurements import read_table
-from prgraph.study.report.tables.comparisons import tabulate_comparisons
-from prgraph.study.report.tables.confusions import tabulate_confusions
-from prgraph.study.report.tables.experiment import tabulate_experiment
-from prgraph.study.report.tables.formats import save_document
-from prgraph.study.report.tables.relative_gain import tabulate_relative_gain
-from prgraph.study.report.tables.seen_unseen import tabulate_seen_unseen
-from prgraph.study.report.tables.sentences_to_match import tabulate_sentences_to_match
+from prgraph.study.report.outline import Outline
+from prgraph.study.report.reading import read_table
+from prgraph.study.report.registry import reports_of
+from prgraph.study.report.rendering import render
+from prgraph.study.report.schema import MEASURED
 
 
 def redraw_published(published: StrPath) -> list[str]:
@@ -39,39 +29,18 @@ def redraw_published(published: StrPath) -> list[str]:
     return [run.name for run in runs]
 
 
+def measured_outline(measured: Path) -> Outline:
+    tables = {name: read_table(path) for name in MEASURED if (path := measured / f"{name}.csv").exists()}
+    if "errors" in tables:
+        read_table(measured / "corpora.csv")
+    experiments = tables["experiments"]["experiment"].unique() if "experiments" in tables else []
+    return Outline(list(tables), list(experiments))
+
+
 def derive_all(measured: Path, folder: Path) -> None:
     """Write into `folder` the tables and figures that the workflow derives from the tables in `measured`."""
-    errors, corpora = read_table(measured / "errors.csv"), read_table(measured / "corpora.csv")
-    documents = [
-        ("relative_gain", "csv md tex", tabulate_relative_gain(errors, corpora)),
-        ("comparisons", "csv md", tabulate_comparisons(errors, corpora)),
-        ("seen_unseen", "md", tabulate_seen_unseen(errors, corpora)),
-        ("confusions", "md", tabulate_confusions(read_table(measured / "confusions.csv"))),
-    ]
-    figures = {
-        "errors": draw_errors(errors, corpora),
-        "relative_gain": draw_relative_gain(errors, corpora),
-        "convergence": draw_convergence(read_table(measured / "convergence.csv")),
-    }
-    if (measured / "experiments.csv").exists():
-        experiments = read_table(measured / "experiments.csv")
-        names = set(experiments["experiment"])
-        documents += [(name, "md", tabulate_experiment(experiments, corpora, name)) for name in names]
-        if names & {"learning_curve", "unlabelled_text"}:
-            figures["learning_curve"] = draw_learning_curve(experiments)
-        if "sensitivity" in names:
-            figures["sensitivity"] = draw_sensitivity(experiments)
-        if any(name.startswith(EXPERIMENT_PREFIX) for name in names):
-            figures["label_efficiency"] = draw_label_efficiency(errors, experiments, corpora)
-            matches = tabulate_sentences_to_match(errors, experiments, corpora)
-            documents.append(("sentences_to_match", "csv md", matches))
-    if (vertices := measured / "neighbourhood_vertices.csv").exists():
-        edges = read_table(measured / "neighbourhood_edges.csv")
-        figures["neighbourhood"] = draw_neighbourhood(read_table(vertices), edges)
-
-    for part in ("tables", "figures"):
-        (folder / part).mkdir(parents=True, exist_ok=True)
-    for name, suffixes, document in documents:
-        save_document(document, [folder / "tables" / f"{name}.{suffix}" for suffix in suffixes.split()])
-    for name, figure in figures.items():
-        save_figure(figure, [folder / "figures" / f"{name}.{suffix}" for suffix in ("png", "pdf")])
+    for report in reports_of(measured_outline(measured)):
+        tables = [measured / f"{name}.csv" for name in report.needs]
+        files = [folder / file for file in report.files]
+        files[0].parent.mkdir(parents=True, exist_ok=True)
+        render(report.dotted_path, report.kind.save, tables, report.arguments, files)

@@ -1,13 +1,15 @@
 """Compare a fresh run's errors with the published ones."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 
 import pandas as pd
 
 from prgraph.errors import PrgraphError
 from prgraph.storage import StrPath
-from prgraph.study.report.measurements import RUN, VARIATION, read_table
+from prgraph.study.report.reading import read_table
+from prgraph.study.report.schema import MEASURED
 
 
 class VerificationError(PrgraphError):
@@ -20,7 +22,11 @@ class VerificationError(PrgraphError):
 
 def verify(fresh: Iterable[StrPath], published: StrPath, tolerance: float) -> str:
     """Check each run of the `fresh` tables against its namesake in the folder `published`; sum up."""
-    tables = {Path(path).name: _side_by_side(Path(path), Path(published)) for path in fresh}
+    tables = {
+        f"{path.name}, {column}": _side_by_side(path, Path(published), column)
+        for path in map(Path, fresh)
+        for column in MEASURED[path.stem].verified
+    }
     differences = pd.concat([table["difference"] for table in tables.values()]).abs()
     # The slack keeps a difference of exactly the tolerance inside it, despite binary fractions.
     limit = tolerance + 1e-9
@@ -45,14 +51,15 @@ def verify(fresh: Iterable[StrPath], published: StrPath, tolerance: float) -> st
     raise VerificationError(f"{cause}; compare the config and versions with its provenance.json", rows)
 
 
-def _side_by_side(path: Path, published: Path) -> pd.DataFrame:
-    """Every fresh run with its published error, which is NaN if it has none."""
+def _side_by_side(path: Path, published: Path, column: str) -> pd.DataFrame:
+    """Every fresh run with its published value, which is NaN if it has none."""
     fresh, counterpart = read_table(path), published / "tables" / path.name
-    keys = [column for column in VARIATION | RUN if column in fresh]
+    declared = MEASURED[path.stem]
+    keys = list(takewhile(lambda name: name not in declared.verified, declared.columns))
     reference = read_table(counterpart) if counterpart.exists() else fresh.iloc[:0]
     table = (
-        fresh[[*keys, "error"]]
-        .rename(columns={"error": "fresh"})
-        .merge(reference[[*keys, "error"]].rename(columns={"error": "published"}), how="left", on=keys)
+        fresh[keys]
+        .assign(fresh=fresh[column])
+        .merge(reference[keys].assign(published=reference[column]), how="left", on=keys)
     )
     return table.assign(difference=table["fresh"] - table["published"])

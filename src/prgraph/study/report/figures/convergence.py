@@ -5,7 +5,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from prgraph.study.report.figures.style import PAGE_WIDTH, footnote, legend, look, notice, paper_style
-from prgraph.study.report.measurements import TERMS, in_method_order
+from prgraph.study.report.schema import TERMS
+from prgraph.study.report.summaries import in_method_order
 
 _PANELS = {
     "objective": "Objective J",
@@ -48,11 +49,11 @@ def draw_convergence(convergence: pd.DataFrame) -> Figure:
         for column, axes in panels.items():
             axes.plot(curves[column].unstack("language"), color=style.colour, linewidth=0.5, alpha=0.25)
             axes.plot(
-                means[column], color=style.colour, marker=style.marker, markersize=2.5, label=style.label
+                means[column], color=style.colour, marker=style.marker, markersize=2.5, label=style.title
             )
         if means["error_q"].notna().any():
-            label = f"{style.label}, tags from q"
-            panels["error"].plot(means["error_q"], color=style.colour, linestyle="--", label=label)
+            title = f"{style.title}, tags from q"
+            panels["error"].plot(means["error_q"], color=style.colour, linestyle="--", label=title)
     for column, axes in panels.items():
         axes.set(title=_PANELS[column], ylabel="% of tokens" if column == "error" else "% of J at round 0")
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))

@@ -1,28 +1,19 @@
 """Error against one parameter at a time: the learning curves and the sensitivity figure."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from prgraph.study.report.figures.style import PAGE_WIDTH, footnote, legend, look, notice, paper_style
-from prgraph.study.report.measurements import DEFAULT, in_method_order
+from prgraph.study.report.schema import DEFAULT
+from prgraph.study.report.summaries import in_method_order
 
-_AXIS_LABELS = {
+_AXIS_TITLES = {
     "labelled": "Labelled sentences",
     "sentences": "Sentences of training text",
     "graph_strength": "Graph strength λ",
     "n_neighbors": "Nearest neighbours",
 }
-
-
-def draw_learning_curve(experiments: pd.DataFrame) -> Figure:
-    return _draw(experiments, ["learning_curve", "unlabelled_text"])
-
-
-def draw_sensitivity(experiments: pd.DataFrame) -> Figure:
-    return _draw(experiments, ["sensitivity"])
 
 
 def mean_curve(runs: pd.DataFrame) -> pd.DataFrame:
@@ -32,7 +23,7 @@ def mean_curve(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 @paper_style()
-def _draw(experiments: pd.DataFrame, names: Sequence[str]) -> Figure:
+def draw_curves(experiments: pd.DataFrame, *names: str) -> Figure:
     """A panel for each parameter that each of the named experiments varies."""
     panels = [
         (runs, parameter)
@@ -59,26 +50,26 @@ def _panel(axes: Axes, runs: pd.DataFrame, parameter: str) -> None:
         curve = mean_curve(own).reindex(places.index)
         if own.empty or (len(curve) > 1 and curve["mean"].nunique() == 1):  # The parameter does not reach it.
             level = (runs[runs["method"] == method] if own.empty else own)["error"].mean()
-            axes.axhline(level, color=style.colour, linestyle="--", label=style.label)
+            axes.axhline(level, color=style.colour, linestyle="--", label=style.title)
             continue
-        axes.plot(places, curve["mean"], color=style.colour, marker=style.marker, label=style.label)
+        axes.plot(places, curve["mean"], color=style.colour, marker=style.marker, label=style.title)
         low, high = curve["mean"] - curve["std"], curve["mean"] + curve["std"]
         axes.fill_between(places, low, high, color=style.colour, alpha=0.18, linewidth=0)
     languages = list(runs["language"].unique())
     subject = ", ".join(languages) if len(languages) <= 5 else f"{len(languages)} languages"
-    axes.set(xlabel=_AXIS_LABELS.get(parameter, parameter), ylabel="Error (%)")
+    axes.set(xlabel=_AXIS_TITLES.get(parameter, parameter), ylabel="Error (%)")
     axes.set_title(f"{'Mean of ' * (len(languages) > 1)}{subject}; {runs['setting'].iloc[0]}", fontsize=8)
 
 
 def _place_values(axes: Axes, values: list[str]) -> pd.Series:
     """Tick the values, left to right: on a log axis if all are positive numbers, else evenly spaced."""
     numbers = pd.to_numeric(pd.Series(values, index=values), errors="coerce").sort_values(kind="stable")
-    labels = [text if pd.isna(number) else f"{number:,.10g}" for text, number in numbers.items()]
+    ticks = [text if pd.isna(number) else f"{number:,.10g}" for text, number in numbers.items()]
     if (numbers > 0).all():
         axes.set_xscale("log")
         axes.minorticks_off()
         places = numbers
     else:
         places = pd.Series(range(len(numbers)), index=numbers.index)
-    axes.set_xticks(places, labels)
+    axes.set_xticks(places, ticks)
     return places

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from prgraph.study.report.figures.style import PAGE_WIDTH, footnote, legend, look, notice, paper_style
 from prgraph.study.report.label_efficiency import sentences_to_match
-from prgraph.study.report.measurements import language_titles, tuning_note
+from prgraph.study.report.summaries import language_titles, tuning_note
 
 
 @paper_style()
@@ -20,11 +20,11 @@ def draw_label_efficiency(errors: pd.DataFrame, experiments: pd.DataFrame, corpo
 
     figure = Figure(figsize=(0.75 * PAGE_WIDTH, 1.1 + 0.24 * len(matches)))
     axes = figure.add_subplot(xlabel="Labelled sentences")
-    label = f"{rival.label}, for the same error"
-    bars = axes.barh(matches.index, matches["sentences"], 0.7, color=rival.colour, label=label)
+    title = f"{rival.title}, for the same error"
+    bars = axes.barh(matches.index, matches["sentences"], 0.7, color=rival.colour, label=title)
     axes.bar_label(bars, [f"{row.bound} {row.sentences:,}" for row in matches.itertuples()], padding=3)
-    label = f"{ours.label}, with {labelled:,}"
-    axes.barh(matches.index, labelled, 0.3, color=ours.colour, label=label)
+    title = f"{ours.title}, with {labelled:,}"
+    axes.barh(matches.index, labelled, 0.3, color=ours.colour, label=title)
     axes.set_yticks(matches.index, names)
     axes.set_ylim(len(matches) - 0.4, -0.6)
     axes.set_xlim(0, 1.3 * max(matches["sentences"].max(), labelled))

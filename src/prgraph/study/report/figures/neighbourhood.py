@@ -17,7 +17,7 @@ from prgraph.study.report.figures.style import (
     notice,
     paper_style,
 )
-from prgraph.study.report.measurements import in_method_order
+from prgraph.study.report.summaries import in_method_order
 
 # In inches at ten vertices or fewer; the axes' units are inches too.
 _CARD_WIDTH, _CARD_HEIGHT, _BAR_HEIGHT = 1.5, 0.62, 0.15
@@ -46,12 +46,12 @@ def draw_neighbourhood(vertices: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     for vertex, rows in vertices.groupby("vertex"):
         _card(axes, rows, centres[vertex], colours, is_seed=vertex == ids[0])
     handles = [Patch(color=colour) for colour in [*colours.values(), GREY]]
-    labels = [*(f" {tag}" for tag in colours), " other"]  # The space keeps a leading underscore visible.
+    names = [*(f" {tag}" for tag in colours), " other"]  # The space keeps a leading underscore visible.
     figure.legend(
         handles,
-        labels,
+        names,
         loc="outside upper center",
-        ncols=len(labels),
+        ncols=len(names),
         handlelength=1,
         columnspacing=1.2,
         handletextpad=0.2,
@@ -88,7 +88,7 @@ def _card(axes: Axes, rows: pd.DataFrame, centre: np.ndarray, colours: dict[str,
     start, length = left + 0.33, _CARD_WIDTH - 0.39
     for row, method in enumerate(in_method_order(rows["method"])):
         y = bottom + 0.32 - row * (_BAR_HEIGHT + 0.03)
-        axes.text(start - 0.04, y, look(method).label, ha="right", va="center", fontsize=7)
+        axes.text(start - 0.04, y, look(method).title, ha="right", va="center", fontsize=7)
         shares = rows[rows["method"] == method].set_index("tag")["probability"]
         axes.barh(y, length, _BAR_HEIGHT, left=start, color=GREY, zorder=2.2)
         x = start

@@ -58,7 +58,7 @@ _METADATA: dict[str, dict[str, None]] = {
 
 
 class Look(NamedTuple):
-    label: str
+    title: str
     colour: str
     marker: str
     hatch: str = ""
@@ -83,8 +83,8 @@ def look(method: str) -> Look:
     """A method's look in every figure. A user's variant is hatched, and coloured by its name alone."""
     pattern, colour = divmod(zlib.crc32(method.encode()), len(PALETTE))
     hatches = ["////", "\\\\\\\\", "xxxx", "....", "----"]
-    label = f" {method}" if method.startswith("_") else method  # Legends skip a leading underscore.
-    return _LOOKS.get(method, Look(label, PALETTE[colour], "*", hatches[pattern % len(hatches)]))
+    title = f" {method}" if method.startswith("_") else method  # Legends skip a leading underscore.
+    return _LOOKS.get(method, Look(title, PALETTE[colour], "*", hatches[pattern % len(hatches)]))
 
 
 @contextmanager
@@ -102,12 +102,12 @@ def notice(text: str) -> Figure:
 
 
 def legend(figure: Figure) -> None:
-    """One legend above all panels, with each label once, in as many columns as fit."""
+    """One legend above all panels, with each entry once, in as many columns as fit."""
     entries: dict[str, Artist] = {}
     for axes in figure.axes:
-        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
-            entries.setdefault(label, handle)
-    widths = [0.55 + 0.065 * len(label) for label in entries]
+        for handle, title in zip(*axes.get_legend_handles_labels(), strict=True):
+            entries.setdefault(title, handle)
+    widths = [0.55 + 0.065 * len(title) for title in entries]
     rows = math.ceil(sum(widths) / (0.9 * figure.get_figwidth()))
     columns = math.ceil(len(entries) / rows)
     figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns, columnspacing=1.4)

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from prgraph.study.report.gains import Gain, average_gain, gain_of_mean_errors, paired_errors
-from prgraph.study.report.measurements import METHODS, language_titles, tuning_languages, tuning_note
+from prgraph.study.report.summaries import METHODS, language_titles, tuning_languages, tuning_note
 from prgraph.study.report.tables.formats import Document, Section, number, percent
 
 _BASELINES = {

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from prgraph.study.report.measurements import in_method_order
+from prgraph.study.report.summaries import in_method_order
 from prgraph.study.report.tables.formats import Document, Section, percent
 
 _SHOWN = 3

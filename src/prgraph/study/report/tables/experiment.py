@@ -3,7 +3,8 @@
 import pandas as pd
 
 from prgraph.study.report.gains import relative_gain
-from prgraph.study.report.measurements import DEFAULT, in_method_order, language_titles, tuning_note
+from prgraph.study.report.schema import DEFAULT
+from prgraph.study.report.summaries import in_method_order, language_titles, tuning_note
 from prgraph.study.report.tables.formats import Document, Section, number, percent
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from prgraph.study.report.gains import PUBLISHED_GAIN, relative_gain
-from prgraph.study.report.measurements import (
+from prgraph.study.report.summaries import (
     in_method_order,
     language_titles,
     per_language,

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from prgraph.study.report.measurements import language_titles, per_language, tuning_note
+from prgraph.study.report.summaries import language_titles, per_language, tuning_note
 from prgraph.study.report.tables.formats import Document, Section, number, percent
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from prgraph.study.report.label_efficiency import sentences_to_match
-from prgraph.study.report.measurements import language_titles, tuning_note
+from prgraph.study.report.summaries import language_titles, tuning_note
 from prgraph.study.report.tables.formats import Document, Section, number
 
 

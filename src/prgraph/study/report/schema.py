@@ -1,0 +1,54 @@
+"""The measured tables, from which every report is derived. The Snakefile imports this, so it stays light."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+Config = Mapping[str, Any]
+
+TERMS = ("likelihood", "prior", "divergence", "penalty")
+DEFAULT = "default"
+"""The `parameter` of an experiment's reference rows, in which nothing is changed."""
+RUN = {"language": str, "method": str, "labelled": int, "sample": int, "setting": str}
+
+
+class MeasuredTable(NamedTuple):
+    columns: Mapping[str, type]
+    when: Callable[[Config], object] = lambda config: config["methods"]
+    """Whether a config's run writes it."""
+    verified: tuple[str, ...] = ()
+    """The columns that `verify` compares. Those before the first of them identify a row."""
+
+
+def _typed(kind: type, *names: str) -> dict[str, type]:
+    return dict.fromkeys(names, kind)
+
+
+MEASURED = {
+    "errors": MeasuredTable(
+        RUN | _typed(float, "error", "error_seen", "error_unseen", "tokens", "unseen_tokens"),
+        verified=("error",),
+    ),
+    "experiments": MeasuredTable(
+        _typed(str, "experiment", "parameter", "value") | RUN | {"error": float},
+        when=lambda config: config["experiments"],
+        verified=("error",),
+    ),
+    "confusions": MeasuredTable(
+        _typed(str, "language", "method", "setting", "gold", "predicted") | {"count": int}
+    ),
+    "convergence": MeasuredTable(
+        {"language": str, "method": str, "sample": int, "setting": str, "round": int}
+        | _typed(float, "objective", *TERMS, "error", "error_q")
+    ),
+    "corpora": MeasuredTable(
+        {"language": str, "title": str, "sentences": int, "tokens": int, "tuned": bool, "sha256": str}
+    ),
+    "timings": MeasuredTable({"stage": str, "seconds": float}),  # The file has more, which no report reads.
+    "neighbourhood_vertices": MeasuredTable(
+        {"vertex": int, "trigram": str, "method": str, "tag": str, "probability": float},
+        when=lambda config: config["neighbourhood"],
+    ),
+    "neighbourhood_edges": MeasuredTable(
+        {"source": int, "target": int, "weight": float}, when=lambda config: config["neighbourhood"]
+    ),
+}

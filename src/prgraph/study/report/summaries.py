@@ -1,0 +1,45 @@
+"""What tables and figures share: the order of methods, means per language, and languages' titles."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+METHODS = (
+    "gp",
+    "gp_crf",
+    "crf",
+    "crf_tuned",
+    "self_training",
+    "alternating",
+    "joint",
+    "crfsuite",
+    "crf_plus",
+    "joint_plus",
+    "joint_encoder",
+)
+
+
+def in_method_order(methods: Iterable[str]) -> list[str]:
+    """The distinct methods: built-in ones in a fixed order, then users' variants as they come."""
+    present = dict.fromkeys(methods)
+    return [name for name in METHODS if name in present] + [name for name in present if name not in METHODS]
+
+
+def per_language(runs: pd.DataFrame, column: str = "error", statistic: str = "mean") -> pd.DataFrame:
+    """A statistic over samples, with a row per language and a column per method."""
+    values = runs.groupby(["language", "method"])[column].agg(statistic).unstack()
+    return values.reindex(index=runs["language"].unique(), columns=in_method_order(runs["method"]))
+
+
+def tuning_languages(corpora: pd.DataFrame) -> set[str]:
+    return set(corpora.loc[corpora["tuned"], "language"])
+
+
+def language_titles(corpora: pd.DataFrame) -> dict[str, str]:
+    """Each language's name for readers, with a dagger on those that settings were tuned on."""
+    return {row.language: (row.title or row.language) + "†" * row.tuned for row in corpora.itertuples()}
+
+
+def tuning_note(corpora: pd.DataFrame, languages: Iterable[str]) -> str:
+    """What the dagger means, if one of `languages` has it."""
+    return "† Settings were tuned on this language." if tuning_languages(corpora) & set(languages) else ""
