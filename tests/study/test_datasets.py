@@ -160,11 +160,14 @@ def site(monkeypatch, tmp_path):
     """The corpora `plain` and `zipped`, served from loopback, on a machine with no nltk_data."""
     pages = {f"/{name}": body for name, body in FILES.items()}
     pages["/set.zip"] = write_zip(tmp_path / "served.zip", FILES).read_bytes()
-    state = SimpleNamespace(pages=pages, asked=[], withheld=0)
+    state = SimpleNamespace(pages=pages, asked=[], withheld=0, faults=[], pauses=[])
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             state.asked.append(self.path)
+            if state.faults:
+                # A fault is a status, or None to hang up.
+                return (fault := state.faults.pop(0)) and self.send_error(fault)
             if self.path not in pages:
                 return self.send_error(404)
             self.send_response(200)
@@ -172,6 +175,7 @@ def site(monkeypatch, tmp_path):
             self.end_headers()
             self.wfile.write(pages[self.path])
 
+    monkeypatch.setattr("prgraph.study.datasets.obtain.time", SimpleNamespace(sleep=state.pauses.append))
     monkeypatch.delenv("NLTK_DATA", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
@@ -248,6 +252,19 @@ def test_failed_downloads_leave_nothing(site, tmp_path):
     assert_refused("zipped", tmp_path, "damaged")
     site.withheld = 5
     assert_refused("zipped", tmp_path, "IncompleteRead.*install nltk_data")
+
+
+def test_a_download_outlasts_passing_faults(site, tmp_path):
+    site.faults += [503, None, 429]
+    obtain("zipped", tmp_path / "raw", None)
+    assert (content(tmp_path / "raw"), site.pauses) == (FILES, [1, 2, 4])
+
+
+@pytest.mark.parametrize(("status", "reason", "attempts"), [(503, "Unavailable", 4), (403, "Forbidden", 1)])
+def test_a_download_is_given_up(site, tmp_path, status, reason, attempts):
+    site.faults += [status] * 10
+    assert_refused("zipped", tmp_path, reason)
+    assert len(site.asked) == attempts
 
 
 def test_no_network_names_the_remedy(site, monkeypatch, tmp_path):

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 import urllib.error
 import urllib.request
 import zipfile
@@ -18,6 +19,9 @@ from prgraph.study.datasets import toy
 from prgraph.study.datasets.catalogue import CHECKSUMS, Dataset, Generated, Packaged, Published, dataset
 
 _TIMEOUT_SECONDS = 30
+_PAUSE_SECONDS = (1, 2, 4)
+"""Before each further attempt at a download."""
+_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
 def obtain(language: str, folder: StrPath, mirror: StrPath | None = None) -> None:
@@ -131,15 +135,28 @@ def _extract(entry: Dataset, origin: Packaged, archive: Path, staged: Path, plac
 
 def _download(entry: Dataset, url: str, path: Path, remedy: str) -> None:
     try:
-        # One whole read, because only that reports a connection that closes early.
-        with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
-            content = response.read()
+        content = _read_with_retries(url)
     except (OSError, HTTPException) as error:
-        if isinstance(error, urllib.error.HTTPError):
-            error.close()
         cause = " ".join(str(getattr(error, "reason", error)).split())
         raise InputError(
             f"the {entry.title} corpus is not on this machine, and downloading {url} failed ({cause}); "
             f"check the network, or {remedy}"
         ) from error
     path.write_bytes(content)
+
+
+def _read_with_retries(url: str) -> bytes:
+    pauses = list(_PAUSE_SECONDS)
+    while True:
+        try:
+            # One whole read, because only that reports a connection that closes early.
+            with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
+                return response.read()
+        except urllib.error.HTTPError as error:
+            error.close()
+            if not pauses or error.code not in _PASSING_STATUSES:
+                raise
+        except (OSError, HTTPException):
+            if not pauses:
+                raise
+        time.sleep(pauses.pop(0))
