@@ -21,9 +21,9 @@ cluster-generic-cancel-cmd: scancel
 #   -l mem_free=$(({resources.mem_mb} / {threads}))M -l h_rt=$(({resources.runtime} * 60))
 # cluster-generic-cancel-cmd: qdel
 
-# LSF. It prints "Job <id> is submitted...", so a function cuts out the id.
+# LSF. It prints "Job <id> is submitted...", so a function cuts out the id, and fails if there is none.
 # cluster-generic-submit-cmd: >-
-#   submit() {{ bsub "$@" | cut -d '<' -f 2 | cut -d '>' -f 1; }};
+#   submit() {{ reply=$(bsub "$@") && expr "$reply" : '.*Job <\([0-9][0-9]*\)> is submitted'; }};
 #   mkdir -p .snakemake/cluster && submit -o .snakemake/cluster/%J.log
 #   -n {threads} -R 'span[hosts=1]' -M {resources.mem_mb}MB -W {resources.runtime}
 # cluster-generic-cancel-cmd: bkill
