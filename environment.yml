@@ -10,7 +10,15 @@ dependencies:
   - numba=0.68
   - scikit-learn=1.9
   - pandas=3.0
-  - matplotlib-base=3.11
+  # The bytes of the published figures depend on these: drawing, text, fonts in PDF, and compression.
+  - matplotlib-base=3.11.2
+  - freetype=2.14.3
+  - libraqm=0.11.0
+  - libharfbuzz=14.6.0
+  - fonttools=4.67.0
+  - pillow=12.3.0
+  - libzlib=1.3.2
+  - zlib-ng=2.3.3
   # Eight of the ten corpora. They are read as plain files, without the nltk package.
   - nltk_data
   - pip

@@ -31,8 +31,9 @@ def report_files():
 
 def report_code(entry):
     files = [Path(find_spec(path.partition(":")[0]).origin) for path in (entry.dotted_path, entry.kind.save)]
-    imported = (module for file in files for module in (str(file), *imported_modules(file)))
-    return sorted({*modules("report/render.py"), *imported})
+    code = {Path(module) for file in files for module in (file, *imported_modules(file))}
+    data = [path for module in code if (path := module.with_suffix(".csv")).exists()]
+    return sorted({*modules("report/render.py"), *map(str, [*code, *data])})
 
 
 def published_tables(wildcards):

@@ -107,7 +107,10 @@ def test_redrawing_gives_the_files_that_the_workflow_lists(run):
         "experiments": dict.fromkeys(["sensitivity", "unlabelled_text", "label_efficiency_small"]),
         "neighbourhood": {"language": "nan", "word": "run"},
     }
-    planned = Outline.planned(config | {"methods": ["crf", "joint"]}, [])
+    first = next(read_table(run / "tables/errors.csv").assign(experiment="").itertuples())
+    planned = Outline.planned(
+        config | {"methods": ["crf"], "languages": ["nan"], "corpora": ["nan"]}, [first]
+    )
     listed = [file for report in reports_of(planned) for file in report.files]
     assert redraw_published(run.parent) == ["run"]
     assert set(contents(run)) == {*listed, *(f"tables/{name}.csv" for name in planned.tables)}

@@ -16,7 +16,9 @@ from prgraph.study.report.tables.formats import Document, Section, save_document
 from prgraph.study.report.tables.relative_gain import tabulate_relative_gain
 from prgraph.study.report.tables.seen_unseen import tabulate_seen_unseen
 
-CORPORA = pd.DataFrame({"language": ["en", "no"], "title": ["English", "Norwegian"], "tuned": [True, False]})
+CORPORA = pd.DataFrame(
+    {"language": ["en", "no"], "title": ["English", "Norwegian"], "tuned": [True, False], "sentences": 3914}
+)
 
 
 def runs(errors, **columns):
@@ -44,7 +46,6 @@ def test_the_average_is_the_mean_of_the_languages_gains():
         ["English†", "10.0 ± 1.0", "8.0 ± 0.0", "20.0%"],
         ["Norwegian", "20.0 ± 2.0", "12.0 ± 0.0", "40.0%"],
         ["Average", "15.0", "10.0", "30.0%"],
-        ["He et al. 2013", "", "", "28%"],
     ]
 
 

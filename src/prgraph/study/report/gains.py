@@ -6,9 +6,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit  # Student's t, without the slow import of scipy.stats.
 
-PUBLISHED_GAIN = 28.0
-"""J's average gain over the CRF in percent, from the talk of He, Gillenwater and Taskar (CoNLL 2013)."""
-
 
 class Gain(NamedTuple):
     """A gain and its 95% interval in percent, and the two-sided p-value of no gain. NaN where undefined."""

@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from prgraph.storage import StrPath, atomic_path
+from prgraph.study.report.schema import MEASURED
 
 _PARTS = ("tables", "figures")
 
 
 def publish(files: Iterable[StrPath], provenance: Mapping[str, Any], destination: StrPath) -> None:
-    """Make `destination` hold those of `files` that are tables or figures, and `provenance.json`."""
+    """Make `destination` hold the publishable tables and figures among `files`, and `provenance.json`."""
     record = json.dumps(provenance, indent=2, ensure_ascii=False) + "\n"
-    sources = [file for file in map(Path, files) if file.parent.name in _PARTS]
+    withheld = {f"{name}.csv" for name, table in MEASURED.items() if not table.published}
+    sources = [file for file in map(Path, files) if file.parent.name in _PARTS and file.name not in withheld]
     copies = {Path(destination, file.parent.name, file.name): file for file in sources}
     for target, source in copies.items():
         target.parent.mkdir(parents=True, exist_ok=True)

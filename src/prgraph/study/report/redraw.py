@@ -11,6 +11,7 @@ from prgraph.study.report.reading import read_table
 from prgraph.study.report.registry import reports_of
 from prgraph.study.report.rendering import render
 from prgraph.study.report.schema import MEASURED
+from prgraph.study.report.summaries import paper_runs
 
 
 def redraw_published(published: StrPath) -> list[str]:
@@ -31,10 +32,11 @@ def redraw_published(published: StrPath) -> list[str]:
 
 def measured_outline(measured: Path) -> Outline:
     tables = {name: read_table(path) for name in MEASURED if (path := measured / f"{name}.csv").exists()}
-    if "errors" in tables:
-        read_table(measured / "corpora.csv")
-    experiments = tables["experiments"]["experiment"].unique() if "experiments" in tables else []
-    return Outline(list(tables), list(experiments))
+    experiments = list(tables["experiments"]["experiment"].unique()) if "experiments" in tables else []
+    if "errors" not in tables:
+        return Outline(list(tables), experiments)
+    grids = tables["errors"], paper_runs(tables["errors"], read_table(measured / "corpora.csv"))
+    return Outline(list(tables), experiments, *(list(runs["language"].unique()) for runs in grids))
 
 
 def derive_all(measured: Path, folder: Path) -> None:

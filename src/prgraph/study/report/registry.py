@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from prgraph.errors import InputError
 from prgraph.study.report.outline import Outline
+from prgraph.study.report.schema import HANDWRITING
 
 EXPERIMENT = "{experiment}"
 """As a name: one report for each experiment, whose function is given the experiment's name last."""
@@ -39,7 +40,8 @@ class Report(NamedTuple):
 
     @property
     def rule(self) -> str:
-        return f"{self.name.strip('{}')}_{self.kind.name}"
+        name = self.name.strip("{}")
+        return name if self.kind.name in name.split("_") else f"{name}_{self.kind.name}"
 
     @property
     def dotted_path(self) -> str:
@@ -57,7 +59,7 @@ class Report(NamedTuple):
 
 def _curves(name: str, experiments: tuple[str, ...], title: str, caption: str) -> Report:
     """A figure of error against each parameter that these experiments vary."""
-    figure = Report(FIGURE, name, "curves:draw_curves", ("experiments",), title, caption)
+    figure = Report(FIGURE, name, "curves:draw_curves", ("experiments", "corpora"), title, caption)
     return figure._replace(when=lambda run: set(experiments) & set(run.experiments), arguments=experiments)
 
 
@@ -94,6 +96,7 @@ REPORTS = (
         "Seen and unseen words",
         "Error on words that occur in the labelled sentences, and on words that do not.",
         ("md",),
+        when=lambda run: set(run.languages) - {HANDWRITING},
     ),
     Report(
         TABLE,
@@ -141,7 +144,7 @@ REPORTS = (
         ("errors", "corpora"),
         "Relative gain",
         "The share of the CRF's error that J removes; higher is better. Bars compare mean errors and dots "
-        "single samples. A dashed line is the paper's average, measured on other corpora.",
+        "single samples. A dashed line is the paper's average, if the run follows its protocol.",
     ),
     Report(
         FIGURE,
@@ -186,6 +189,49 @@ REPORTS = (
         "How many labelled sentences CRFsuite needs to match our error from {labelled}, interpolated in the "
         'logarithm of the number. "More than" marks a language where it falls short at the largest size.',
         when=_varies_crfsuite,
+    ),
+    Report(
+        TABLE,
+        "paper_table",
+        "paper_table:tabulate_paper",
+        ("errors", "corpora"),
+        "Beside the paper",
+        "Each error that the paper publishes beside ours, with averages and gains over the CRF.",
+        ("csv", "md", "tex"),
+        when=lambda run: run.paper_languages,
+    ),
+    Report(
+        FIGURE,
+        "figure_1a",
+        "figure_1a:draw_figure_1a",
+        ("errors", "corpora"),
+        "The paper's Figure 1a",
+        "Our mean error for each of the paper's methods, with the paper's own marked by a diamond. PR1 is J "
+        "after one round. For tagging, the paper used other corpora of these languages.",
+        when=lambda run: run.paper_languages,
+    ),
+    _curves(
+        "figure_1b",
+        ("portuguese_sizes",),
+        "The paper's Figure 1b",
+        "Error against the number of labelled sentences. The paper prints no values for this figure.",
+    ),
+    Report(
+        FIGURE,
+        "figure_2",
+        "figure_2:draw_figure_2",
+        ("letter_neighbours",),
+        "The paper's Figure 2",
+        "A handwritten word, and under each letter its nearest neighbours in the graph. Those in red are "
+        "another letter.",
+    ),
+    Report(
+        FIGURE,
+        "misread_words",
+        "misread_words:draw_misread_words",
+        ("misread_words",),
+        "Words that only J reads",
+        "Handwritten words that the CRF misreads and J reads, with both readings.",
     ),
 )
 

@@ -8,6 +8,8 @@ Config = Mapping[str, Any]
 TERMS = ("likelihood", "prior", "divergence", "penalty")
 DEFAULT = "default"
 """The `parameter` of an experiment's reference rows, in which nothing is changed."""
+HANDWRITING = "ocr"
+"""The language whose sentences are words, and whose tokens are letters."""
 RUN = {"language": str, "method": str, "labelled": int, "sample": int, "setting": str}
 
 
@@ -17,10 +19,18 @@ class MeasuredTable(NamedTuple):
     """Whether a config's run writes it."""
     verified: tuple[str, ...] = ()
     """The columns that `verify` compares. Those before the first of them identify a row."""
+    published: bool = True
 
 
 def _typed(kind: type, *names: str) -> dict[str, type]:
     return dict.fromkeys(names, kind)
+
+
+def _letters(columns: Mapping[str, type]) -> MeasuredTable:
+    """A table that holds handwritten letters' images, which no licence allows us to pass on."""
+    return MeasuredTable(
+        {**columns, "pixels": str}, when=lambda config: HANDWRITING in config["languages"], published=False
+    )
 
 
 MEASURED = {
@@ -51,4 +61,6 @@ MEASURED = {
     "neighbourhood_edges": MeasuredTable(
         {"source": int, "target": int, "weight": float}, when=lambda config: config["neighbourhood"]
     ),
+    "letter_neighbours": _letters({"position": int, "rank": int, "letter": str, "weight": float}),
+    "misread_words": _letters({"word": int, "position": int} | _typed(str, "letter", "crf", "joint")),
 }

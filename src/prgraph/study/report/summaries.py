@@ -4,6 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from prgraph.study.report.paper import paper_languages, published_gain
+from prgraph.study.report.schema import HANDWRITING
+
 METHODS = (
     "gp",
     "gp_crf",
@@ -11,7 +14,10 @@ METHODS = (
     "crf_tuned",
     "self_training",
     "alternating",
+    "joint_one_round",
     "joint",
+    "joint_cv",
+    "joint_q",
     "crfsuite",
     "crf_plus",
     "joint_plus",
@@ -29,6 +35,28 @@ def per_language(runs: pd.DataFrame, column: str = "error", statistic: str = "me
     """A statistic over samples, with a row per language and a column per method."""
     values = runs.groupby(["language", "method"])[column].agg(statistic).unstack()
     return values.reindex(index=runs["language"].unique(), columns=in_method_order(runs["method"]))
+
+
+def paper_runs(errors: pd.DataFrame, corpora: pd.DataFrame) -> pd.DataFrame:
+    """The rows that the paper's numbers may stand beside."""
+    languages = paper_languages(errors.itertuples(), corpora.set_index("language")["sentences"].to_dict())
+    return errors[errors["language"].isin(languages) & (errors["setting"] == "transductive")]
+
+
+def comparable_gain(runs: pd.DataFrame, corpora: pd.DataFrame) -> float:
+    """The paper's average gain of J on the languages of `runs`; NaN unless all follow its protocol."""
+    follows = len(paper_runs(runs, corpora)) == len(runs)
+    return published_gain(runs["language"].unique()) if follows else float("nan")
+
+
+def sample_title(runs: pd.DataFrame) -> str:
+    """The setting of these runs, and the number and size of their labelled samples."""
+    first, samples = runs.iloc[0], runs["sample"].nunique()
+    unit = "words" if set(runs["language"]) == {HANDWRITING} else "sentences"
+    return (
+        f"{first['setting'].capitalize()}: {samples} sample{'s' * (samples != 1)} "
+        f"of {first['labelled']:,} labelled {unit}"
+    )
 
 
 def tuning_languages(corpora: pd.DataFrame) -> set[str]:

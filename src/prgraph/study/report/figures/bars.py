@@ -21,7 +21,8 @@ def language_panels(
 ) -> tuple[Figure, Sequence[tuple[Axes, pd.DataFrame]]]:
     """An empty panel for each setting, with that setting's runs."""
     settings, titles = errors.groupby("setting", sort=False), language_titles(corpora)
-    width = max(PAGE_WIDTH, 0.08 * (bars + 1) * (errors["language"].nunique() + 1))
+    languages = errors["language"].nunique()
+    width = max(PAGE_WIDTH * (0.8 if languages == 1 else 1), 0.08 * (bars + 1) * (languages + 1))
     figure = Figure(figsize=(width, 0.7 + 2.1 * settings.ngroups))
     panels = []
     for row, (setting, runs) in enumerate(settings, start=1):
@@ -35,7 +36,7 @@ def language_panels(
         for tick in axes.get_xticklabels():
             tick.update(slant)
         axes.tick_params(axis="x", length=0)
-        margin = 0.6 + max(0, 5 - len(names)) / 2  # A few languages should not get very wide bars.
+        margin = 0.6 + max(0, min(5, 7 / bars) - len(names)) / 2  # A few bars should not get very wide.
         axes.set_xlim(-margin, len(names) - 1 + margin)
         if settings.ngroups > 1 or setting != "transductive":
             axes.set_title(setting.capitalize())
@@ -44,9 +45,13 @@ def language_panels(
     return figure, panels
 
 
+def with_average(values: pd.Series) -> list[float]:
+    return [*values, values.mean()] if len(values) > 1 else list(values)
+
+
 def draw_bars(axes: Axes, values: pd.Series, style: Look, slot: int, slots: int) -> np.ndarray:
     """Draw one bar in each language's group and in the average's, and return where they stand."""
-    heights = [*values, values.mean()] if len(values) > 1 else list(values)
+    heights = with_average(values)
     width = 0.8 / slots
     places = np.arange(len(heights)) + (slot - (slots - 1) / 2) * width
     axes.bar(

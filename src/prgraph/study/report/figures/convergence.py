@@ -8,6 +8,7 @@ from prgraph.study.report.figures.style import PAGE_WIDTH, footnote, legend, loo
 from prgraph.study.report.schema import TERMS
 from prgraph.study.report.summaries import in_method_order
 
+_REPEAT_J = ("joint_one_round", "joint_q")
 _PANELS = {
     "objective": "Objective J",
     "likelihood": "Labelled data, −log p",
@@ -36,8 +37,9 @@ def language_curves(runs: pd.DataFrame) -> pd.DataFrame:
 
 @paper_style()
 def draw_convergence(convergence: pd.DataFrame) -> Figure:
+    convergence = convergence[~convergence["method"].isin(_REPEAT_J)]
     if convergence.empty:
-        return notice("No method of this run optimises the joint objective.")
+        return notice("No method of this run has rounds of its own on the joint objective.")
     settings = set(convergence["setting"])
     setting = "transductive" if "transductive" in settings else min(settings)
     runs = convergence[convergence["setting"] == setting]

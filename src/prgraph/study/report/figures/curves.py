@@ -23,7 +23,7 @@ def mean_curve(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 @paper_style()
-def draw_curves(experiments: pd.DataFrame, *names: str) -> Figure:
+def draw_curves(experiments: pd.DataFrame, corpora: pd.DataFrame, *names: str) -> Figure:
     """A panel for each parameter that each of the named experiments varies."""
     panels = [
         (runs, parameter)
@@ -35,14 +35,14 @@ def draw_curves(experiments: pd.DataFrame, *names: str) -> Figure:
         return notice("The experiment varies no parameter.")
     figure = Figure(figsize=(PAGE_WIDTH / 2 * max(len(panels), 1.3), 3))
     for column, (runs, parameter) in enumerate(panels, start=1):
-        _panel(figure.add_subplot(1, len(panels), column), runs, parameter)
+        _panel(figure.add_subplot(1, len(panels), column), runs, parameter, corpora)
     legend(figure)
     has_bands = any(runs["sample"].nunique() > 1 for runs, _ in panels)
     footnote(figure, "Bands: one standard deviation over samples." if has_bands else "One labelled sample.")
     return figure
 
 
-def _panel(axes: Axes, runs: pd.DataFrame, parameter: str) -> None:
+def _panel(axes: Axes, runs: pd.DataFrame, parameter: str, corpora: pd.DataFrame) -> None:
     varied = runs[runs["parameter"] == parameter]
     places = _place_values(axes, list(varied["value"].unique()))
     for method in in_method_order(runs["method"]):
@@ -57,6 +57,8 @@ def _panel(axes: Axes, runs: pd.DataFrame, parameter: str) -> None:
         axes.fill_between(places, low, high, color=style.colour, alpha=0.18, linewidth=0)
     languages = list(runs["language"].unique())
     subject = ", ".join(languages) if len(languages) <= 5 else f"{len(languages)} languages"
+    if len(languages) == 1:
+        subject = corpora.set_index("language")["title"].get(subject) or subject
     axes.set(xlabel=_AXIS_TITLES.get(parameter, parameter), ylabel="Error (%)")
     axes.set_title(f"{'Mean of ' * (len(languages) > 1)}{subject}; {runs['setting'].iloc[0]}", fontsize=8)
 

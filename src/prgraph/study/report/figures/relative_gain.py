@@ -11,15 +11,20 @@ from prgraph.study.report.figures.style import (
     notice,
     paper_style,
 )
-from prgraph.study.report.gains import PUBLISHED_GAIN, paired_errors, relative_gain
-from prgraph.study.report.summaries import per_language
+from prgraph.study.report.gains import paired_errors, relative_gain
+from prgraph.study.report.summaries import comparable_gain, per_language
 
-_GAINS = [("joint", "crf"), ("joint", "crf_tuned"), ("joint_plus", "crf"), ("joint_encoder", "crf")]
+_GAINS = [
+    ("joint_one_round", "crf"),
+    ("joint", "crf"),
+    ("joint", "crf_tuned"),
+    *((method, "crf") for method in ("joint_cv", "joint_q", "joint_plus", "joint_encoder")),
+]
 
 
 @paper_style()
 def draw_relative_gain(errors: pd.DataFrame, corpora: pd.DataFrame) -> Figure:
-    """Gains over the CRF, with a dot per sample, beside the published average."""
+    """Gains over the CRF, with a dot per sample, and the paper's average if the run follows its protocol."""
     shown = [pair for pair in _GAINS if set(pair) <= set(errors["method"])]
     if not shown:
         return notice("A relative gain needs the methods crf and joint.")
@@ -50,9 +55,9 @@ def draw_relative_gain(errors: pd.DataFrame, corpora: pd.DataFrame) -> Figure:
                     bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.5},
                 )
         axes.axhline(0, color=INK, linewidth=0.6)
-        if ("joint", "crf") in shown:
-            title = f"Published J over CRF, {PUBLISHED_GAIN:g}%"
-            axes.axhline(PUBLISHED_GAIN, color=INK, linewidth=0.8, linestyle="--", label=title)
+        if pd.notna(published := comparable_gain(runs, corpora)):
+            title = f"Published J over CRF, {published:.1f}%"
+            axes.axhline(published, color=INK, linewidth=0.8, linestyle="--", label=title)
         axes.margins(y=0.12)
     legend(figure)
     return figure

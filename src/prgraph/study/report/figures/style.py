@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -69,6 +69,9 @@ _LOOKS = {
     "gp_crf": Look("GP → CRF", TEAL, "^"),
     "crf": Look("CRF", SAND, "s"),
     "joint": Look("J", INDIGO, "o"),
+    "joint_one_round": Look("PR1", "#9988DD", "d"),
+    "joint_cv": Look("J (CV)", "#0077BB", "8"),
+    "joint_q": Look("J (from q)", "#EE7733", "H"),
     "crf_tuned": Look("Tuned CRF", OLIVE, "D"),
     "self_training": Look("Self-training", PURPLE, "<"),
     "alternating": Look("Alternating", ROSE, ">"),
@@ -80,7 +83,7 @@ _LOOKS = {
 
 
 def look(method: str) -> Look:
-    """A method's look in every figure. A user's variant is hatched, and coloured by its name alone."""
+    """A method's look in every figure. One that is not listed is hatched, and coloured by its name alone."""
     pattern, colour = divmod(zlib.crc32(method.encode()), len(PALETTE))
     hatches = ["////", "\\\\\\\\", "xxxx", "....", "----"]
     title = f" {method}" if method.startswith("_") else method  # Legends skip a leading underscore.
@@ -101,12 +104,13 @@ def notice(text: str) -> Figure:
     return figure
 
 
-def legend(figure: Figure) -> None:
+def legend(figure: Figure, last: Mapping[str, Artist] | None = None) -> None:
     """One legend above all panels, with each entry once, in as many columns as fit."""
     entries: dict[str, Artist] = {}
     for axes in figure.axes:
         for handle, title in zip(*axes.get_legend_handles_labels(), strict=True):
             entries.setdefault(title, handle)
+    entries |= last or {}
     widths = [0.55 + 0.065 * len(title) for title in entries]
     rows = math.ceil(sum(widths) / (0.9 * figure.get_figwidth()))
     columns = math.ceil(len(entries) / rows)

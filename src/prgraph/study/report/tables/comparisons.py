@@ -1,19 +1,23 @@
 """Each method against the baselines that test its claim, with intervals and paired tests."""
 
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
 from prgraph.study.report.gains import Gain, average_gain, gain_of_mean_errors, paired_errors
-from prgraph.study.report.summaries import METHODS, language_titles, tuning_languages, tuning_note
+from prgraph.study.report.summaries import language_titles, tuning_languages, tuning_note
 from prgraph.study.report.tables.formats import Document, Section, number, percent
 
 _BASELINES = {
     "joint": ["crf", "crf_tuned", "alternating", "self_training"],
+    **dict.fromkeys(["joint_one_round", "joint_cv", "joint_q"], ["crf", "joint"]),
     "joint_plus": ["crf", "joint", "crf_plus", "crfsuite"],
     "joint_encoder": ["crf", "joint_plus"],
 }
-_VARIANT_BASELINES = ["crf", "joint", "joint_plus"]
+_OTHERS_BASELINES = ["crf", "joint", "joint_plus"]
+"""For any method that this file does not name, such as a user's variant."""
+_NAMED = {"gp", "gp_crf", *_BASELINES, *chain(*_BASELINES.values())}
 _SCOPES = {
     "average": "Average gain",
     "mean_errors": "Gain of the mean errors",
@@ -31,8 +35,8 @@ def tabulate_comparisons(errors: pd.DataFrame, corpora: pd.DataFrame) -> Documen
     titles = language_titles(corpora)
     sections, records = [], []
     for setting, runs in errors.groupby("setting", sort=False):
-        variants = [method for method in runs["method"].unique() if method not in METHODS]
-        for method, baselines in (_BASELINES | dict.fromkeys(variants, _VARIANT_BASELINES)).items():
+        others = [method for method in runs["method"].unique() if method not in _NAMED]
+        for method, baselines in (_BASELINES | dict.fromkeys(others, _OTHERS_BASELINES)).items():
             for baseline in baselines:
                 if (pairs := paired_errors(runs, method, baseline)).empty:
                     continue
@@ -54,6 +58,8 @@ def tabulate_comparisons(errors: pd.DataFrame, corpora: pd.DataFrame) -> Documen
 def _compare(pairs: pd.DataFrame, tuned: set[str]) -> list[dict[str, Any]]:
     def row(scope: str, language: str, part: pd.DataFrame, gain: Gain) -> dict[str, Any]:
         means = part.groupby("language")[["baseline_error", "error"]].mean().mean()
+        # Further digits of a tail's area vary with the version of SciPy.
+        gain = gain._replace(p_value=float(f"{gain.p_value:.3g}"))
         return {"scope": scope, "language": language, **means, **gain._asdict()}
 
     rows = [

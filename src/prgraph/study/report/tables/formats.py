@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,7 +58,16 @@ class Document(NamedTuple):
 
 def number(value: float, template: str = "{:z.1f}") -> str:
     """Format a number, or give a dash for one that is undefined."""
-    return "–" if pd.isna(value) else template.format(value)
+    return "–" if pd.isna(value) else template.format(_settled(value))
+
+
+def with_spread(mean: float, spread: float, template: str = "{:z.1f}") -> str:
+    return number(mean, template) + ("" if pd.isna(spread) else f" ± {number(spread, template)}")
+
+
+def _settled(value: float) -> Decimal:
+    """Without the last bits, which depend on the order of a sum and would decide how a tie is rounded."""
+    return Decimal(f"{value:.11g}")
 
 
 def percent(value: float) -> str:
@@ -74,7 +84,9 @@ def save_document(document: Document, paths: Iterable[StrPath]) -> None:
 
 def _csv(document: Document) -> str:
     assert document.numbers is not None
-    return document.numbers.to_csv(index=False, float_format="%.6g", lineterminator="\n")
+    return document.numbers.to_csv(
+        index=False, float_format=lambda value: f"{float(_settled(value)):z.6g}", lineterminator="\n"
+    )
 
 
 def _one_line(text: str) -> str:

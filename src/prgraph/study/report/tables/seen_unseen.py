@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from prgraph.study.report.schema import HANDWRITING
 from prgraph.study.report.summaries import language_titles, per_language, tuning_note
 from prgraph.study.report.tables.formats import Document, Section, number, percent
 
@@ -9,7 +10,7 @@ from prgraph.study.report.tables.formats import Document, Section, number, perce
 def tabulate_seen_unseen(errors: pd.DataFrame, corpora: pd.DataFrame) -> Document:
     titles = language_titles(corpora)
     sections = []
-    for setting, runs in errors.groupby("setting", sort=False):
+    for setting, runs in errors[errors["language"] != HANDWRITING].groupby("setting", sort=False):
         seen, unseen = per_language(runs, "error_seen"), per_language(runs, "error_unseen")
         totals = runs.groupby("language")[["unseen_tokens", "tokens"]].sum()
         share = (100 * totals["unseen_tokens"] / totals["tokens"]).loc[seen.index]
