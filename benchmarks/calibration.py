@@ -13,11 +13,11 @@ import click
 import numpy as np
 
 from prgraph import Corpus, PrgraphError, Tagger
-from prgraph.settings import DEFAULT_METHOD, METHODS
-from prgraph.study import samples
+from prgraph.methods.registry import DEFAULT_METHOD, METHODS
 from prgraph.study.datasets.catalogue import DATASETS
 from prgraph.study.datasets.obtain import obtain
 from prgraph.study.datasets.readers import read_dataset
+from prgraph.study.samples import Split
 
 BINS = 10
 # None of these was used to tune the methods.
@@ -44,12 +44,11 @@ def measure(tagger: Tagger, held_out: Corpus) -> list[float]:
 
 def split(gold: Corpus, labelled: int, limit: int, seed: int) -> tuple[Corpus, Corpus]:
     """The training text with a labelled sample, and the held-out fifth, as the workflow draws them."""
-    training = samples.training_sentences(len(gold), seed, "inductive", limit)
+    split = Split(gold, seed)
+    training = split.training("inductive", limit)
     if labelled > len(training):
         raise click.UsageError(f"--labelled is more than the {len(training):,} training sentences")
-    sample = samples.labelled_sample(len(gold), labelled, 0, seed)
-    held_out = samples.held_out_sentences(len(gold), seed)
-    return samples.with_sample(gold, training, sample), gold.select(held_out)
+    return split.with_sample(training, split.sample(labelled, 0)), gold.select(split.held_out())
 
 
 def read_corpus(language: str, mirror: Path | None) -> Corpus:

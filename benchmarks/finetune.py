@@ -22,7 +22,7 @@ from prgraph import Corpus, Tagger
 from prgraph.corpus import NO_TAG
 from prgraph.settings import DEFAULT_ENCODER
 from prgraph.study.datasets.catalogue import DATASETS
-from prgraph.study.samples import labelled_sample
+from prgraph.study.samples import Split
 
 EPOCHS = 20
 BATCH = 8
@@ -147,7 +147,7 @@ def main(mirror: Path | None, languages: list[str], model: str, sentences: int, 
     click.echo("|---|--:|--:|--:|--:|--:|")
     for language, whole in corpora.items():
         gold = whole.select(np.arange(min(sentences, len(whole))))
-        visible = gold.keep_tags(labelled_sample(len(gold), labelled, 0, seed=0))
+        visible = gold.keep_tags(Split(gold, seed=0).sample(labelled, 0))
         cells = [DATASETS[language].title, f"{len(gold.tokens):,}"]
         for method in joint_encoder_tags, finetuned_tags:
             start = time.process_time()

@@ -16,7 +16,7 @@ import numpy as np
 from prgraph import Tagger
 from prgraph.evaluation import span_scores
 from prgraph.formats import Sentence, read_sentences
-from prgraph.settings import DEFAULT_METHOD, METHODS
+from prgraph.methods.registry import DEFAULT_METHOD, METHODS
 from prgraph.study.datasets.obtain import nltk_data_folders
 
 

@@ -14,8 +14,9 @@ from speed_workloads import Workloads, first
 from prgraph.chain.inference import posterior
 from prgraph.chain.layout import Batches
 from prgraph.corpus import Corpus
+from prgraph.model.predictor import Predictor
+from prgraph.pipeline import train
 from prgraph.settings import Settings
-from prgraph.training import train
 
 _SHARE_OF_MATMUL = 0.25
 _MARGINAL_TOLERANCE = 1e-4
@@ -29,7 +30,7 @@ def _matmul_rate(size: int) -> float:
 def forward_backward(work: Workloads) -> Iterator[Row]:
     """The second-order kernel against a matrix multiply."""
     gold = work.gold("en")
-    scores, batches = work.english_joint[0].model.scores(gold), Batches(gold.offsets)
+    scores, batches = Predictor(work.english_joint[0].model).scores(gold), Batches(gold.offsets)
     (tokens, tags), out = scores.emissions.shape, np.empty_like(scores.emissions)
     seconds = fastest(lambda: posterior(scores, batches, out=out), 10)
     rate = 6 * tags**3 * tokens / seconds

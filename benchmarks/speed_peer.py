@@ -18,10 +18,10 @@ from speed_timing import Row, fastest, warm_up
 from speed_workloads import Workloads
 
 from prgraph.corpus import Sentences
+from prgraph.features.named import SPELLINGS
 from prgraph.learning.crf import Crf
 from prgraph.methods import supervised
 from prgraph.numeric.lbfgs import Objective
-from prgraph.study.peer import attributes
 from prgraph.tagger import Tagger
 
 SIGMA = 3.0
@@ -31,6 +31,24 @@ _SINGLE_CALLS = 200
 
 Trace = list[tuple[float, float]]
 """CPU seconds since the start, and the objective's value then."""
+
+
+def attributes(sentences: Sentences, spelling: str) -> list[list[list[str]]]:
+    """For each token, the features of the words in its window, and whether it opens or ends the sentence."""
+    template, offsets, _ = SPELLINGS[spelling]
+    named: dict[str, list[list[str]]] = {}
+    result = []
+    for words in sentences:
+        for word in words:
+            if word not in named:
+                features = template(word)
+                named[word] = [[f"{offset}{name}" for name in features] for offset in offsets]
+        before = [["start"], *(named[word][0] for word in words[:-1])]
+        after = [*(named[word][2] for word in words[1:]), ["end"]]
+        result.append(
+            [left + named[word][1] + right for left, word, right in zip(before, words, after, strict=False)]
+        )
+    return result
 
 
 class PeerFit(NamedTuple):

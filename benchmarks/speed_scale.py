@@ -11,14 +11,8 @@ from speed_workloads import Workloads, first
 
 from prgraph.corpus import Corpus
 from prgraph.errors import InputError
-from prgraph.features.space import Text
-from prgraph.graph.build import build_graph
-from prgraph.methods.gp import fit_gp
-from prgraph.methods.joint import fit_joint
-from prgraph.methods.supervised import supervised_model
 from prgraph.numeric.parallel import use_threads
-from prgraph.rules import TagRules
-from prgraph.settings import starting_crf
+from prgraph.pipeline import Prepared, fit
 from prgraph.study.datasets.obtain import nltk_data_folders
 
 ROUNDS = 3
@@ -69,17 +63,14 @@ def growth(work: Workloads) -> Iterator[Row]:
 def pruning(work: Workloads) -> Iterator[Row]:
     """The pruned graph against the exact one, on Spanish."""
     gold, settings = work.gold("es"), work.settings("joint", max_iter=ROUNDS, tol=0)
-    text = Text(work.sampled(gold))
-    rules = TagRules.of(text.corpus, settings.punctuation_tag)
+    corpus = work.sampled(gold)
+    prepared, both = Prepared(corpus), [replace(settings, exact_up_to=most) for most in (0, len(gold.tokens))]
     # Nothing here is timed, so it may use both threads.
     with use_threads(2):
-        graphs = [build_graph(text, replace(settings, exact_up_to=most)) for most in (0, len(gold.tokens))]
-        start = supervised_model(text, rules, starting_crf(settings))
+        graphs = [prepared.inputs(each)["graph"] for each in both]
         tags = {
-            "`gp`": [fit_gp(text.corpus, rules, graph).tags for graph in graphs],
-            f"`joint` after {ROUNDS} rounds": [
-                fit_joint(text, rules, settings, start, g).tags for g in graphs
-            ],
+            title: [fit(prepared, corpus, replace(each, recipe=recipe)).tags for each in both]
+            for title, recipe in (("`gp`", "gp"), (f"`joint` after {ROUNDS} rounds", "joint"))
         }
     pruned, exact = (graph.weights for graph in graphs)
     kept = exact * (pruned > 0)
@@ -92,8 +83,8 @@ def pruning(work: Workloads) -> Iterator[Row]:
         f"{_LEAST_RECALL}",
         recall >= _LEAST_RECALL,
     )
-    for method, both in tags.items():
-        ours, base = (work.error(gold, found) for found in both)
+    for method, pair in tags.items():
+        ours, base = (work.error(gold, found) for found in pair)
         cells = f"{ours:.2f}%", f"exact graph {base:.2f}%", f"{ours - base:+.2f} points"
         yield Row(f"Error of {method} with the pruned graph", *cells)
 

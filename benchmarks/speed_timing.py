@@ -13,11 +13,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from prgraph.corpus import Corpus
-from prgraph.methods.problem import Fit
+from prgraph.methods.task import Fit
 from prgraph.numeric.parallel import use_threads
+from prgraph.pipeline import train
 from prgraph.progress import listening
 from prgraph.settings import Settings, override
-from prgraph.training import train
 
 Result = TypeVar("Result")
 

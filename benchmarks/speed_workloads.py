@@ -8,11 +8,12 @@ import numpy as np
 from speed_timing import Timing, isolated_fit, timed_fit
 
 from prgraph.corpus import NO_TAG, Corpus
-from prgraph.methods.problem import Fit
-from prgraph.settings import METHODS, Settings, override
+from prgraph.methods.registry import method_settings
+from prgraph.methods.task import Fit
+from prgraph.settings import Settings
 from prgraph.study.datasets.obtain import obtain
 from prgraph.study.datasets.readers import read_dataset, read_penn
-from prgraph.study.samples import labelled_sample
+from prgraph.study.samples import Split
 
 LABELLED = 100
 _SMOKE_SENTENCES = 120
@@ -40,7 +41,7 @@ class Workloads:
 
     def sampled(self, gold: Corpus) -> Corpus:
         """Hide all tags but a sample's. The tag set stays whole, since the time depends on its size."""
-        sample = labelled_sample(len(gold), _SMOKE_LABELLED if self.smoke else LABELLED, 0, seed=0)
+        sample = Split(gold, seed=0).sample(_SMOKE_LABELLED if self.smoke else LABELLED, 0)
         return replace(gold, tags=np.where(np.isin(gold.sentence_of_token, sample), gold.tags, NO_TAG))
 
     def error(self, gold: Corpus, tags: np.ndarray) -> float:
@@ -48,7 +49,7 @@ class Workloads:
         return 100 * float(np.mean((tags != gold.tags)[self.sampled(gold).tags == NO_TAG]))
 
     def settings(self, method: str, **changes: object) -> Settings:
-        return override(METHODS[method], {**(_SMOKE_SETTINGS if self.smoke else {}), **changes})
+        return method_settings(method, {**(_SMOKE_SETTINGS if self.smoke else {}), **changes})
 
     @cached_property
     def english_joint(self) -> tuple[Fit, Timing]:

@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV
 
 from prgraph import InputError, Tagger
 from prgraph.limits import MAX_SECOND_ORDER_TAGS, MAX_SENTENCE_TOKENS, MAX_TAGS, MAX_TOKEN_CHARACTERS
-from prgraph.settings import METHODS
+from prgraph.methods.registry import METHODS
 
 PROBABILITY_TOLERANCE = 1e-4
 every_method = pytest.mark.parametrize("method", sorted(set(METHODS) - {"joint_encoder"}))

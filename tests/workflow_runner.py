@@ -10,6 +10,8 @@ from pathlib import Path
 
 import yaml
 
+from prgraph.study.predictions import Predictions
+
 ROOT = Path(__file__).parents[1]
 
 # Python loads this in Snakemake and in every job. It forbids downloads, and on request kills a J fit, or
@@ -29,6 +31,20 @@ def hook(event, arguments):
 
 sys.addaudithook(hook)
 """
+
+
+def write_conllu(path, sentences):
+    rows = ([f"{n}\t{word}\t_\t{tag}" + "\t_" * 6 for n, (word, tag) in enumerate(s, 1)] for s in sentences)
+    path.write_text("".join("\n".join(lines) + "\n\n" for lines in rows))
+
+
+def tag_names(tags_file, part="training"):
+    predictions = Predictions.load(tags_file)
+    return [predictions.tagset[tag] for tag in getattr(predictions, part)]
+
+
+def flat(sentences):
+    return [tag for sentence in sentences for tag in sentence]
 
 
 def copy_project(target):

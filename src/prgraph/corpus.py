@@ -1,20 +1,23 @@
 """Sentences as flat arrays, with any of their tags missing."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Sequence, Sized
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from typing import Any, Self
 
 import numpy as np
 
+from prgraph.archive import load_arrays, save_arrays
 from prgraph.errors import InputError
-from prgraph.limits import MAX_SENTENCE_TOKENS, MAX_TAGS, MAX_TOKEN_CHARACTERS
-from prgraph.storage import StrPath, load_arrays, save_arrays
+from prgraph.limits import MAX_SENTENCE_TOKENS, MAX_TAG_CHARACTERS, MAX_TAGS, MAX_TOKEN_CHARACTERS
+from prgraph.storage import StrPath
 
 NO_TAG = -1
 Sentences = Sequence[Sequence[str]]
 Tags = Sequence[Sequence[str | None] | None]
+is_punctuation = re.compile(r"[.,!?:;]+").fullmatch
 
 
 def normalise(word: str) -> str:
@@ -27,6 +30,7 @@ class Corpus:
     """Sentence i is `tokens[offsets[i]:offsets[i + 1]]`.
 
     `tokens` index `words`, which are in order of first use. `tags` index `tagset`, or are NO_TAG.
+    `token_data` holds arrays with a row for each token.
     """
 
     words: tuple[str, ...]
@@ -34,6 +38,7 @@ class Corpus:
     offsets: np.ndarray
     tagset: tuple[str, ...]
     tags: np.ndarray
+    token_data: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     @classmethod
     def from_sentences(
@@ -60,6 +65,12 @@ class Corpus:
         tokens = np.fromiter(map(ids.__getitem__, flat), np.int32, len(flat))
         return cls(tuple(words), tokens, offsets, *_index_tags(tags, offsets, tagset))
 
+    @classmethod
+    def of_words(cls, words: Sequence[str]) -> Self:
+        """One untagged sentence of distinct words, which are normalised already."""
+        tokens = np.arange(len(words), dtype=np.int32)
+        return cls(tuple(words), tokens, np.array([0, len(words)]), (), np.full_like(tokens, NO_TAG))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -70,6 +81,11 @@ class Corpus:
     @property
     def sentence_of_token(self) -> np.ndarray:
         return np.repeat(np.arange(len(self)), self.lengths)
+
+    @property
+    def punctuation(self) -> np.ndarray:
+        """Whether each token is made of `.,!?:;`."""
+        return np.array([bool(is_punctuation(word)) for word in self.words], bool)[self.tokens]
 
     @property
     def tagged_sentences(self) -> np.ndarray:
@@ -100,6 +116,7 @@ class Corpus:
             tokens=np.argsort(order).astype(np.int32)[inverse],
             offsets=np.concatenate([[0], np.cumsum(self.lengths[sentences])]),
             tags=self.tags[positions],
+            token_data={name: rows[positions] for name, rows in self.token_data.items()},
         )
 
     def keep_tags(self, sentences: np.ndarray) -> Self:
@@ -113,6 +130,10 @@ class Corpus:
 
     def without_tags(self) -> Self:
         return replace(self, tags=np.full_like(self.tags, NO_TAG))
+
+    def text(self) -> Self:
+        """The corpus with no trace of any tag."""
+        return replace(self.without_tags(), tagset=())
 
     def split(self, per_token: Any) -> list[Any]:
         """Cut a list or array with one entry per token into sentences."""
@@ -128,13 +149,14 @@ class Corpus:
         )
 
     def save(self, path: StrPath) -> None:
-        arrays = {"tokens": self.tokens, "offsets": self.offsets, "tags": self.tags}
+        arrays = {"tokens": self.tokens, "offsets": self.offsets, "tags": self.tags, **self.token_data}
         save_arrays(path, {"words": self.words, "tagset": self.tagset}, arrays)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
         header, arrays = load_arrays(path)
-        return cls(words=tuple(header["words"]), tagset=tuple(header["tagset"]), **arrays)
+        tokens, offsets, tags = map(arrays.pop, ("tokens", "offsets", "tags"))
+        return cls(tuple(header["words"]), tokens, offsets, tuple(header["tagset"]), tags, arrays)
 
 
 def tags_in(tags: Tags) -> set[str]:
@@ -168,6 +190,11 @@ def _index_tags(
         raise InputError(
             f"there are {len(names):,} different tags and the limit is {MAX_TAGS}; "
             "are the words and the tags swapped?"
+        )
+    if tagset is None and (odd := [tag for tag in names if not 0 < len(tag) <= MAX_TAG_CHARACTERS]):
+        raise InputError(
+            f"the tag {odd[0][:20]!r} has {len(odd[0]):,} characters, not 1 to {MAX_TAG_CHARACTERS}; "
+            "None stands for a missing tag"
         )
     if unknown := sorted(set(spelling.values()) - set(names)):
         raise InputError(f"the tag {unknown[0]!r} is not one of the model's: {' '.join(names)}")

@@ -1,8 +1,11 @@
 """Scores of predicted tags against gold tags. Tokens with no gold tag are not counted."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
 
 from prgraph.corpus import Sentences, normalise
 from prgraph.spans import spans
@@ -18,6 +21,40 @@ class Accuracy:
     @property
     def value(self) -> float | None:
         return self.correct / self.total if self.total else None
+
+    @property
+    def error(self) -> float | None:
+        """In percent."""
+        return 100 * (self.total - self.correct) / self.total if self.total else None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The gold and the predicted tag of each scored token, as places in `tagset`."""
+
+    tagset: Sequence[str]
+    gold: np.ndarray
+    predicted: np.ndarray
+
+    @classmethod
+    def of(cls, gold: Gold, predicted: Sentences) -> Self:
+        index: dict[str, int] = {}
+        tags = (normalise(tag) for pair in _scored(gold, predicted) for tag in pair)
+        places = np.fromiter((index.setdefault(tag, len(index)) for tag in tags), int)
+        return cls(list(index), places[::2], places[1::2])
+
+    def accuracy(self, among: np.ndarray | slice = slice(None)) -> Accuracy:
+        is_correct = (self.gold == self.predicted)[among]
+        return Accuracy(int(np.count_nonzero(is_correct)), len(is_correct))
+
+    def pairs(self) -> dict[tuple[str, str], int]:
+        """How often each gold tag was given each tag, in the order of the tag set."""
+        size = len(self.tagset)
+        cells, counts = np.unique(self.gold * np.int64(size) + self.predicted, return_counts=True)
+        return {
+            (self.tagset[cell // size], self.tagset[cell % size]): count
+            for cell, count in zip(cells.tolist(), counts.tolist(), strict=True)
+        }
 
 
 @dataclass(frozen=True)
@@ -47,22 +84,21 @@ def accuracy(gold: Gold, predicted: Sentences) -> Accuracy:
     >>> accuracy([["DET", None, "VERB"]], [["DET", "NOUN", "NOUN"]]).value
     0.5
     """
-    return _count([truth == guess for truth, guess, _ in _scored(gold, predicted)])
+    return Comparison.of(gold, predicted).accuracy()
 
 
 def seen_and_unseen_accuracy(
     sentences: Sentences, gold: Gold, predicted: Sentences, seen_words: Collection[str]
 ) -> tuple[Accuracy, Accuracy]:
     """Accuracy on the words in `seen_words`, which are in NFC, and on all the others."""
-    outcomes: dict[bool, list[bool]] = {True: [], False: []}
-    for truth, guess, (sentence, position) in _scored(gold, predicted):
-        outcomes[normalise(sentences[sentence][position]) in seen_words].append(truth == guess)
-    return _count(outcomes[True]), _count(outcomes[False])
+    is_seen = np.array([normalise(word) in seen_words for _, word in _scored(gold, sentences)], bool)
+    comparison = Comparison.of(gold, predicted)
+    return comparison.accuracy(is_seen), comparison.accuracy(~is_seen)
 
 
 def tag_scores(gold: Gold, predicted: Sentences) -> dict[str, Matches]:
     """Scores for each tag, commonest first."""
-    pairs = [(truth, guess) for truth, guess, _ in _scored(gold, predicted)]
+    pairs = list(Counter(Comparison.of(gold, predicted).pairs()).elements())
     return _matches_by_name(
         correct=Counter(truth for truth, guess in pairs if truth == guess),
         gold=Counter(truth for truth, _ in pairs),
@@ -72,8 +108,10 @@ def tag_scores(gold: Gold, predicted: Sentences) -> dict[str, Matches]:
 
 def confusions(gold: Gold, predicted: Sentences) -> list[tuple[str, str, int]]:
     """Each mistake as (gold tag, predicted tag, count), commonest first."""
-    counts = Counter((truth, guess) for truth, guess, _ in _scored(gold, predicted) if truth != guess)
-    return sorted(((*pair, count) for pair, count in counts.items()), key=lambda row: (-row[2], row))
+    rows = [
+        (*pair, count) for pair, count in Comparison.of(gold, predicted).pairs().items() if pair[0] != pair[1]
+    ]
+    return sorted(rows, key=lambda row: (-row[2], row))
 
 
 def span_scores(gold: Gold, predicted: Sentences) -> tuple[Matches, dict[str, Matches]]:
@@ -91,16 +129,10 @@ def span_scores(gold: Gold, predicted: Sentences) -> tuple[Matches, dict[str, Ma
     return overall, _matches_by_name(correct, expected, found)
 
 
-def _scored(gold: Gold, predicted: Sentences) -> Iterator[tuple[str, str, tuple[int, int]]]:
-    """The gold tag, predicted tag and place of each token that has a gold tag."""
-    for sentence, (truths, guesses) in enumerate(zip(gold, predicted, strict=True)):
-        for position, (truth, guess) in enumerate(zip(truths, guesses, strict=True)):
-            if truth is not None:
-                yield normalise(truth), normalise(guess), (sentence, position)
-
-
-def _count(outcomes: list[bool]) -> Accuracy:
-    return Accuracy(sum(outcomes), len(outcomes))
+def _scored(gold: Gold, others: Sentences) -> list[tuple[str, str]]:
+    """Each gold tag, with what `others` has in its place."""
+    rows = (zip(*pair, strict=True) for pair in zip(gold, others, strict=True))
+    return [(truth, other) for row in rows for truth, other in row if truth is not None]
 
 
 def _matches_by_name(

@@ -7,23 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from prgraph.corpus import NO_TAG, Corpus, Tags, normalise, tags_in
+from prgraph.corpus import NO_TAG, Corpus, Tags, is_punctuation, normalise, tags_in
 from prgraph.errors import InputError
-from prgraph.features.spelling import is_punctuation
+from prgraph.spans import is_bio, may_follow
 
 Lexicon = Mapping[str, Collection[str]]
 _AGREEMENT = 0.98
-
-
-def is_bio(tagset: Collection[str]) -> bool:
-    """Spans may have types, as in B-LOC, or none."""
-    inside = set(tagset) - {"O"}
-    return any(tag[:1] == "B" for tag in inside) and all(tag[:2] in ("B", "I", "B-", "I-") for tag in inside)
-
-
-def may_follow(before: str, tag: str) -> bool:
-    """Whether BIO allows this step: I-X follows only B-X or I-X. A sentence starts as if after O."""
-    return tag[0] != "I" or (before != "O" and before[1:] == tag[1:])
 
 
 def repair_bio(tags: Tags) -> Tags:
@@ -60,8 +49,7 @@ class TagRules:
             )
         forced = None if punctuation_tag in ("auto", "none") else punctuation_tag
         if punctuation_tag == "auto":
-            marks = np.array([bool(is_punctuation(word)) for word in corpus.words])[corpus.tokens]
-            counts = np.bincount(corpus.tags[marks & (corpus.tags != NO_TAG)], minlength=1)
+            counts = np.bincount(corpus.tags[corpus.punctuation & (corpus.tags != NO_TAG)], minlength=1)
             forced = corpus.tagset[counts.argmax()] if counts.max() > _AGREEMENT * counts.sum() else None
         elif forced is not None and forced not in corpus.tagset:
             raise InputError(

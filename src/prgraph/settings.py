@@ -1,194 +1,181 @@
-"""The methods by name, and the parameters that each one reads. `docs/configuration.md` explains them."""
+"""Every parameter of a method, declared once, in the group of the step that reads it.
+
+The checks, the arguments of `Tagger`, the config's keys and `docs/parameters.md` all follow from here.
+Defaults are the paper's.
+"""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import Field, dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
 from prgraph.errors import InputError
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
+RegularizerEntry = Callable[..., Any] | Mapping[str, Any]
+
+
+def _parameter(
+    default: Any, meaning: str, *choices: Any, positive: bool = False, below: float = math.inf
+) -> Any:
+    """A number is finite and not negative."""
+    rules = {"meaning": meaning, "choices": choices, "positive": positive, "below": below}
+    return field(default=default, metadata=rules)
 
 
 @dataclass(frozen=True)
-class Settings:
-    """The defaults are the paper's."""
+class RuleSettings:
+    """Tag rules"""
 
-    algorithm: str = "crf"
-    punctuation_tag: str = "auto"
-    # The CRF.
-    order: int | None = None
-    sigma: float = 100.0
-    start_sigma: float = 100.0
-    features: str = "paper"
-    vector_size: int = 0
-    spelling_neighbors: int = 20
-    profile_folds: int = 0
-    encoder: str | None = None
-    seed: int = 0
-    # The graph.
-    graph: str = "trigram"
-    n_neighbors: int = 60
-    suffixes: str = "last_letters"
-    exact_up_to: int = 100_000
-    graph_strength: float = 1.0
-    # Rounds.
-    max_iter: int = 20
-    tol: float = 0.01
-    e_steps: int = 10
-    step_size: float = 0.2
-    m_steps: int = 15
-    anchor: float = 0.0
-    regularizers: tuple[Any, ...] = ()
-    tags_from: str = "p"
-    # Retraining on predicted tags.
-    raw_weight: float = 1.0
-    sweeps: int = 10
-    mix: float = 0.5
-
-    @property
-    def reads_vectors(self) -> bool:
-        """Whether the features need the `vectors` stage."""
-        return bool(self.vector_size or self.profile_folds or self.features in ("ngrams", "paradigms"))
+    punctuation_tag: str = _parameter(
+        "auto",
+        "The tag that tokens made of `.,!?:;` must take, or `none`. "
+        "`auto` is the tag that nearly all labelled marks have, if there is one.",
+    )
 
 
-_VECTORS = ("vector_size", "spelling_neighbors", "seed")
-_FEATURES = ("punctuation_tag", "features", "encoder", *_VECTORS)
-_CRF = (*_FEATURES, "profile_folds", "order", "sigma")
-_GRAPH = ("punctuation_tag", "graph", "n_neighbors", "suffixes", "exact_up_to")
-_RETRAIN = (*_CRF, "start_sigma", "max_iter", "m_steps")
-PARAMETERS: Mapping[str, tuple[str, ...]] = {
-    "vectors": _VECTORS,
-    "states": ("encoder",),
-    "graph": (*_GRAPH, *_VECTORS, "encoder"),
-    "gp": _GRAPH,
-    "gp_crf": (*_CRF, *_GRAPH),
-    "crf": _CRF,
-    "crf_tuned": _FEATURES,
-    "crfsuite": ("punctuation_tag", "features", "sigma"),
-    "self_training": (*_RETRAIN, "raw_weight"),
-    "alternating": (*_RETRAIN, *_GRAPH, "graph_strength", "raw_weight", "sweeps", "mix"),
-    "joint": (
-        *_RETRAIN,
-        *_GRAPH,
-        "graph_strength",
-        "tol",
-        "e_steps",
-        "step_size",
-        "anchor",
-        "regularizers",
-        "tags_from",
-    ),
-}
-"""What each algorithm, or earlier stage, depends on."""
+@dataclass(frozen=True)
+class VectorSettings:
+    """Word vectors, induced from the text"""
 
-_CRF_PLUS = Settings("crf", order=1, sigma=3.0, features="paradigms", vector_size=50, profile_folds=4)
-_JOINT_PLUS = replace(
-    _CRF_PLUS,
-    algorithm="joint",
-    start_sigma=_CRF_PLUS.sigma,
-    graph="token",
-    n_neighbors=10,
-    graph_strength=0.1,
-    anchor=1.0,
-    max_iter=4,
-    tol=0.0,
-    e_steps=4,
-    step_size=0.5,
-    m_steps=8,
-)
-METHODS: Mapping[str, Settings] = {
-    "gp": Settings("gp"),
-    "gp_crf": Settings("gp_crf", sigma=1.0),
-    "crf": Settings("crf"),
-    "joint": Settings("joint"),
-    "crf_tuned": Settings("crf_tuned"),
-    "self_training": Settings("self_training", sigma=0.5, max_iter=3, m_steps=30),
-    "alternating": Settings("alternating", sigma=0.5, start_sigma=5.0, max_iter=6, m_steps=20, sweeps=2),
-    "crf_plus": _CRF_PLUS,
-    "joint_plus": _JOINT_PLUS,
-    "joint_encoder": replace(_JOINT_PLUS, encoder=DEFAULT_ENCODER),
-}
-DEFAULT_METHOD = "joint_plus"
-# The peer needs python-crfsuite and makes no prgraph model, so only the workflow offers it.
-WORKFLOW_METHODS: Mapping[str, Settings] = {
-    **METHODS,
-    "crfsuite": Settings("crfsuite", features="affixes", sigma=20.0),
-}
-
-_CHOICES: Mapping[str, tuple[Any, ...]] = {
-    "order": (1, 2, None),
-    "features": ("paper", "affixes", "scaled", "ngrams", "paradigms"),
-    "graph": ("trigram", "token"),
-    "suffixes": ("last_letters", "induced"),
-    "tags_from": ("p", "q"),
-}
-_POSITIVE = {
-    "sigma",
-    "start_sigma",
-    "n_neighbors",
-    "max_iter",
-    "e_steps",
-    "step_size",
-    "m_steps",
-    "raw_weight",
-}
-_BELOW_ONE = {"step_size", "mix"}
-_TYPES = {field.name: field.type for field in fields(Settings)[1:]}
+    vector_size: int = _parameter(0, "Dimensions of the vectors.")
+    spelling_neighbors: int = _parameter(20, "Similarly spelt words over which vectors are averaged.")
+    seed: int = _parameter(0, "Seeds the vectors' SVD.")
 
 
-def _checked(name: str, value: Any) -> Any:
-    kind = _TYPES[name]
-    if name in _CHOICES:
-        if value not in _CHOICES[name]:
-            raise InputError(f"{name} must be one of {', '.join(map(str, _CHOICES[name]))}, not {value!r}")
-        return _CHOICES[name][_CHOICES[name].index(value)]
-    if kind in (int, float):
-        top = 1 if name in _BELOW_ONE else math.inf
+@dataclass(frozen=True)
+class FeatureSettings:
+    """Other features"""
+
+    features: str = _parameter(
+        "paper",
+        "`affixes` adds prefixes, the last letter and shape to the paper's features. `scaled` is those "
+        "on lower-cased words, each kind with its own scale; `ngrams` adds character n-grams to it, and "
+        "`paradigms` [alternations](beyond.md#features) as well.",
+        *("paper", "affixes", "scaled", "ngrams", "paradigms"),
+    )
+    profile_folds: int = _parameter(0, "Folds for the [tag profiles](beyond.md#features); 0 leaves them out.")
+    encoder: str | None = _parameter(None, "A pretrained encoder's name or folder.")
+
+
+@dataclass(frozen=True)
+class GraphSettings:
+    """The graph"""
+
+    graph: str = _parameter(
+        "trigram",
+        "What the vertices are. `token` needs vectors or an encoder.",
+        *("trigram", "token"),
+    )
+    n_neighbors: int = _parameter(60, "Nearest neighbours sought for each vertex.", positive=True)
+    suffixes: str = _parameter(
+        "last_letters",
+        "Suffixes in the trigram graph's contexts: the last two letters, or a list induced from the text.",
+        *("last_letters", "induced"),
+    )
+    exact_up_to: int = _parameter(
+        100_000,
+        "Above this many vertices, the trigram search is [pruned](performance.md#large-graphs).",
+    )
+
+
+@dataclass(frozen=True)
+class CrfSettings:
+    """The CRF"""
+
+    order: int | None = _parameter(
+        None, "How many earlier tags a tag depends on. By default 2 for up to 24 tags, and 1 for more.", 1, 2
+    )
+    sigma: float = _parameter(100.0, "σ, the standard deviation of the weights' prior.", positive=True)
+
+
+@dataclass(frozen=True)
+class RoundSettings:
+    """Rounds of semi-supervised training"""
+
+    start_sigma: float | None = _parameter(
+        None, "σ of the supervised CRF from which the rounds start. By default it is `sigma`.", positive=True
+    )
+    max_iter: int = _parameter(20, "The most rounds.", positive=True)
+    m_steps: int = _parameter(15, "L-BFGS iterations a round.", positive=True)
+
+
+@dataclass(frozen=True)
+class JointSettings:
+    """The joint objective"""
+
+    graph_strength: float = _parameter(1.0, "λ, the weight of the graph's penalty; 0 turns it off.")
+    tol: float = _parameter(0.01, "J stops once a round lowers it by less than this share.")
+    e_steps: int = _parameter(10, "Exponentiated-gradient steps a round.", positive=True)
+    step_size: float = _parameter(0.2, "η of a round's first such step.", positive=True, below=1)
+    anchor: float = _parameter(
+        0.0, "Weight of the [pull towards the starting CRF's tags](beyond.md#the-graph-and-the-anchor)."
+    )
+    regularizers: tuple[RegularizerEntry, ...] = _parameter((), "Further [penalties](regularizers.md).")
+    tags_from: str = _parameter(
+        "p", "What tags the training text. New text is always tagged from p.", "p", "q"
+    )
+
+
+@dataclass(frozen=True)
+class RetrainingSettings:
+    """Retraining on predicted tags"""
+
+    raw_weight: float = _parameter(1.0, "An unlabelled sentence's weight.", positive=True)
+    sweeps: int = _parameter(10, "Sweeps of smoothing over the graph.")
+    mix: float = _parameter(0.5, "The share that a token's own marginals keep beside its vertex's.", below=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(
+    RetrainingSettings,
+    JointSettings,
+    RoundSettings,
+    CrfSettings,
+    GraphSettings,
+    FeatureSettings,
+    VectorSettings,
+    RuleSettings,
+):
+    recipe: str = "crf"
+    """The algorithm, or the step of preparation, that these settings are for."""
+
+
+PARAMETERS: Mapping[str, Field[Any]] = {each.name: each for each in fields(Settings) if each.metadata}
+
+
+def names(*groups: type) -> tuple[str, ...]:
+    return tuple(parameter.name for group in groups for parameter in fields(group))
+
+
+def _checked(parameter: Field[Any], value: Any) -> Any:
+    name, kind, rules = parameter.name, parameter.type, parameter.metadata
+    if value is None and parameter.default is None:
+        return None
+    if choices := rules["choices"]:
+        if value not in choices:
+            raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+        return choices[choices.index(value)]
+    if kind in (int, float, float | None):
         is_number = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)
-        if not (is_number and 0 <= value < top and (value > 0 or name not in _POSITIVE)):
-            bounds = ("above 0" if name in _POSITIVE else "of 0 or more") + (
-                " and below 1" if top == 1 else ""
-            )
+        if not (is_number and 0 <= value < rules["below"] and (value > 0 or not rules["positive"])):
+            bounds = "above 0" if rules["positive"] else "of 0 or more"
+            bounds += f" and below {rules['below']}" if math.isfinite(rules["below"]) else ""
             raise InputError(f"{name} must be a {'whole ' * (kind is int)}number {bounds}, not {value!r}")
         return int(value) if kind is int else float(value)
-    if name == "regularizers":
+    if isinstance(parameter.default, tuple):
         if not isinstance(value, list | tuple):
-            raise InputError("regularizers must be a list")
+            raise InputError(f"{name} must be a list")
         return tuple(value)
-    if not (isinstance(value, str) or (value is None and name == "encoder")):
+    if not isinstance(value, str | os.PathLike):
         raise InputError(f"{name} must be a string, not {value!r}")
-    return value
-
-
-def stage(settings: Settings, name: str) -> Settings:
-    """The settings of an algorithm or stage, with whatever it does not read left at its default."""
-    read = _GRAPH if name == "graph" and settings.graph == "trigram" else PARAMETERS[name]
-    return Settings(name, **{parameter: getattr(settings, parameter) for parameter in read})
-
-
-def starting_crf(settings: Settings) -> Settings:
-    """The supervised CRF from which a semi-supervised method starts."""
-    return stage(replace(settings, sigma=settings.start_sigma), "crf")
+    return os.fspath(value)
 
 
 def override(settings: Settings, changes: Mapping[str, Any]) -> Settings:
-    """Check and apply changes. Those that the algorithm does not read have no effect."""
-    if unknown := [name for name in changes if name not in _TYPES]:
-        raise InputError(f"unknown parameter {unknown[0]!r}; choose from {', '.join(_TYPES)}")
-    changed = stage(
-        replace(settings, **{name: _checked(name, value) for name, value in changes.items()}),
-        settings.algorithm,
-    )
-    if changed.graph == "token" and not (changed.vector_size or changed.encoder):
-        raise InputError("a token graph needs word vectors or an encoder; set vector_size or encoder")
-    if changed.profile_folds == 1:
-        raise InputError("profile_folds must be 0, for no tag profiles, or at least 2")
-    return changed
-
-
-def method_settings(method: str, methods: Mapping[str, Settings] = METHODS) -> Settings:
-    if method not in methods:
-        raise InputError(f"unknown method {method!r}; choose from {', '.join(methods)}")
-    return methods[method]
+    """Check each change, and apply it."""
+    if unknown := [name for name in changes if name not in PARAMETERS]:
+        raise InputError(f"unknown parameter {unknown[0]!r}; choose from {', '.join(PARAMETERS)}")
+    return replace(settings, **{name: _checked(PARAMETERS[name], value) for name, value in changes.items()})

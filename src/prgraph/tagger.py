@@ -1,7 +1,8 @@
 """The scikit-learn style estimator."""
 
-import os
-from collections.abc import Mapping, Sequence
+import inspect
+import warnings
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, NamedTuple, Self
@@ -10,28 +11,22 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from prgraph import evaluation, pipeline
 from prgraph.corpus import NO_TAG, Corpus, Sentences, Tags
 from prgraph.errors import InputError
-from prgraph.model import Model, Tagging
-from prgraph.model_file import load_model, save_model
+from prgraph.methods import needs
+from prgraph.methods.registry import DEFAULT_METHOD, method_settings
+from prgraph.model.decoding import Tagging
+from prgraph.model.file import load_model, save_model
+from prgraph.model.predictor import Predictor
+from prgraph.model.weights import Model
 from prgraph.numeric.parallel import use_threads
 from prgraph.progress import Progress, listening
 from prgraph.rules import Lexicon, repair_bio
-from prgraph.settings import DEFAULT_METHOD, PARAMETERS, Settings, method_settings, override
+from prgraph.settings import PARAMETERS, RegularizerEntry, Settings
 from prgraph.storage import StrPath
-from prgraph.training import train
 
-_OVERRIDES = (
-    "order",
-    "sigma",
-    "graph_strength",
-    "n_neighbors",
-    "max_iter",
-    "tol",
-    "punctuation_tag",
-    "encoder",
-)
-_STORED = ("method", "seed", *_OVERRIDES)
+_READ_BY_FIT = ("method", "vectors", *PARAMETERS)
 
 
 class TaggedSentence(NamedTuple):
@@ -42,11 +37,20 @@ class TaggedSentence(NamedTuple):
     """The probability of the whole sequence."""
 
 
+class _Predictions(list[list[str]]):
+    """A list that `cross_val_predict` can join to others, though their sentences differ in length."""
+
+    def __array_function__(self, function: Callable[..., Any], _: object, args: Any, kwargs: Any) -> Any:
+        if function is np.concatenate:
+            return np.fromiter((sentence for part in args[0] for sentence in part), object)
+        return np.empty(0).__array_function__(function, (np.ndarray,), args, kwargs)
+
+
 class Tagger(BaseEstimator):
     """A sequence tagger that learns from tagged, partly tagged and untagged sentences.
 
     `method` names a row of the result tables. Parameters left at None take that method's values;
-    `docs/python.md` explains them.
+    `docs/parameters.md` explains them.
 
     >>> X = [["the", "dog", "barks"], ["a", "cat", "sleeps"], ["the", "cat", "barks"]]
     >>> y = [["DET", "NOUN", "VERB"], ["DET", "NOUN", None], None]
@@ -58,44 +62,31 @@ class Tagger(BaseEstimator):
         self,
         method: str = DEFAULT_METHOD,
         *,
-        order: int | None = None,
-        sigma: float | None = None,
-        graph_strength: float | None = None,
-        n_neighbors: int | None = None,
-        max_iter: int | None = None,
-        tol: float | None = None,
-        regularizers: Sequence[Any] | None = None,
         lexicon: Lexicon | None = None,
-        punctuation_tag: str | None = None,
         vectors: Mapping[str, np.ndarray] | None = None,
-        encoder: StrPath | None = None,
         threads: int = 1,
         seed: int = 0,
+        **parameters: float | StrPath | Sequence[RegularizerEntry] | None,
     ) -> None:
-        self.method = method
-        self.order = order
-        self.sigma = sigma
-        self.graph_strength = graph_strength
-        self.n_neighbors = n_neighbors
-        self.max_iter = max_iter
-        self.tol = tol
-        self.regularizers = regularizers
-        self.lexicon = lexicon
-        self.punctuation_tag = punctuation_tag
-        self.vectors = vectors
-        self.encoder = encoder
-        self.threads = threads
-        self.seed = seed
+        if unknown := parameters.keys() - PARAMETERS.keys():
+            raise TypeError(f"Tagger got an unexpected keyword argument {min(unknown)!r}")
+        vars(self).update(dict.fromkeys(PARAMETERS) | parameters)
+        self.method, self.lexicon, self.vectors = method, lexicon, vectors
+        self.threads, self.seed = threads, seed
+
+    def _given(self) -> dict[str, Any]:
+        return {name: value for name in PARAMETERS if (value := getattr(self, name)) is not None}
 
     def _settings(self) -> Settings:
-        preset = method_settings(self.method)
-        changes = {name: getattr(self, name) for name in (*_OVERRIDES, "regularizers", "seed")}
-        changes["encoder"] = self.encoder and os.fspath(self.encoder)
-        if self.regularizers and "regularizers" not in PARAMETERS[preset.algorithm]:
+        settings = method_settings(self.method, self._given())
+        if settings.regularizers and "regularizers" not in needs.parameters(settings.recipe):
             raise InputError(f"the method {self.method} takes no regularisers; use joint or joint_plus")
-        if preset.algorithm == "gp" and (self.vectors is not None or self.encoder):
-            raise InputError("the method gp takes neither word vectors nor an encoder")
-        return override(preset, {name: value for name, value in changes.items() if value is not None})
+        used = needs.checked(settings)
+        if (
+            self.vectors is not None and "pretrained" not in needs.inputs(used)
+        ) or settings.encoder != used.encoder:
+            raise InputError(f"the method {self.method} takes neither word vectors nor an encoder")
+        return settings
 
     def _threads(self) -> int:
         if not isinstance(self.threads, Integral) or self.threads < 1:
@@ -106,41 +97,57 @@ class Tagger(BaseEstimator):
         """`X` holds lists of words. `y[i]` is None for raw text, or a list of tags with None in any gaps."""
         settings = self._settings()
         corpus = Corpus.from_sentences(list(X), None if y is None else repair_bio(list(y)))
+        prepared = getattr(self, "_prepared", None)
+        if not (prepared and prepared.is_of(corpus, self.vectors)):
+            prepared = pipeline.Prepared(corpus, self.vectors)
         with use_threads(self._threads()), listening(progress):
-            fit = train(corpus, settings, self.lexicon, self.vectors)
+            fit = pipeline.fit(prepared, corpus, settings, self.lexicon)
         labelled = np.unique(corpus.tokens[corpus.tags != NO_TAG])
         self._adopt(fit.model, fit.history, [corpus.words[word] for word in labelled], {})
+        self._prepared = prepared
+        self._parameters = {name: getattr(settings, name) for name in self._given() if name != "regularizers"}
         self.transduction_ = corpus.tag_names(fit.tags)
         self.label_distributions_ = corpus.split(fit.marginals)
         return self
 
     def _adopt(
-        self, model: Model, history: list[dict[str, float]], labelled: list[str], metadata: dict
+        self, model: Model, history: list[dict[str, float]], labelled: list[str], metadata: dict[str, Any]
     ) -> None:
-        self._model = model
+        self._predictor = Predictor(model)
         self._lexicon_in_model = self.lexicon
+        self._fitted_with = {name: getattr(self, name) for name in _READ_BY_FIT}
         self.classes_ = list(model.rules.tagset)
         self.history_ = history
         self.n_iter_ = int(history[-1].get("round", 0)) if history else 0
         self.labelled_words_ = frozenset(labelled)
         self.metadata_ = metadata
 
-    def _current_model(self) -> Model:
-        check_is_fitted(self)
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "_prepared"}
+
+    def _current(self) -> Predictor:
+        if "_predictor" not in vars(self):
+            check_is_fitted(self)
+        for name, old in self._fitted_with.items():
+            if (new := getattr(self, name)) is not old and (name == "vectors" or new != old):
+                warnings.warn(
+                    f"`{name}` changed after fitting, and has no effect until you fit again", stacklevel=4
+                )
         if self.lexicon is not self._lexicon_in_model:
-            self._model = replace(self._model, rules=self._model.rules.with_lexicon(self.lexicon or {}))
+            model = self._predictor.model
+            self._predictor = Predictor(replace(model, rules=model.rules.with_lexicon(self.lexicon or {})))
             self._lexicon_in_model = self.lexicon
-        return self._model
+        return self._predictor
 
     def _tag(self, X: Sentences, known: Tags | None = None) -> tuple[Corpus, Tagging]:
-        model = self._current_model()
-        corpus = Corpus.from_sentences(list(X), known, model.rules.tagset)
+        predictor = self._current()
+        corpus = Corpus.from_sentences(list(X), known, predictor.model.rules.tagset)
         with use_threads(self._threads()):
-            return corpus, model.tag(corpus)
+            return corpus, predictor.tag(corpus)
 
     def predict(self, X: Sentences) -> list[list[str]]:
         corpus, tagging = self._tag(X)
-        return corpus.tag_names(tagging.tags)
+        return _Predictions(corpus.tag_names(tagging.tags))
 
     def predict_marginals(self, X: Sentences) -> list[list[dict[str, float]]]:
         corpus, tagging = self._tag(X)
@@ -157,24 +164,19 @@ class Tagger(BaseEstimator):
 
     def score(self, X: Sentences, y: Tags) -> float:
         """Accuracy on the tokens that `y` tags."""
-        gold = Corpus.from_sentences(list(X), list(y))
-        if not gold.tagset:
+        sentences = list(X)
+        gold = Corpus.from_sentences(sentences, list(y))
+        predicted = self.predict([sentences[number] for number in gold.tagged_sentences])
+        accuracy = evaluation.accuracy(gold.select(gold.tagged_sentences).tag_names(), predicted).value
+        if accuracy is None:
             raise InputError("there are no tags to score against")
-        tagged = gold.select(gold.tagged_sentences)
-        tags = self._tag(tagged.sentences())[1].tags
-        predicted = np.array(self.classes_)[tags]
-        return float(np.mean((predicted == np.array(gold.tagset)[tagged.tags])[tagged.tags != NO_TAG]))
+        return accuracy
 
     def save(self, path: StrPath, metadata: Mapping[str, Any] | None = None) -> None:
         """Write one file, atomically. `metadata` is any JSON, and comes back as `metadata_`."""
-        model, settings = self._current_model(), self._settings()
-        given = [
-            name
-            for name in _STORED[1:]
-            if getattr(self, name) is not None and name in PARAMETERS[settings.algorithm]
-        ]
+        model = self._current().model
         about = {
-            "parameters": {"method": self.method} | {name: getattr(settings, name) for name in given},
+            "parameters": {"method": self._fitted_with["method"], **self._parameters},
             "history": self.history_,
             "labelled_words": sorted(self.labelled_words_),
             "metadata": self.metadata_ if metadata is None else metadata,
@@ -186,16 +188,30 @@ class Tagger(BaseEstimator):
         """Open a model file. Nothing in it is run."""
         model, about = load_model(path)
         try:
+            stored = about.get("parameters", {})
+            parameters = {
+                name: stored[name] for name in PARAMETERS if name in stored and name != "regularizers"
+            }
             tagger = cls(
-                **{name: value for name, value in about.get("parameters", {}).items() if name in _STORED}
+                stored.get("method", DEFAULT_METHOD), lexicon=model.rules.lexicon or None, **parameters
             )
-            tagger.lexicon = model.rules.lexicon or None
-            tagger._adopt(
-                model,
-                about.get("history", []),
-                about.get("labelled_words", []),
-                dict(about.get("metadata", {})),
-            )
+            tagger._parameters = parameters
+            metadata = dict(about.get("metadata", {}))
+            tagger._adopt(model, about.get("history", []), about.get("labelled_words", []), metadata)
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise InputError(f"{path}: the model's description is damaged") from error
         return tagger
+
+
+def _spelt_out(signature: inspect.Signature) -> inspect.Signature:
+    """With a keyword for each parameter of the methods, which scikit-learn and `help` look for."""
+    *own, _ = signature.parameters.values()
+    keywords = (
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=field.type | None)  # type: ignore[operator]
+        for name, field in PARAMETERS.items()
+        if name not in signature.parameters
+    )
+    return signature.replace(parameters=[*own, *keywords])
+
+
+Tagger.__init__.__signature__ = _spelt_out(inspect.signature(Tagger.__init__))  # type: ignore[attr-defined]

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from prgraph.training import train
 
 from prgraph.chain.inference import ChainScores, entropy, kl_divergence, posterior, restrict
 from prgraph.chain.layout import Batches
@@ -13,7 +14,6 @@ from prgraph.chain.paths import best_path, path_scores, point_mass
 from prgraph.errors import NumericalError
 from prgraph.numeric.parallel import use_threads
 from prgraph.settings import Settings
-from prgraph.training import train
 
 TOLERANCE = {np.float32: 1e-4, np.float64: 1e-9}
 both_orders = pytest.mark.parametrize("order", [1, 2])

@@ -9,17 +9,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.feature_extraction.text import TfidfVectorizer
+from tasks import task_of
 
 from prgraph import Corpus, InputError, Tagger, check_gradient
-from prgraph.features.space import Text
-from prgraph.features.usage import case_shares, tag_profiles
+from prgraph.features.group import Sources
+from prgraph.features.profiles import tag_profiles
+from prgraph.features.usage import case_shares
 from prgraph.features.vectors import Columns, WordVectors
 from prgraph.features.vocabulary import Alternations, Vocabulary
 from prgraph.graph.tokens import token_graph
 from prgraph.learning.anchor import Anchor
+from prgraph.methods.registry import method_settings
 from prgraph.methods.supervised import supervised_model
-from prgraph.rules import TagRules
-from prgraph.settings import METHODS
+
+CRF_PLUS = method_settings("crf_plus", {})
 
 word_lists = st.lists(st.text("abc", min_size=1, max_size=7), min_size=2, max_size=25, unique=True)
 
@@ -72,8 +75,8 @@ def test_tag_profiles_agree_with_a_loop(toy_corpus):
 
 def test_words_in_the_same_contexts_get_the_same_vector():
     sentences = [[determiner, noun, "sleeps"] for determiner in ("the", "a") for noun in ("cat", "dog")] * 5
-    vectors = WordVectors.of(Corpus.from_sentences(sentences), METHODS["crf_plus"])
-    [rows] = vectors.features(["cat", "DOG", "the", "unheard"], [Columns("context", 1)])
+    vectors = WordVectors.of(Sources(Corpus.from_sentences(sentences)), CRF_PLUS)
+    rows = vectors.features(["cat", "DOG", "the", "unheard"], [Columns("context", 1)])
     assert_allclose(rows[0], rows[1], atol=1e-5)
     assert abs(rows[0] @ rows[2]) < 0.5 * (rows[0] @ rows[0])
     assert not rows[3].any()
@@ -81,22 +84,21 @@ def test_words_in_the_same_contexts_get_the_same_vector():
 
 def test_a_new_word_takes_the_mean_vector_of_the_words_spelt_like_it(toy_corpus):
     corpus = toy_corpus(30)
-    vectors = WordVectors.of(corpus, replace(METHODS["crf_plus"], spelling_neighbors=len(corpus.words)))
+    vectors = WordVectors.of(Sources(corpus), replace(CRF_PLUS, spelling_neighbors=len(corpus.words)))
     words = vectors.vocabulary.words
     new, reference = max(words, key=len) + "q", reference_tfidf(words)
     similarities = (reference.transform([new]) @ reference.transform(words).T).toarray()
-    [row] = vectors.features([new], [Columns("context", 1, "ngrams")])
+    row = vectors.features([new], [Columns("context", 1, "ngrams")])
     assert_allclose(row, similarities @ vectors.arrays["context"] / similarities.sum(), atol=1e-5)
 
 
 def test_a_labelled_sentence_does_not_see_its_own_tags_in_the_profiles(toy_corpus):
     toy = toy_corpus(20)
-    settings, profiles = METHODS["crf_plus"], []
+    settings, profiles = CRF_PLUS, []
     for tag in toy.tagset[-2:]:
         corpus = Corpus.from_sentences([*toy.sentences(), ["unique"]], [*toy.tag_names(), [tag]])
-        text = Text(corpus, WordVectors.of(corpus, settings))
-        model = supervised_model(text, TagRules.of(corpus, "auto"), settings)
-        profiles.append(model.features.vectors.arrays["own_tags"])
+        model = supervised_model(task_of(corpus, settings, "auto"))
+        profiles.append(model.features["profiles"].tables["own_tags"])
     assert_array_equal(profiles[0][-1], profiles[1][-1])
     assert not np.array_equal(*profiles)
 

@@ -5,13 +5,15 @@ import oracles
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
+from tasks import task_of
 
 from prgraph.corpus import Corpus
 from prgraph.graph.graph import Graph
 from prgraph.graph.trigrams import induced_suffixes, trigram_graph
 from prgraph.learning.propagation import propagate, smooth
 from prgraph.methods.gp import PULL_TO_PRIOR, fit_gp
-from prgraph.rules import TagRules
+from prgraph.settings import Settings
+from prgraph.study.fits import read_product, write_product
 
 COSINE_TOLERANCE = 1e-5
 SOLVE_TOLERANCE = 1e-3
@@ -66,8 +68,8 @@ def test_induced_suffixes_are_the_longest_that_recur():
 
 def test_a_saved_graph_loads_the_same(toy_corpus, tmp_path):
     graph = exact_graph(toy_corpus(10), 5)
-    graph.save(tmp_path / "graph")
-    loaded = Graph.load(tmp_path / "graph")
+    write_product(graph, tmp_path / "graph")
+    loaded = read_product("graph", tmp_path / "graph")
     assert_array_equal(loaded.vertex_of_token, graph.vertex_of_token)
     assert_array_equal(loaded.weights.toarray(), graph.weights.toarray())
 
@@ -107,7 +109,7 @@ def test_smoothing_converges_to_the_minimum_of_its_objective(islands):
 def test_gp_gives_each_token_its_vertexs_distribution(toy_corpus):
     corpus = toy_corpus(40, labelled=10)
     graph, tags = exact_graph(corpus, 10), len(corpus.tagset)
-    fit = fit_gp(corpus, TagRules.of(corpus, "."), graph)
+    fit = fit_gp(task_of(corpus, Settings(), ".", graph))
     known, vertices = corpus.tags >= 0, graph.vertex_of_token
     prior = np.bincount(corpus.tags[known]) / known.sum()
     frequencies = oracles.tag_frequencies(vertices, corpus.tags, graph.size, tags)

@@ -5,17 +5,17 @@ import oracles
 import pytest
 from numpy.testing import assert_allclose
 from scipy import sparse
+from tasks import task_of
 
 from prgraph import Corpus, InputError, Regularizer, check_gradient
 from prgraph.chain.inference import ChainScores, posterior
 from prgraph.chain.layout import Batches
-from prgraph.features.design import Block, Design
-from prgraph.features.space import Text
+from prgraph.features.design import Design
+from prgraph.features.group import Block
 from prgraph.graph.graph import Graph
 from prgraph.learning.crf import Crf
 from prgraph.learning.regularizers import Laplacian, LinearConstraints, TagProportions, at_least_one, mostly
 from prgraph.methods.problem import Problem
-from prgraph.rules import TagRules
 from prgraph.settings import Settings
 
 DIFFERENCE_TOLERANCE = 1e-6
@@ -69,7 +69,7 @@ def make_target(crf, kind):
 @pytest.mark.parametrize("raw_weight", [1.0, 0.3])
 def test_crf_objective(order, kind, raw_weight):
     settings = Settings(order=order, sigma=SIGMA, raw_weight=raw_weight)
-    crf = Problem(Text(CORPUS), TagRules(CORPUS.tagset), settings, dtype=np.float64).crf
+    crf = Problem(task_of(CORPUS, settings), dtype=np.float64).crf
     weights = np.random.default_rng(0).normal(0, 0.5, crf.size)
     target, matched = make_target(crf, kind)
     scores = crf.scores(weights)
@@ -82,7 +82,7 @@ def test_crf_objective(order, kind, raw_weight):
 @both_orders
 def test_crf_gradient_with_forbidden_transitions(order):
     corpus = Corpus.from_sentences([["a", "b", "c"], ["b", "a"]], [["B-X", "I-X", "O"], [None, "I-X"]])
-    crf = Problem(Text(corpus), TagRules(corpus.tagset), Settings(order=order), dtype=np.float64).crf
+    crf = Problem(task_of(corpus, Settings(order=order)), dtype=np.float64).crf
     weights = np.random.default_rng(0).normal(0, 0.5, crf.size)
     assert np.isneginf(crf.scores(weights).transitions).any()
     assert_gradient(crf.objective(crf.hard_target(corpus.tags)), weights)
@@ -99,11 +99,10 @@ def mixed_blocks():
     }
 
 
-@pytest.mark.parametrize("merge", [False, True])
-def test_emissions_sum_the_features_of_neighbours_in_the_sentence(merge):
+def test_emissions_sum_the_features_of_neighbours_in_the_sentence():
     blocks = mixed_blocks()
-    design = Design(CORPUS, blocks, 3, merge)
-    assert design.rows == (3 if merge else 5) * 3 + 4 + 4
+    design = Design(CORPUS, blocks, 3)
+    assert design.rows == 3 * 3 + 4 + 4
     weights = np.random.default_rng(0).normal(size=(design.rows, 3))
     named, expected = design.unpack(weights), np.zeros((6, 3))
     for name, block in blocks.items():
@@ -122,9 +121,8 @@ def test_emissions_sum_the_features_of_neighbours_in_the_sentence(merge):
 
 
 @both_orders
-@pytest.mark.parametrize("merge", [False, True])
-def test_crf_gradient_with_sparse_and_dense_blocks(order, merge):
-    design, batches = Design(CORPUS, mixed_blocks(), 3, merge), Batches(CORPUS.offsets, [2, 0.5, 1, 1])
+def test_crf_gradient_with_sparse_and_dense_blocks(order):
+    design, batches = Design(CORPUS, mixed_blocks(), 3), Batches(CORPUS.offsets, [2, 0.5, 1, 1])
     crf = Crf(design, batches, np.zeros((4,) * (order + 1)), SIGMA, np.float64)
     weights = np.random.default_rng(0).normal(0, 0.5, crf.size)
     assert_gradient(crf.objective(crf.hard_target(HARD_TAGS)), weights)

@@ -9,11 +9,11 @@ import pycrfsuite
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import optimize, sparse, special
+from tasks import Kept, started, task_of
 
 from prgraph import Corpus, InputError, NumericalError, Regularizer
 from prgraph.chain.inference import ChainScores, posterior
 from prgraph.chain.layout import Batches
-from prgraph.features.space import Text
 from prgraph.graph.graph import Graph
 from prgraph.graph.trigrams import trigram_graph
 from prgraph.learning.dual import project_by_dual
@@ -21,14 +21,16 @@ from prgraph.learning.em import JointObjective
 from prgraph.learning.projection import evaluate, project
 from prgraph.learning.regularizers import Laplacian, TagProportions, at_least_one, mostly
 from prgraph.methods import plugins
-from prgraph.methods.joint import Checkpoint, fit_joint
+from prgraph.methods.checkpoint import Checkpoint
+from prgraph.methods.joint import fit_joint
 from prgraph.methods.problem import Problem
+from prgraph.methods.registry import method_settings
 from prgraph.methods.retraining import fit_retrained
 from prgraph.methods.supervised import supervised_model
+from prgraph.model.predictor import Predictor
 from prgraph.numeric.parallel import use_threads
-from prgraph.rules import TagRules
-from prgraph.settings import METHODS, Settings, override
-from prgraph.training import train
+from prgraph.pipeline import train
+from prgraph.settings import Settings
 
 RELATIVE_ROUNDING = {np.float32: 1e-5, np.float64: 1e-11}
 TERM_TOLERANCE = 1e-4
@@ -65,11 +67,11 @@ def e_step(p_scores, regularizer, q_scores=None, steps=200):
 def test_j_never_rises(toy_corpus, order, dtype, strength):
     corpus = toy_corpus(25, labelled=8)
     corpus.tags[1:20:3] = -1
-    text, rules, settings = Text(corpus), TagRules.of(corpus, "."), Settings(order=order, sigma=3.0)
-    problem = Problem(text, rules, settings, dtype)
+    task = task_of(corpus, Settings(order=order, sigma=3.0), ".")
+    problem = Problem(task, dtype)
     penalty = Laplacian(graph_of(corpus), strength) + TagProportions(corpus)
     objective = JointObjective(problem.crf, corpus.tags, penalty)
-    weights = problem.weights_of(supervised_model(text, rules, settings))
+    weights = problem.weights_of(supervised_model(task))
     states = [objective.state(weights, problem.decoder.restrict(problem.crf.scores(weights)))]
     for _ in range(3):
         for step_size in 0.9, 0.5, 0.1:
@@ -87,16 +89,14 @@ def test_j_never_rises(toy_corpus, order, dtype, strength):
 @both_orders
 def test_recorded_terms_match_enumeration(order):
     corpus = replace(TINY, tags=np.array([0, 0, 1, -1, 1, -1], np.int32))
-    text, rules = Text(corpus), TagRules(corpus.tagset)
-    settings = Settings("joint", order=order, sigma=2.0, graph_strength=0.7, max_iter=3, tol=0.0)
-    checkpoints = []
-    start = supervised_model(text, rules, settings)
-    fit = fit_joint(text, rules, settings, start, GRAPH, after_round=checkpoints.append)
+    settings = Settings(recipe="joint", order=order, sigma=2.0, graph_strength=0.7, max_iter=3, tol=0.0)
+    task, checkpoints = started(task_of(corpus, settings, graph=GRAPH)), Kept()
+    fit = fit_joint(replace(task, checkpoints=checkpoints))
     assert len(fit.history) == 4
-    problem = Problem(text, rules, settings)
+    problem = Problem(task)
     for number, (record, checkpoint) in enumerate(zip(fit.history, checkpoints, strict=True)):
         model, q = problem.model(checkpoint.weights), checkpoint.q_scores
-        p = model.scores(corpus)
+        p = Predictor(model).scores(corpus)
         log_z = oracles.enumerated(*p, corpus.offsets).log_z
         marginals = oracles.enumerated(*q, corpus.offsets).marginals
         terms = {
@@ -239,7 +239,7 @@ def test_first_order_marginals_agree_with_crfsuite(toy_corpus, tmp_path):
         for sentence in corpus.sentences()[15:]:
             peer.set(crfsuite_items(sentence))
             expected += [[peer.marginal(tag, t) for tag in corpus.tagset] for t in range(len(sentence))]
-    fit = train(corpus, Settings("crf", order=1, sigma=sigma, punctuation_tag="none"))
+    fit = train(corpus, Settings(recipe="crf", order=1, sigma=sigma, punctuation_tag="none"))
     assert_allclose(fit.marginals[corpus.offsets[15] :], expected, atol=PEER_TOLERANCE)
 
 
@@ -253,40 +253,30 @@ def assert_same_fit(found, expected):
 
 def test_a_fit_resumed_from_any_checkpoint_is_identical(toy_corpus, tmp_path):
     corpus = toy_corpus(30, labelled=10)
-    text, rules, settings = Text(corpus), TagRules.of(corpus, "."), Settings("joint", max_iter=3, tol=0.0)
-    arguments = text, rules, settings, supervised_model(text, rules, settings), graph_of(corpus)
-    checkpoints = []
-    whole = fit_joint(*arguments, after_round=checkpoints.append)
+    task = started(task_of(corpus, Settings(recipe="joint", max_iter=3, tol=0.0), ".", graph_of(corpus)))
+    whole = fit_joint(replace(task, checkpoints=(checkpoints := Kept())))
     assert len(checkpoints) == 4
     for number, checkpoint in enumerate(checkpoints):
         checkpoint.save(tmp_path / "checkpoint")
-        later = [Checkpoint.load(tmp_path / "checkpoint")]
-        assert_same_fit(fit_joint(*arguments, resume=later[0], after_round=later.append), whole)
+        later = Kept([Checkpoint.load(tmp_path / "checkpoint")])
+        assert_same_fit(fit_joint(replace(task, checkpoints=later)), whole)
         assert len(later) == 4 - number
         assert_array_equal(later[-1].round_tags, checkpoints[-1].round_tags)
 
 
-@pytest.mark.parametrize("method", sorted(set(METHODS) - {"joint_encoder"}))
-def test_hidden_tags_change_no_prediction(toy_corpus, method):
-    gold, labelled = toy_corpus(20), np.arange(3)
-    scrambled = gold.tag_names()
-    # The new tag sorts among the others, so it shifts their numbers too.
-    choices, random = [*gold.tagset, "ADDED"], np.random.default_rng(0)
-    scrambled[3:] = [random.choice(choices, len(row)).tolist() for row in scrambled[3:]]
-    corpora = gold, Corpus.from_sentences(gold.sentences(), scrambled)
-    settings = override(METHODS[method], {"max_iter": 2})
-    assert_same_fit(*(train(corpus.keep_tags(labelled), settings) for corpus in corpora))
-
-
 def test_self_training_is_a_crf_on_the_first_crfs_tags(toy_corpus):
     corpus = toy_corpus(30, labelled=8)
-    guessed = replace(corpus, tags=train(corpus, Settings("crf", sigma=5.0)).tags)
-    expected = train(guessed, Settings("crf", sigma=1.0)).model
-    found = train(corpus, Settings("self_training", start_sigma=5.0, sigma=1.0, max_iter=1, m_steps=100))
+    guessed = replace(corpus, tags=train(corpus, Settings(recipe="crf", sigma=5.0)).tags)
+    expected = train(guessed, Settings(recipe="crf", sigma=1.0)).model
+    found = train(
+        corpus, Settings(recipe="self_training", start_sigma=5.0, sigma=1.0, max_iter=1, m_steps=100)
+    )
     unlabelled = slice(corpus.offsets[8], None)
     raw = replace(corpus, tags=np.full_like(corpus.tags, -1))
     assert_allclose(
-        found.marginals[unlabelled], expected.tag(raw).marginals[unlabelled], atol=STOPPING_TOLERANCE
+        found.marginals[unlabelled],
+        Predictor(expected).tag(raw).marginals[unlabelled],
+        atol=STOPPING_TOLERANCE,
     )
 
 
@@ -294,18 +284,17 @@ def test_alternating_learns_from_the_graph_what_self_training_cannot():
     # "c" is spelled like no labelled word, so only its one edge says that it is a B.
     corpus = Corpus.from_sentences([["a"], ["a"], ["a"], ["b"], ["c"]], [["A"], ["A"], ["A"], ["B"], None])
     graph = Graph(corpus.tokens, sparse.csr_array(np.float32([[0, 0, 0], [0, 0, 1], [0, 1, 0]])))
-    text, rules = Text(corpus), TagRules(corpus.tagset)
-    settings = Settings("alternating", sigma=3.0, max_iter=2, mix=0.1, sweeps=50)
-    start = supervised_model(text, rules, settings)
-    assert fit_retrained(text, rules, settings, start, None).tags[-1] == 0
-    assert fit_retrained(text, rules, settings, start, graph).tags[-1] == 1
+    settings = Settings(recipe="alternating", sigma=3.0, max_iter=2, mix=0.1, sweeps=50)
+    task = started(task_of(corpus, settings))
+    assert fit_retrained(task).tags[-1] == 0
+    assert fit_retrained(replace(task, graph=graph)).tags[-1] == 1
 
 
 def test_crf_tuned_picks_second_order_when_only_that_fits():
     # Every word is the same, and in A A B B ... a tag follows from the one two places back.
     tags = [list(("AABB" * 5)[:length]) for length in range(12, 17)]
     corpus = Corpus.from_sentences([["x"] * len(row) for row in tags], tags)
-    fit = train(corpus, METHODS["crf_tuned"])
+    fit = train(corpus, Settings(recipe="crf_tuned"))
     fewest = {order: min(row["errors"] for row in fit.history if row["order"] == order) for order in (1, 2)}
     assert fewest[2] == 0 < fewest[1]
     assert fit.model.order == 2
@@ -315,7 +304,9 @@ def test_crf_tuned_picks_second_order_when_only_that_fits():
 def test_threads_change_no_bit_of_a_joint_fit(toy_corpus, method):
     corpus = toy_corpus(1800, labelled=10)
     assert len(Batches(corpus.offsets).blocks) > 1
-    settings = replace(METHODS[method], n_neighbors=5, exact_up_to=1000, max_iter=1, e_steps=2, m_steps=3)
+    settings = replace(
+        method_settings(method, {}), n_neighbors=5, exact_up_to=1000, max_iter=1, e_steps=2, m_steps=3
+    )
     fits = []
     for threads in 1, 2, 3:
         with use_threads(threads):

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from prgraph import InputError, Tagger
-from prgraph.model_file import VERSION
+from prgraph.model.file import VERSION
 
 SENTENCES = [["a", "b"], ["b", "c"]]
 
@@ -133,3 +133,56 @@ def test_an_object_array_is_refused_without_unpickling(saved, tmp_path):
     with pytest.raises(InputError, match="not a prgraph model"):
         Tagger.load(rewritten(saved, tmp_path / "model", changes))
     assert not marker.exists()
+
+
+def edits(arrays, header):
+    """Each way in which one array, or one list of names, can fail to fit the rest."""
+    for name, array in arrays.items():
+        wrong = [
+            None,
+            array[:-1],
+            array[..., :-1],
+            array[None],
+            array.astype(float),
+            np.concatenate([array] * 2),
+        ]
+        yield from ({name: each if each is None else npy(each)} for each in wrong)
+    yield {"spare.npy": npy(np.ones(1, np.float32))}
+    tags, words, features = header["tagset"], header["vectors"], header["features"]
+    for key, value in [
+        ("tagset", [tags[0]] * len(tags)),
+        ("tagset", ["", *tags[1:]]),
+        ("tagset", "DN"),
+        ("punctuation_tag", "absent"),
+        ("lexicon", {"a": ["absent"]}),
+        ("vectors", [words[0]] * len(words)),
+        ("vectors", None),
+        ("pretrained", ["a", "a"]),
+        ("pretrained", None),
+        ("features", {**features, "centre": features["centre"][:1] * len(features["centre"])}),
+        ("features", {**features, "ngrams": ["absent", *features["ngrams"][1:]]}),
+        ("encoder", "name"),
+        ("version", 0),
+    ]:
+        yield {"header.json": json.dumps(header | {key: value})}
+
+
+def test_a_model_is_checked_whole(tmp_path):
+    tagger = Tagger(vectors={"a": [1, 0], "b": [0, 1]}).fit(SENTENCES, [["D", "N"], ["N", "D"]])
+    tagger.save(saved := tmp_path / "model")
+    with zipfile.ZipFile(saved) as source:
+        header = json.loads(source.read("header.json"))
+        arrays = {name: np.load(source.open(name)) for name in source.namelist() if name != "header.json"}
+    for changes in edits({name: array for name, array in arrays.items() if array.size}, header):
+        with pytest.raises(InputError, match="damaged"):
+            Tagger.load(rewritten(saved, tmp_path / "edited", changes))
+            pytest.fail(f"accepted {str(changes)[:200]}")
+
+
+def test_a_huge_declared_shape_is_refused_without_being_allocated(saved, tmp_path):
+    stream = io.BytesIO()
+    np.lib.format.write_array_header_1_0(
+        stream, {"descr": "<f4", "fortran_order": False, "shape": (10**7,) * 2}
+    )
+    with pytest.raises(InputError, match="damaged"):
+        Tagger.load(rewritten(saved, tmp_path / "model", {"transition/3.npy": stream.getvalue()}))

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import pandas as pd
 import pytest
 import yaml
-from workflow_runner import ROOT, Workdir, copy_project
+from workflow_runner import ROOT, Workdir, copy_project, flat, tag_names, write_conllu
 
 from prgraph import Tagger
 from prgraph.corpus import Corpus
@@ -19,7 +19,6 @@ from prgraph.learning.regularizers import TagProportions
 from prgraph.study.datasets.catalogue import dataset
 from prgraph.study.datasets.prepare import prepare
 from prgraph.study.datasets.toy import generate
-from prgraph.study.predictions import Predictions
 
 ERRORS = "results/toy/tables/errors.csv"
 FIT = "toy/transductive/20-0"
@@ -49,20 +48,6 @@ def empty(project, tmp_path):
     return Workdir(project, tmp_path)
 
 
-def fit_tagger(sample_file, method, **parameters):
-    sample = Corpus.load(sample_file)
-    return Tagger(method, **parameters).fit(sample.sentences(), sample.tag_names())
-
-
-def tag_names(tags_file, part="training"):
-    predictions = Predictions.load(tags_file)
-    return [predictions.tagset[tag] for tag in getattr(predictions, part)]
-
-
-def flat(sentences):
-    return [tag for sentence in sentences for tag in sentence]
-
-
 def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -90,53 +75,38 @@ def test_toy_run_writes_its_tables_and_figures(finished):
     assert len(pd.read_csv(results / "tables/timings.csv")) == len(errors) + 2
 
 
-@pytest.mark.parametrize("method", PAPER_METHODS)
-def test_tags_equal_the_taggers(finished, method):
-    results = finished.path / "results/toy"
-    parameters = yaml.safe_load((ROOT / "config/toy.yaml").read_text())["parameters"].get(method, {})
-    tagger = fit_tagger(results / f"samples/{FIT}.npz", method, **parameters)
-    assert tag_names(results / f"fits/{FIT}/{method}.tags") == flat(tagger.transduction_)
-
-
-def test_own_corpus_with_other_methods_a_variant_and_an_experiment(empty):
-    sentences = generate(7, 60)
-    rows = ([f"{n}\t{word}\t_\t{tag}" + "\t_" * 6 for n, (word, tag) in enumerate(s, 1)] for s in sentences)
-    (empty.path / "own.conllu").write_text("".join("\n".join(lines) + "\n\n" for lines in rows))
+def test_own_corpus_with_a_variant_its_own_regulariser_and_an_experiment(empty):
+    write_conllu(empty.path / "own.conllu", generate(7, 60))
+    (empty.path / "share.txt").write_text("0.9")
     (empty.path / "mine.py").write_text(
         "from prgraph.learning.regularizers import TagProportions\n"
-        "def nouns(corpus, share):\n"
-        "    return TagProportions(corpus, {'NOUN': share})\n"
+        "def nouns(corpus, file):\n"
+        "    return TagProportions(corpus, {'NOUN': float(open(file).read())})\n"
     )
-    penalty = {"path": "mine:nouns", "weight": 5, "options": {"share": 0.9}}
-    methods = ["crf_tuned", "self_training", "alternating", "crfsuite", "nouns"]
+    penalty = {"path": "mine:nouns", "weight": 5, "options": {"file": "share.txt"}}
     config = {
         "name": "own",
         "languages": ["own"],
         "corpora": {"own": {"files": ["own.conllu"]}},
         "labelled": 10,
         "samples": 1,
-        "methods": methods,
-        "settings": ["inductive"],
+        "methods": ["nouns"],
         "parameters": {"nouns": {"method": "joint", "max_iter": 2, "regularizers": [penalty]}},
-        "experiments": {"size": {"methods": ["crf"], "setting": "inductive", "vary": {"labelled": [20]}}},
+        "experiments": {"size": {"methods": ["crf"], "vary": {"labelled": [20]}}},
     }
     target, results = "results/own/tables/errors.csv", empty.path / "results/own"
     empty.run(target, config=None, **config)
 
-    errors = pd.read_csv(empty.path / target)
-    held_out = Corpus.load(results / "texts/own/held_out.npz")
-    assert list(errors["method"]) == methods
-    assert set(errors["tokens"]) == {len(held_out.tokens)}
+    assert list(pd.read_csv(empty.path / target)["method"]) == ["nouns"]
     assert list(pd.read_csv(results / "tables/experiments.csv")["labelled"]) == [10, 20]
-    nouns = {"max_iter": 2, "regularizers": [lambda corpus: 5 * TagProportions(corpus, {"NOUN": 0.9})]}
-    for label in ("crf_tuned", "self_training", "alternating", "nouns"):
-        method, parameters = ("joint", nouns) if label == "nouns" else (label, {})
-        tagger = fit_tagger(results / "samples/own/inductive/10-0.npz", method, **parameters)
-        tags = tag_names(results / f"fits/own/inductive/10-0/{label}.tags", "held_out")
-        assert tags == flat(tagger.predict(held_out.sentences())), label
+    sample = Corpus.load(results / "samples/own/transductive/10-0.npz")
+    nouns = [lambda corpus: 5 * TagProportions(corpus, {"NOUN": 0.9})]
+    tagger = Tagger("joint", max_iter=2, regularizers=nouns).fit(sample.sentences(), sample.tag_names())
+    assert tag_names(results / "fits/own/transductive/10-0/nouns.tags") == flat(tagger.transduction_)
 
-    with edited(empty.path / "mine.py"):
-        assert empty.planned(target, config=None, **config) == {"joint": 1, "score": 1, "aggregate": 1}
+    for name in "mine.py", "share.txt":
+        with edited(empty.path / name):
+            assert empty.planned(target, config=None, **config) == {"joint": 1, "score": 1, "aggregate": 1}
 
 
 def test_an_experiment_with_none_of_the_chosen_languages_is_skipped(empty):

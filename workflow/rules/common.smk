@@ -1,5 +1,4 @@
 # The checked config, its plan of runs, and the functions that rules use to find their inputs.
-import inspect
 import re
 from dataclasses import asdict
 from functools import cache
@@ -10,6 +9,7 @@ from snakemake.exceptions import WorkflowError
 from snakemake.utils import validate
 
 from prgraph.errors import PrgraphError
+from prgraph.methods.registry import ALGORITHMS, PEER, RECIPES, STEPS
 from prgraph.study.plan import Plan, parse_text
 from prgraph.study.sources import imported_modules
 
@@ -47,7 +47,7 @@ PLAN = checked_plan()
 RESULTS = f"results/{config['name']}"
 TEXT = "{language}/{text}"
 SAMPLE = f"{TEXT}/{{labelled}}-{{sample}}"
-FIT = f"{SAMPLE}/{{label}}"
+FIT = f"{SAMPLE}/{{key}}"
 
 
 wildcard_constraints:
@@ -55,21 +55,26 @@ wildcard_constraints:
     text=r"(transductive|inductive)(-\d+)?",
     labelled=r"\d+",
     sample=r"\d+",
-    label=r"[\w-]+",
+    key=r"[\w-]+",
 
 
 @cache
-def modules(script):
-    return imported_modules(ROOT / "workflow" / "scripts" / script)
+def modules(script, *loaded_by_name):
+    return imported_modules(ROOT / "workflow" / "scripts" / script, *loaded_by_name)
 
 
-def labels(*algorithms):
-    """A pattern for the labels of the fits that use these algorithms."""
-    return "|".join(map(re.escape, PLAN.labels(*algorithms))) or "(?!)"
+def recipe_code(script, name):
+    """The code of a recipe, and of the quick steps that run in its job."""
+    quick = [STEPS[step] for step in RECIPES[name].inputs if not STEPS[step].cost]
+    return modules(script, *(recipe.module for recipe in (RECIPES[name], *quick)))
 
 
 def settings_of(wildcards):
-    return asdict(PLAN.settings[wildcards.label])
+    return asdict(PLAN.settings[wildcards.key])
+
+
+def split_of(wildcards):
+    return {"seed": config["seed"]}
 
 
 def corpus_source(wildcards):
@@ -77,47 +82,30 @@ def corpus_source(wildcards):
     return own["files"] if own else f"{RESULTS}/raw/{wildcards.language}"
 
 
-def feature_files(language, text, label):
-    settings, files = PLAN.settings[label], {}
-    if settings.reads_vectors:
-        files["vectors"] = f"{RESULTS}/vectors/{language}/{text}/{PLAN.stage_label(label, 'vectors')}.npz"
-    if settings.encoder:
-        files["states"] = f"{RESULTS}/states/{language}/{text}/{PLAN.stage_label(label, 'states')}.npz"
-    return files
+def step_file(step, language, text, key):
+    return f"{RESULTS}/{step.removesuffix('s')}s/{language}/{text}/{key}.npz"
 
 
-def graph_file(language, text, label):
-    return f"{RESULTS}/graphs/{language}/{text}/{PLAN.stage_label(label, 'graph')}.npz"
-
-
-def graph_inputs(wildcards):
-    return feature_files(wildcards.language, wildcards.text, wildcards.label)
+def step_files(wildcards):
+    steps = PLAN.steps(wildcards.key).items()
+    return {step: step_file(step, wildcards.language, wildcards.text, key) for step, key in steps}
 
 
 def fit_inputs(wildcards):
-    """A fit's labelled text, and the outputs of the earlier stages that its settings need."""
-    language, text, label = wildcards.language, wildcards.text, wildcards.label
-    settings, sample = PLAN.settings[label], SAMPLE.format_map(dict(wildcards.items()))
-    files = {"text": f"{RESULTS}/samples/{sample}.npz", **feature_files(language, text, label)}
-    if settings.algorithm in ("gp", "joint", "alternating"):
-        files["graph"] = graph_file(language, text, label)
-    if earlier := PLAN.earlier_fit(label):
-        suffix = "tags" if settings.algorithm == "gp_crf" else "model"
-        files["earlier"] = f"{RESULTS}/fits/{sample}/{earlier}.{suffix}"
-    if text.startswith("inductive"):
-        files["held_out"] = f"{RESULTS}/texts/{language}/held_out.npz"
-        if settings.encoder:
+    """A fit's labelled text, and the outputs of the earlier jobs that its settings need."""
+    sample, settings = SAMPLE.format_map(dict(wildcards.items())), PLAN.settings[wildcards.key]
+    files = {"text": f"{RESULTS}/samples/{sample}.npz", **step_files(wildcards)}
+    if start := PLAN.start(wildcards.key):
+        files |= {f"start_{part}": f"{RESULTS}/fits/{sample}/{start}.{part}" for part in ("tags", "model")}
+    if wildcards.text.startswith("inductive"):
+        files["held_out"] = f"{RESULTS}/texts/{wildcards.language}/held_out.npz"
+        if "states" in files:
             files["held_out_states"] = files["states"].replace(".npz", ".held_out.npz")
-    return files
+    if settings.regularizers:
+        from prgraph.methods.plugins import files_read
 
-
-def regularizer_modules(wildcards):
-    entries = PLAN.settings[wildcards.label].regularizers
-    if not entries:
-        return []
-    from prgraph.methods.plugins import find
-
-    return [inspect.getfile(find(entry["path"])) for entry in entries]
+        files["plugins"] = [path for entry in settings.regularizers for path in files_read(entry)]
+    return files | {"code": recipe_code("fit.py", settings.recipe)}
 
 
 def runs_of(language):
@@ -135,7 +123,7 @@ def intermediate_files():
     for run in PLAN.runs:
         files += [f"corpora/{run.language}.npz", f"scores/{run.language}.npz", f"fits/{run.fit}.tags"]
         files.append(f"samples/{run.language}/{run.text}/{run.labelled}-{run.sample}.npz")
-        if PLAN.shared_stages(run.label):
+        if any(PLAN.all_steps(run.key)):
             files.append(f"texts/{run.language}/{run.text}.npz")
         if run.setting == "inductive":
             files.append(f"texts/{run.language}/held_out.npz")
@@ -143,11 +131,11 @@ def intermediate_files():
 
 
 def neighbourhood_inputs(wildcards):
-    language, (crf, joint) = config["neighbourhood"]["language"], PLAN.neighbourhood_labels
+    language, (crf, joint) = config["neighbourhood"]["language"], PLAN.method_keys.values()
     sample = f"{RESULTS}/fits/{language}/transductive/{config['labelled']}-0"
     return {
         "text": f"{RESULTS}/texts/{language}/transductive.npz",
-        "graph": graph_file(language, "transductive", joint),
+        "graph": step_file("graph", language, "transductive", PLAN.steps(joint)["graph"]),
         "crf": f"{sample}/{crf}.model",
         "joint": f"{sample}/{joint}.model",
     }
@@ -165,8 +153,8 @@ def timed_jobs(wildcards):
             "tokens": PLAN.tokens(run.language, run.text),
             "threads": config["threads"],
         }
-        for stage, label in PLAN.shared_stages(run.label).items():
-            path = f"{stage}/{run.language}/{run.text}/{label}"
+        for stage, key in PLAN.all_steps(run.key):
+            path = f"{stage}/{run.language}/{run.text}/{key}"
             jobs.setdefault(f"{RESULTS}/benchmarks/{path}.tsv", {**job, "stage": stage, "method": run.method})
         details = {"stage": "fit", "method": run.method, "labelled": run.labelled, "sample": run.sample}
         jobs[f"{RESULTS}/benchmarks/fit/{run.fit}.tsv"] = job | details

@@ -85,7 +85,7 @@ rule text:
         mem_mb=memory("text"),
         runtime=minutes("text"),
     params:
-        seed=config["seed"],
+        split=split_of,
         text=lambda wildcards: parse_text(wildcards.text),
     script:
         "../scripts/text.py"
@@ -109,7 +109,7 @@ rule held_out:
         mem_mb=memory("text"),
         runtime=minutes("text"),
     params:
-        seed=config["seed"],
+        split=split_of,
     script:
         "../scripts/held_out.py"
 
@@ -132,7 +132,7 @@ rule sample:
         mem_mb=memory("text"),
         runtime=minutes("text"),
     params:
-        seed=config["seed"],
+        split=split_of,
         text=lambda wildcards: parse_text(wildcards.text),
     script:
         "../scripts/sample.py"

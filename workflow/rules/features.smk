@@ -1,62 +1,45 @@
-# What is computed once per text, from its words alone, and shared by all samples.
+# What is computed once per text, from its words alone, and shared by all samples:
+# a rule for each costly step in prgraph/methods/registry.py (vectors, states and graph).
 
 
-rule vectors:
-    input:
-        text=f"{RESULTS}/texts/{TEXT}.npz",
-        code=modules("vectors.py"),
-    output:
-        f"{RESULTS}/vectors/{TEXT}/{{label}}.npz",
-    log:
-        f"{RESULTS}/logs/vectors/{TEXT}/{{label}}.log",
-    benchmark:
-        f"{RESULTS}/benchmarks/vectors/{TEXT}/{{label}}.tsv"
-    conda:
-        ENVIRONMENT
-    threads: config["threads"]
-    resources:
-        mem_mb=memory("vectors"),
-        runtime=minutes("vectors"),
-    params:
-        settings=settings_of,
-    script:
-        "../scripts/vectors.py"
+for step in (name for name in STEPS if STEPS[name].cost):
 
-
-rule states:
-    """A frozen encoder's states, on a GPU if the job has one."""
-    input:
-        text=f"{RESULTS}/texts/{TEXT}.npz",
-        code=modules("states.py"),
-    output:
-        f"{RESULTS}/states/{TEXT}/{{label}}.npz",
-    log:
-        f"{RESULTS}/logs/states/{TEXT}/{{label}}.log",
-    benchmark:
-        f"{RESULTS}/benchmarks/states/{TEXT}/{{label}}.tsv"
-    conda:
-        ENVIRONMENT
-    threads: config["threads"]
-    resources:
-        mem_mb=memory("states"),
-        runtime=minutes("states"),
-    params:
-        settings=settings_of,
-    script:
-        "../scripts/states.py"
+    rule:
+        name:
+            step
+        input:
+            unpack(step_files),
+            text=f"{RESULTS}/texts/{TEXT}.npz",
+            code=recipe_code("prepare.py", step),
+        output:
+            step_file(step, "{language}", "{text}", "{key}"),
+        log:
+            f"{RESULTS}/logs/{step}/{TEXT}/{{key}}.log",
+        benchmark:
+            f"{RESULTS}/benchmarks/{step}/{TEXT}/{{key}}.tsv"
+        conda:
+            ENVIRONMENT
+        threads: config["threads"]
+        resources:
+            mem_mb=memory(STEPS[step].cost),
+            runtime=minutes(STEPS[step].cost),
+        params:
+            settings=settings_of,
+        script:
+            "../scripts/prepare.py"
 
 
 rule held_out_states:
     input:
         text=f"{RESULTS}/texts/{{language}}/held_out.npz",
-        states=f"{RESULTS}/states/{TEXT}/{{label}}.npz",
-        code=modules("held_out_states.py"),
+        states=f"{RESULTS}/states/{TEXT}/{{key}}.npz",
+        code=modules("held_out_states.py", STEPS["states"].module),
     output:
-        f"{RESULTS}/states/{TEXT}/{{label}}.held_out.npz",
+        f"{RESULTS}/states/{TEXT}/{{key}}.held_out.npz",
     log:
-        f"{RESULTS}/logs/held_out_states/{TEXT}/{{label}}.log",
+        f"{RESULTS}/logs/held_out_states/{TEXT}/{{key}}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/held_out_states/{TEXT}/{{label}}.tsv"
+        f"{RESULTS}/benchmarks/held_out_states/{TEXT}/{{key}}.tsv"
     conda:
         ENVIRONMENT
     threads: config["threads"]
@@ -65,26 +48,3 @@ rule held_out_states:
         runtime=minutes("states"),
     script:
         "../scripts/held_out_states.py"
-
-
-rule graph:
-    input:
-        unpack(graph_inputs),
-        text=f"{RESULTS}/texts/{TEXT}.npz",
-        code=modules("graph.py"),
-    output:
-        f"{RESULTS}/graphs/{TEXT}/{{label}}.npz",
-    log:
-        f"{RESULTS}/logs/graph/{TEXT}/{{label}}.log",
-    benchmark:
-        f"{RESULTS}/benchmarks/graph/{TEXT}/{{label}}.tsv"
-    conda:
-        ENVIRONMENT
-    threads: config["threads"]
-    resources:
-        mem_mb=memory("graph"),
-        runtime=minutes("graph"),
-    params:
-        settings=settings_of,
-    script:
-        "../scripts/graph.py"

@@ -19,7 +19,7 @@ rule score:
         mem_mb=memory("text"),
         runtime=minutes("text"),
     params:
-        seed=config["seed"],
+        split=split_of,
         runs=lambda wildcards: [list(run) for run in runs_of(wildcards.language)],
     script:
         "../scripts/score.py"

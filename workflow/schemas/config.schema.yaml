@@ -1,5 +1,5 @@
 $schema: "https://json-schema.org/draft/2020-12/schema"
-description: A run of the workflow. docs/configuration.md explains each key.
+description: A run of the workflow. docs/configuration.md explains each key, and prgraph/settings.py checks parameters.
 type: object
 additionalProperties: false
 required: [name, languages]
@@ -19,10 +19,6 @@ $defs:
         path: {type: string}
         weight: {type: number, minimum: 0}
         options: {type: object}
-  parameter:
-    enum: [method, labelled, sentences, punctuation_tag, order, sigma, start_sigma, features, vector_size,
-      spelling_neighbors, profile_folds, encoder, seed, graph, n_neighbors, suffixes, exact_up_to, graph_strength,
-      max_iter, tol, e_steps, step_size, m_steps, anchor, regularizers, tags_from, raw_weight, sweeps, mix]
 
 properties:
   name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$", not: {const: published}}
@@ -54,7 +50,6 @@ properties:
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties:
       type: object
-      propertyNames: {$ref: "#/$defs/parameter"}
       properties:
         regularizers: {$ref: "#/$defs/regularizers"}
   experiments:
@@ -74,7 +69,6 @@ properties:
         setting: {$ref: "#/$defs/setting"}
         vary:
           type: object
-          propertyNames: {$ref: "#/$defs/parameter"}
           additionalProperties: {type: array, minItems: 1, uniqueItems: true}
           properties:
             labelled: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/count"}}

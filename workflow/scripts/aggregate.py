@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from prgraph.storage import load_arrays
+from prgraph.archive import load_arrays
+from prgraph.study.aggregation import scores_table, write_csv
 from prgraph.study.jobs import job
-from prgraph.study.measured import scores_table, write_csv
 
 with job(snakemake):
     languages = [load_arrays(path)[0] for path in snakemake.input.scores]

@@ -1,7 +1,7 @@
 from prgraph.corpus import Corpus
-from prgraph.features.states import States
+from prgraph.study.fits import read_product, write_product
 from prgraph.study.jobs import job
 
 with job(snakemake):
-    reduction = States.load(snakemake.input.states).reduction
-    States(reduction, reduction.states(Corpus.load(snakemake.input.text))).save(snakemake.output[0])
+    states = read_product("states", snakemake.input.states)
+    write_product(states.on(Corpus.load(snakemake.input.text)), snakemake.output[0])

@@ -1,13 +1,12 @@
 from prgraph.corpus import Corpus
-from prgraph.graph.graph import Graph
-from prgraph.study.fits import read_model
+from prgraph.study.aggregation import write_csv
+from prgraph.study.fits import read_model, read_product
 from prgraph.study.jobs import job
-from prgraph.study.measured import write_csv
 from prgraph.study.neighbourhood import neighbourhood
 
 with job(snakemake):
     models = {method: read_model(snakemake.input[method]) for method in ("crf", "joint")}
-    corpus, graph = Corpus.load(snakemake.input.text), Graph.load(snakemake.input.graph)
+    corpus, graph = Corpus.load(snakemake.input.text), read_product("graph", snakemake.input.graph)
     vertices, edges = neighbourhood(corpus, graph, models, snakemake.params.word)
     write_csv(vertices, snakemake.output.vertices)
     write_csv(edges, snakemake.output.edges)

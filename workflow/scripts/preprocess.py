@@ -1,4 +1,4 @@
-from prgraph.storage import save_arrays
+from prgraph.archive import save_arrays
 from prgraph.study.datasets.prepare import prepare
 from prgraph.study.jobs import job
 

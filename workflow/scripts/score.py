@@ -1,12 +1,13 @@
+from prgraph.archive import save_arrays
 from prgraph.corpus import Corpus
-from prgraph.storage import save_arrays
 from prgraph.study.jobs import job
 from prgraph.study.plan import Run
 from prgraph.study.predictions import Predictions
+from prgraph.study.samples import Split
 from prgraph.study.scoring import score
 
 with job(snakemake):
-    gold, seed = Corpus.load(snakemake.input.gold), snakemake.params.seed
+    split = Split(Corpus.load(snakemake.input.gold), **snakemake.params.split)
     runs = map(Run._make, snakemake.params.runs)
     results = zip(runs, map(Predictions.load, snakemake.input.predictions), strict=True)
-    save_arrays(snakemake.output[0], score(gold, seed, results), {})
+    save_arrays(snakemake.output[0], score(split, results), {})

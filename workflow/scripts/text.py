@@ -1,7 +1,7 @@
 from prgraph.corpus import Corpus
 from prgraph.study.jobs import job
-from prgraph.study.samples import training_sentences, untagged
+from prgraph.study.samples import Split
 
 with job(snakemake):
-    gold, seed = Corpus.load(snakemake.input.gold), snakemake.params.seed
-    untagged(gold, training_sentences(len(gold), seed, *snakemake.params.text)).save(snakemake.output[0])
+    split = Split(Corpus.load(snakemake.input.gold), **snakemake.params.split)
+    split.untagged(split.training(*snakemake.params.text)).save(snakemake.output[0])

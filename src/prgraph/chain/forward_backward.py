@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from prgraph.numeric.compiling import inline, kernel
 from prgraph.numeric.simd import (
     HAS_WIDE_REGISTERS,
     advance,
@@ -22,8 +23,6 @@ from prgraph.numeric.simd import (
     filled_like,
     flush_subnormals,
     fma,
-    inline,
-    kernel,
     load,
     load_first,
     maximum,

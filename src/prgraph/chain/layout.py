@@ -6,6 +6,7 @@ from prgraph.numeric.parallel import balanced_blocks
 from prgraph.numeric.simd import LANES
 
 _TOKENS_PER_BLOCK = 8192
+_TRANSITION_AXES = {1: ((1,), (0, 1)), 2: ((2,), (1, 2), (0, 2), (0, 1, 2))}
 
 
 class Batches:
@@ -28,6 +29,14 @@ class Batches:
         self.lane_weights = np.pad(self.weights[self.order], (0, spare)).reshape(-1, LANES)
         work = np.concatenate([[0], np.cumsum(self.lengths[:, 0] * LANES)])
         self.blocks = balanced_blocks(work, _TOKENS_PER_BLOCK)
+
+
+def transition_shapes(tags: int, order: int) -> list[tuple[int, ...]]:
+    """The weights of tag unigrams, bigrams, skip-bigrams and trigrams broadcast to the transitions."""
+    return [
+        tuple(tags + 1 if axis in axes else 1 for axis in range(order + 1))
+        for axes in _TRANSITION_AXES[order]
+    ]
 
 
 def _views(steps: np.ndarray, ends: np.ndarray, chain: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:

@@ -5,8 +5,8 @@ import numpy as np
 from prgraph.chain.inference import ChainPosterior, ChainScores
 from prgraph.chain.layout import Batches, to_tables
 from prgraph.errors import NumericalError
+from prgraph.numeric.compiling import kernel
 from prgraph.numeric.parallel import balanced_blocks, parallel_map
-from prgraph.numeric.simd import kernel
 
 
 @kernel

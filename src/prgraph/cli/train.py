@@ -15,7 +15,7 @@ from prgraph.errors import InputError
 from prgraph.formats import Sentence, read_lexicon, read_sentences, read_vectors
 from prgraph.formats.reading import format_of
 from prgraph.limits import MAX_SECOND_ORDER_TAGS
-from prgraph.settings import DEFAULT_METHOD, METHODS
+from prgraph.methods.registry import DEFAULT_METHOD, METHODS
 
 _ENCODER_METHOD = "joint_encoder"
 _TAGS_LISTED = 20

@@ -4,24 +4,14 @@ Features are scored once per word type, and each token then gathers the scores o
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from prgraph.corpus import Corpus
+from prgraph.features.group import Block
 from prgraph.numeric.linalg import DenseMatrix, SparseMatrix
-
-
-class Block(NamedTuple):
-    """A sparse or dense matrix of features, with a row per word type or per token.
-
-    A token sees the rows at each of `offsets` from it, so the weights are (features, offsets, tags).
-    """
-
-    matrix: Any
-    offsets: tuple[int, ...]
-    per_token: bool = False
 
 
 def _merge_private_features(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -50,14 +40,14 @@ class _Part(NamedTuple):
 
 
 class Design:
-    def __init__(self, corpus: Corpus, blocks: Mapping[str, Block], tags: int, merge: bool = True) -> None:
-        """Weights are one (rows, tags) array. `merge` shrinks it, but only suits weights to be fitted."""
+    def __init__(self, corpus: Corpus, blocks: Mapping[str, Block], tags: int) -> None:
+        """Weights are one (rows, tags) array."""
         self.tags = tags
         self._parts: dict[str, _Part] = {}
         self.rows = self._table_rows = 0
         gathered = []
         for name, block in blocks.items():
-            basis = _merge_private_features(block.matrix) if merge and sparse.issparse(block.matrix) else None
+            basis = _merge_private_features(block.matrix) if sparse.issparse(block.matrix) else None
             values = block.matrix if basis is None else block.matrix @ basis
             matrix = SparseMatrix(values) if sparse.issparse(values) else DenseMatrix(values)
             width = len(block.offsets)

@@ -1,39 +1,50 @@
 """A user's own word vectors, as features."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from prgraph.corpus import normalise
+from prgraph.corpus import Corpus, normalise
 from prgraph.errors import InputError
+from prgraph.features.group import WINDOW, Block, FeatureGroup, Sources, Stored, numbered
 from prgraph.numeric.linalg import unit_rows
+from prgraph.settings import Settings
 
 _SCALE = 2.0
 _EXPECTED = "vectors must map words to lists of finite numbers, all of one length"
 
 
 @dataclass(frozen=True, eq=False)
-class Pretrained:
+class Pretrained(FeatureGroup):
     rows: Mapping[str, int]
     matrix: np.ndarray
 
     @classmethod
-    def of(cls, vectors: Mapping[str, np.ndarray]) -> Self:
+    def of(cls, sources: Sources, settings: Settings) -> Self | None:
         """Rows are centred and given one length, so that the scale of the user's numbers does not matter."""
+        if sources.user_vectors is None:
+            return None
         try:
-            by_word = {normalise(word): vector for word, vector in vectors.items()}
+            by_word = {normalise(word): vector for word, vector in sources.user_vectors.items()}
             matrix = np.array(list(by_word.values()), np.float32)
         except (AttributeError, TypeError, ValueError) as error:
             raise InputError(_EXPECTED) from error
         if matrix.ndim != 2 or not matrix.size or not np.isfinite(matrix).all():
             raise InputError(_EXPECTED)
         matrix = unit_rows(matrix)
-        rows = {word: row for row, word in enumerate(by_word)}
-        return cls(rows, np.float32(_SCALE) * unit_rows(matrix - matrix.mean(axis=0)))
+        return cls(numbered(list(by_word)), np.float32(_SCALE) * unit_rows(matrix - matrix.mean(axis=0)))
 
-    def features(self, words: Sequence[str]) -> np.ndarray:
+    def blocks(self, corpus: Corpus) -> dict[str, Block]:
         """A word's vector, or else that of its lower case, or else zeros."""
-        rows = np.array([self.rows.get(word, self.rows.get(word.lower(), -1)) for word in words], int)
-        return self.matrix[rows] * (rows >= 0)[:, None]
+        rows = np.array([self.rows.get(word, self.rows.get(word.lower(), -1)) for word in corpus.words], int)
+        return {"pretrained": Block(self.matrix[rows] * (rows >= 0)[:, None], WINDOW)}
+
+    def stored(self) -> Stored:
+        return Stored({"pretrained": list(self.rows)}, {"pretrained": self.matrix})
+
+    @classmethod
+    def restored(cls, stored: Stored, other: Callable[[str], Any]) -> Self | None:
+        words = stored.header.get("pretrained")
+        return None if words is None else cls(numbered(words), stored.array("pretrained", len(words), None))

@@ -8,7 +8,8 @@ from itertools import groupby, repeat
 import numpy as np
 from scipy import sparse
 
-is_punctuation = re.compile(r"[.,!?:;]+").fullmatch
+from prgraph.corpus import is_punctuation
+
 is_number = re.compile(r"[+-]?[.,]?\d[\d.,:/\\\s-]*").fullmatch
 _DIGIT = re.compile(r"\d")
 Template = Callable[[str], list[str]]

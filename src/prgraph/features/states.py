@@ -1,18 +1,21 @@
 """An encoder's token states, standardised and reduced to a size that a small sample can fit."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
 from prgraph.corpus import Corpus
 from prgraph.features.encoder import encode
+from prgraph.features.group import Block, Sources, Stored, TokenGroup
 from prgraph.numeric.linalg import DenseMatrix
 from prgraph.numeric.parallel import thread_count
 from prgraph.progress import report
-from prgraph.storage import StrPath, load_arrays, save_arrays
+from prgraph.settings import Settings
 
 DIMENSIONS = 256
+_SCALE = 5.0
 
 
 def _encode(corpus: Corpus, encoder: str) -> np.ndarray:
@@ -22,31 +25,19 @@ def _encode(corpus: Corpus, encoder: str) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Reduction:
+class States(TokenGroup):
+    key = "states"
     encoder: str
     mean: np.ndarray
     projection: np.ndarray
-
-    def apply(self, raw: np.ndarray) -> np.ndarray:
-        return DenseMatrix(raw).times(self.projection) - self.mean @ self.projection
-
-    def states(self, corpus: Corpus) -> np.ndarray:
-        return self.apply(_encode(corpus, self.encoder))
-
-
-@dataclass(frozen=True, eq=False)
-class States:
-    reduction: Reduction
-    matrix: np.ndarray
-    """(tokens, dimensions); rows have a mean squared length of 1."""
+    matrix: np.ndarray | None = None
+    """One text's states, as (tokens, dimensions). In the first text, rows have a mean squared length of 1."""
 
     @classmethod
-    def of(cls, corpus: Corpus, encoder: str) -> Self:
-        return cls.reduced(_encode(corpus, encoder), encoder)
-
-    @classmethod
-    def reduced(cls, raw: np.ndarray, encoder: str) -> Self:
+    def of(cls, sources: Sources, settings: Settings) -> Self:
         """Keep the leading principal components of the standardised states."""
+        assert settings.encoder
+        raw = _encode(sources.corpus, settings.encoder)
         mean = raw.mean(axis=0, dtype=float).astype(np.float32)
         centred = raw - mean
         covariance = DenseMatrix(centred).transpose_times(centred).astype(float) / len(raw)
@@ -54,14 +45,40 @@ class States:
         variances, axes = np.linalg.eigh(covariance / np.outer(spread, spread))
         length = np.sqrt(variances[-DIMENSIONS:].sum() + 1e-12)
         projection = axes[:, -DIMENSIONS:] / spread[:, None] / length
-        reduction = Reduction(encoder, mean, np.ascontiguousarray(projection, np.float32))
-        return cls(reduction, reduction.apply(raw))
+        return cls(settings.encoder, mean, np.ascontiguousarray(projection, np.float32))._reducing(raw)
 
-    def save(self, path: StrPath) -> None:
-        arrays = {"mean": self.reduction.mean, "projection": self.reduction.projection, "matrix": self.matrix}
-        save_arrays(path, {"encoder": self.reduction.encoder}, arrays)
+    @property
+    def width(self) -> int:
+        return self.projection.shape[1]
+
+    def on(self, corpus: Corpus) -> Self:
+        """With another text's states, reduced in the same way."""
+        return self._reducing(_encode(corpus, self.encoder))
+
+    def _reducing(self, raw: np.ndarray) -> Self:
+        return replace(self, matrix=DenseMatrix(raw).times(self.projection) - self.mean @ self.projection)
+
+    def attached(self, corpus: Corpus) -> Corpus:
+        assert self.matrix is not None
+        return replace(corpus, token_data={**corpus.token_data, self.key: self.matrix})
+
+    def fitted(self, corpus: Corpus) -> tuple[Self, dict[str, Block]]:
+        return replace(self, matrix=None), self.blocks(corpus)
+
+    def blocks(self, corpus: Corpus) -> dict[str, Block]:
+        corpus = corpus if self.key in corpus.token_data else self.on(corpus).attached(corpus)
+        return {"states": Block(np.float32(_SCALE) * corpus.token_data[self.key], (0,), per_token=True)}
+
+    def stored(self) -> Stored:
+        arrays = {"encoder/mean": self.mean, "encoder/projection": self.projection, "states": self.matrix}
+        return Stored({"encoder": self.encoder}, {k: v for k, v in arrays.items() if v is not None})
 
     @classmethod
-    def load(cls, path: StrPath) -> Self:
-        header, arrays = load_arrays(path)
-        return cls(Reduction(header["encoder"], arrays["mean"], arrays["projection"]), arrays["matrix"])
+    def restored(cls, stored: Stored, other: Callable[[str], Any]) -> Self | None:
+        if (encoder := stored.header.get("encoder")) is None:
+            return None
+        if not (isinstance(encoder, str) and encoder):
+            raise ValueError("the encoder has no name")
+        mean = stored.array("encoder/mean", None)
+        projection = stored.array("encoder/projection", len(mean), None)
+        return cls(encoder, mean, projection, stored.arrays.get("states"))

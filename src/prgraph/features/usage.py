@@ -1,4 +1,4 @@
-"""How each word of a text is used: beside which words, how often, in which case, and beside which tags.
+"""How each word of a text is used: beside which words, how often, and in which case.
 
 `types` holds each token's row in the vocabulary, and every result has a row per word.
 """
@@ -15,7 +15,7 @@ _CONTEXT_WEIGHTS = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}
 _RARE_BELOW = 5
 
 
-def _members(types: np.ndarray) -> sparse.csr_array:
+def members(types: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(types), np.float32), (types, np.arange(len(types)))))
 
 
@@ -57,13 +57,5 @@ def frequency_features(uses: np.ndarray) -> np.ndarray:
 def case_shares(corpus: Corpus, types: np.ndarray) -> np.ndarray:
     """How often a word starts in upper and in lower case, where it does not open the sentence."""
     cases = np.array([[word[:1].isupper(), word[:1].islower()] for word in corpus.words], np.float32)
-    counts = _members(types) @ (cases[corpus.tokens] * (corpus.shifted(types, -1, -1) >= 0)[:, None])
+    counts = members(types) @ (cases[corpus.tokens] * (corpus.shifted(types, -1, -1) >= 0)[:, None])
     return counts / (counts.sum(axis=1, keepdims=True) + 0.5)
-
-
-def tag_profiles(corpus: Corpus, types: np.ndarray, marginals: np.ndarray) -> np.ndarray:
-    """(3, words, tags): the mean predicted tags of each word, and of the words before and after it."""
-    members, uses = _members(types), np.bincount(types)[:, None]
-    padded, tokens = np.vstack([marginals, np.zeros_like(marginals[:1])]), np.arange(len(types))
-    sides = [members @ padded[corpus.shifted(tokens, offset, -1)] / (uses + 1) for offset in (-1, 1)]
-    return np.array([members @ marginals / uses, *sides], np.float32)

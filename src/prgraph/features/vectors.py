@@ -1,25 +1,24 @@
 """Dense features of words, induced from raw text and extended to new words through their spelling."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-from typing import NamedTuple, Self
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from prgraph.corpus import Corpus
-from prgraph.features.usage import case_shares, context_vectors, frequency_features, tag_profiles
+from prgraph.features.group import Block, FeatureGroup, Sources, Stored, numbered
+from prgraph.features.usage import case_shares, context_vectors, frequency_features
 from prgraph.features.vocabulary import Vocabulary
 from prgraph.numeric.linalg import SparseMatrix
 from prgraph.settings import Settings
-from prgraph.storage import StrPath, load_arrays, save_arrays
 
 _LIKENESSES = ("ngrams", "suffixes", "prefixes")
 
 
 class Columns(NamedTuple):
-    """A group of dense features. Under one prior, a larger scale lets a group count for more."""
+    """A run of dense features. Under one prior, a larger scale lets them count for more."""
 
     table: str
     scale: float
@@ -27,32 +26,51 @@ class Columns(NamedTuple):
     """The words' own rows, or the mean over the words that are spelt most alike in this respect."""
 
 
-CENTRE = (
+_CENTRE = (
     Columns("context", 2),
     Columns("case", 1.5),
     Columns("frequency", 1),
     Columns("context", 5, "ngrams"),
     Columns("context", 2, "suffixes"),
     Columns("context", 2, "prefixes"),
-    Columns("own_tags", 2),
-    Columns("tags_before", 5),
-    Columns("tags_after", 5),
-    Columns("own_tags", 3, "ngrams"),
-    Columns("own_tags", 3, "suffixes"),
 )
-SIDES = (Columns("context", 1), Columns("tags_before", 1.5), Columns("tags_after", 1.5))
-_PROFILES = ("own_tags", "tags_before", "tags_after")
+_SIDES = (Columns("context", 1),)
+
+
+class Lookup(NamedTuple):
+    """Where some words stand in tables that have a row per word of the vocabulary."""
+
+    rows: np.ndarray
+    is_new: np.ndarray
+    averaging: Mapping[str, SparseMatrix]
+
+    def values(self, table: np.ndarray, averaged_by: str | None, of_new_words: Any = 0) -> np.ndarray:
+        if averaged_by:
+            return self.averaging[averaged_by].times(table)
+        result = table.take(self.rows, axis=0, mode="clip")
+        result[self.is_new] = of_new_words
+        return result
+
+    def present(self, layout: Sequence[Columns]) -> list[Columns]:
+        return [columns for columns in layout if columns.averaged_by in (None, *self.averaging)]
+
+
+def vector_blocks(centre: np.ndarray, sides: np.ndarray) -> dict[str, Block]:
+    return {"vectors": Block(centre, (0,))} | (
+        {"side_vectors": Block(sides, (-1, 1))} if sides.shape[1] else {}
+    )
 
 
 @dataclass(frozen=True, eq=False)
-class WordVectors:
+class WordVectors(FeatureGroup):
     vocabulary: Vocabulary
     arrays: Mapping[str, np.ndarray]
     """Tables with a row per word, and each word's `neighbours/<likeness>` and `similarities/<likeness>`."""
+    _last: dict[str, tuple[Sequence[str], Lookup]] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, corpus: Corpus, settings: Settings) -> Self:
-        vocabulary = Vocabulary(corpus.words)
+    def of(cls, sources: Sources, settings: Settings) -> Self:
+        corpus, vocabulary = sources.corpus, Vocabulary(sources.corpus.words)
         types = vocabulary.locate(corpus.words)[0][corpus.tokens]
         arrays = {
             "context": context_vectors(corpus, types, vocabulary.words, settings.vector_size, settings.seed),
@@ -64,43 +82,28 @@ class WordVectors:
             arrays[f"neighbours/{likeness}"], arrays[f"similarities/{likeness}"] = found
         return cls(vocabulary, arrays)
 
-    def with_profiles(self, corpus: Corpus, marginals: np.ndarray) -> Self:
-        """Add what a tagger predicts for and around each word, in the text that the vectors came from."""
-        types = self.vocabulary.locate(corpus.words)[0][corpus.tokens]
-        profiles = zip(_PROFILES, tag_profiles(corpus, types, marginals), strict=True)
-        return replace(self, arrays={**self.arrays, **dict(profiles)})
+    def blocks(self, corpus: Corpus) -> dict[str, Block]:
+        return vector_blocks(self.features(corpus.words, _CENTRE), self.features(corpus.words, _SIDES))
 
-    def features(self, words: Sequence[str], *layouts: Sequence[Columns]) -> list[np.ndarray]:
-        """For each layout, a row per word. Groups whose arrays are absent are left out."""
-        rows, new = self.vocabulary.locate(words)
-        averaging = {
-            likeness: self._averaging(likeness, rows, new)
-            for likeness in _LIKENESSES
-            if f"neighbours/{likeness}" in self.arrays
-        }
+    def features(self, words: Sequence[str], layout: Sequence[Columns]) -> np.ndarray:
+        """A row per word. A new word counts as seen once."""
+        lookup, unseen = self.lookup(words), {"frequency": frequency_features(np.ones(1))}
+        return np.hstack(
+            [
+                np.float32(scale) * lookup.values(self.arrays[table], averaged_by, unseen.get(table, 0))
+                for table, scale, averaged_by in lookup.present(layout)
+            ]
+        )
 
-        @cache
-        def values(table: str, averaged_by: str | None) -> np.ndarray:
-            if averaged_by:
-                return averaging[averaged_by].times(self.arrays[table])
-            result = self.arrays[table].take(rows, axis=0, mode="clip")
-            result[rows >= len(self.vocabulary)] = (
-                frequency_features(np.ones(1)) if table == "frequency" else 0
-            )
-            if table in _PROFILES and averaging:
-                # A word seen once stands in for new words, so the weights learn to do without its profile.
-                rare = values("frequency", None)[:, 0] == 1
-                result[rare] = values(table, "ngrams")[rare]
-            return result
-
-        def group(columns: Columns) -> np.ndarray:
-            result = values(columns.table, columns.averaged_by)
-            return np.float32(columns.scale) * (np.sqrt(result) if columns.table in _PROFILES else result)
-
-        def is_present(columns: Columns) -> bool:
-            return columns.table in self.arrays and columns.averaged_by in (None, *averaging)
-
-        return [np.hstack(list(map(group, filter(is_present, layout)))) for layout in layouts]
+    def lookup(self, words: Sequence[str]) -> Lookup:
+        """The last one is kept, since the search for new words is slow and several blocks need it."""
+        last = self._last.get("lookup")
+        if last is None or last[0] is not words:
+            rows, new = self.vocabulary.locate(words)
+            known = (likeness for likeness in _LIKENESSES if f"neighbours/{likeness}" in self.arrays)
+            averaging = {likeness: self._averaging(likeness, rows, new) for likeness in known}
+            last = self._last["lookup"] = words, Lookup(rows, rows >= len(self.vocabulary), averaging)
+        return last[1]
 
     def _averaging(self, likeness: str, rows: np.ndarray, new: Sequence[str]) -> SparseMatrix:
         """(rows, vocabulary): the mean over each row's neighbours, weighted by similarity."""
@@ -115,10 +118,22 @@ class WordVectors:
         entries = shares.ravel(), neighbours.clip(0).ravel(), np.arange(len(rows) + 1) * shares.shape[1]
         return SparseMatrix(sparse.csr_array(entries, shape=(len(rows), len(self.vocabulary))))
 
-    def save(self, path: StrPath) -> None:
-        save_arrays(path, {"words": self.vocabulary.words}, self.arrays)
+    def stored(self) -> Stored:
+        arrays = {f"vectors/{name}": array for name, array in self.arrays.items()}
+        return Stored({"vectors": self.vocabulary.words}, arrays)
 
     @classmethod
-    def load(cls, path: StrPath) -> Self:
-        header, arrays = load_arrays(path)
-        return cls(Vocabulary(header["words"]), arrays)
+    def restored(cls, stored: Stored, other: Callable[[str], Any]) -> Self | None:
+        if stored.header.get("vectors") is None:
+            return None
+        vocabulary = Vocabulary(list(numbered(stored.header["vectors"])))
+        size, widths = len(vocabulary), {"context": None, "case": 2, "frequency": 3}
+        arrays = {name: stored.array(f"vectors/{name}", size, width) for name, width in widths.items()}
+        for likeness in _LIKENESSES if "vectors/neighbours/ngrams" in stored.arrays else ():
+            neighbours = stored.array(f"vectors/neighbours/{likeness}", size, None, dtype=np.int32)
+            similarities = stored.array(f"vectors/similarities/{likeness}", *neighbours.shape)
+            # Kernels follow these indices without checking them.
+            if neighbours.min() < -1 or neighbours.max() >= size or similarities.min() < 0:
+                raise ValueError("a neighbour is out of range")
+            arrays[f"neighbours/{likeness}"], arrays[f"similarities/{likeness}"] = neighbours, similarities
+        return cls(vocabulary, arrays)

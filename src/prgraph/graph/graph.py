@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from prgraph.storage import StrPath, load_arrays, save_arrays
+from prgraph.features.group import Stored
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +42,11 @@ class Graph:
     def laplacian(self) -> sparse.csr_array:
         return sparse.diags_array(self.weights.sum(axis=1), format="csr") - self.weights
 
-    def save(self, path: StrPath) -> None:
+    def stored(self) -> Stored:
         edges = {"data": self.weights.data, "indices": self.weights.indices, "indptr": self.weights.indptr}
-        save_arrays(path, {}, {"vertex_of_token": self.vertex_of_token, **edges})
+        return Stored({}, {"vertex_of_token": self.vertex_of_token, **edges})
 
     @classmethod
-    def load(cls, path: StrPath) -> Self:
-        _, arrays = load_arrays(path)
-        shape = (len(arrays["indptr"]) - 1,) * 2
-        weights = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
-        return cls(arrays["vertex_of_token"], weights)
+    def restored(cls, stored: Stored) -> Self:
+        vertex_of_token, data, indices, indptr = stored.arrays.values()
+        return cls(vertex_of_token, sparse.csr_array((data, indices, indptr), shape=(len(indptr) - 1,) * 2))

@@ -3,7 +3,6 @@
 import numpy as np
 
 from prgraph.corpus import Corpus
-from prgraph.features.spelling import is_punctuation
 from prgraph.features.vectors import Columns, WordVectors
 from prgraph.graph.graph import Graph
 from prgraph.numeric.linalg import unit_rows
@@ -22,7 +21,7 @@ _PROBES = 4
 
 def window_vectors(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
     """For each token, the principal components of its word's vectors, and fewer of its two neighbours'."""
-    [words] = vectors.features(corpus.words, _WORD)
+    words = vectors.features(corpus.words, _WORD)
     words -= words.mean(axis=0)
     words = words @ np.linalg.eigh(words.T @ words)[1][:, ::-1][:, :_DIMENSIONS]
     sides = _SIDE_WEIGHT * unit_rows(words[:, : _DIMENSIONS // 2])
@@ -33,7 +32,7 @@ def window_vectors(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
 
 def token_graph(corpus: Corpus, vectors: np.ndarray, n_neighbors: int, skip_punctuation: bool) -> Graph:
     """Mutual nearest neighbours, from an approximate search."""
-    kept = np.array([not (skip_punctuation and is_punctuation(word)) for word in corpus.words])[corpus.tokens]
+    kept = ~(corpus.punctuation & skip_punctuation)
     if not kept.any():
         kept = ~kept
     vertex_of_token = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from prgraph.corpus import Corpus
-from prgraph.features.spelling import is_number, is_punctuation
+from prgraph.features.spelling import is_number
 from prgraph.graph.graph import Graph
 from prgraph.numeric.neighbours import SparseIndex
 from prgraph.numeric.parallel import parallel_map
@@ -81,8 +81,7 @@ def vertex_words(corpus: Corpus) -> list[str]:
 def trigram_vertices(corpus: Corpus, skip_punctuation: bool) -> np.ndarray:
     """Each token's trigram type, or -1. Types with the same centre word are adjacent, which caches like."""
     centre = _ids(vertex_words(corpus))[corpus.tokens]
-    skipped = np.array([skip_punctuation and bool(is_punctuation(word)) for word in corpus.words], bool)
-    kept = ~skipped[corpus.tokens]
+    kept = ~(corpus.punctuation & skip_punctuation)
     vertices = np.full(len(centre), -1, np.int32)
     vertices[kept] = _joint_ids([corpus.shifted(centre, offset, 0)[kept] for offset in (0, -1, 1)])
     return vertices

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from prgraph.chain.inference import ChainPosterior, ChainScores, expected_score, posterior, restrict
-from prgraph.chain.layout import Batches
+from prgraph.chain.layout import Batches, transition_shapes
 from prgraph.chain.paths import point_mass
 from prgraph.features.design import Design
 from prgraph.numeric.lbfgs import LBFGS, Objective
@@ -19,8 +19,6 @@ from prgraph.numeric.linalg import combine, dot
 Target = Callable[[ChainScores], tuple[float, ChainPosterior]]
 """Gives the score to be matched and the distribution that is its gradient, weighted by sentence."""
 
-# The axes of the transition array that each feature reads: unigram, bigram, skip-bigram and trigram.
-_TRANSITION_AXES = {1: ((1,), (0, 1)), 2: ((2,), (1, 2), (0, 2), (0, 1, 2))}
 _MEMORY = 4
 _PRECONDITIONER_POWER = 0.75
 # How many uses of a feature curve the objective as much as a prior with sigma = 1.
@@ -36,10 +34,7 @@ class Crf:
         """`barrier` is -inf at forbidden transitions and 0 elsewhere; its number of axes sets the order."""
         self.design, self.batches, self.sigma, self.dtype = design, batches, sigma, dtype
         self._barrier = barrier
-        self._shapes = [
-            tuple(size if axis in axes else 1 for axis, size in enumerate(barrier.shape))
-            for axes in _TRANSITION_AXES[barrier.ndim - 1]
-        ]
+        self._shapes = transition_shapes(design.tags, barrier.ndim - 1)
         self._bounds = np.cumsum([design.rows * design.tags, *map(np.prod, self._shapes)])
         self.size = int(self._bounds[-1])
         self._token_weights: np.ndarray = np.repeat(batches.weights, np.diff(batches.offsets)).astype(dtype)

@@ -1,4 +1,7 @@
-"""Linear constraints solved through their dual, as standard posterior regularisation does."""
+"""Linear constraints solved through their dual, as standard posterior regularisation does.
+
+Training never takes this route. It stays because the released manual gives its dotted path.
+"""
 
 import numpy as np
 from scipy.optimize import Bounds, minimize

@@ -5,18 +5,21 @@ from scipy import sparse
 
 from prgraph.chain.inference import ChainScores
 from prgraph.corpus import NO_TAG, Corpus
-from prgraph.features.space import WINDOW, FeatureSpace
-from prgraph.graph.graph import Graph
+from prgraph.features.group import WINDOW
+from prgraph.features.named import NamedFeatures
 from prgraph.learning.propagation import propagate
-from prgraph.methods.problem import Fit
-from prgraph.model import Decoder, Model
+from prgraph.methods.task import Fit, Task
+from prgraph.model.decoding import Decoder
+from prgraph.model.weights import Model
 from prgraph.rules import TagRules
 
 PULL_TO_PRIOR = 1e-4
 _FLOOR = 1e-9
 
 
-def fit_gp(corpus: Corpus, rules: TagRules, graph: Graph) -> Fit:
+def fit_gp(task: Task) -> Fit:
+    corpus, rules, graph = task.corpus, task.rules, task.graph
+    assert graph
     counts = np.bincount(corpus.tags[corpus.tags != NO_TAG], minlength=len(rules.tagset))
     prior = counts / counts.sum()
     vertices = propagate(graph, corpus.tags, prior, PULL_TO_PRIOR)
@@ -33,6 +36,8 @@ def _word_model(corpus: Corpus, rules: TagRules, marginals: np.ndarray, prior: n
     log_prior = np.log(prior + _FLOOR)
     weights = np.zeros((len(corpus.words), len(WINDOW), len(prior)), np.float32)
     weights[:, WINDOW.index(0)] = np.log(means + _FLOOR) - log_prior
-    features = FeatureSpace({"paper": {"w=" + word: number for number, word in enumerate(corpus.words)}})
+    named = NamedFeatures({"paper": {"w=" + word: number for number, word in enumerate(corpus.words)}})
     unigram = np.append(log_prior, 0).astype(np.float32)[None]
-    return Model(rules, features, {"paper": weights}, [unigram, np.zeros((len(prior) + 1,) * 2, np.float32)])
+    return Model(
+        rules, {"named": named}, {"paper": weights}, [unigram, np.zeros((len(prior) + 1,) * 2, np.float32)]
+    )

@@ -1,51 +1,23 @@
 """`joint`: the paper's J, started from the supervised CRF."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 
-from prgraph.chain.inference import ChainScores
-from prgraph.features.space import Text
-from prgraph.graph.graph import Graph
 from prgraph.learning.anchor import Anchor
 from prgraph.learning.em import JointObjective, State
 from prgraph.learning.regularizers import Laplacian, Regularizer, WeightedSum
 from prgraph.methods import plugins
-from prgraph.methods.problem import Fit, Problem
-from prgraph.model import Model
+from prgraph.methods.checkpoint import Checkpoint
+from prgraph.methods.problem import Problem
+from prgraph.methods.task import Fit, Task
 from prgraph.progress import report
-from prgraph.rules import TagRules
-from prgraph.settings import Settings
-from prgraph.storage import StrPath, load_arrays, save_arrays
 
 
-@dataclass(frozen=True)
-class Checkpoint:
-    """All that a fit needs to go on after a round, and the tags from p and from q at each round so far."""
-
-    weights: np.ndarray
-    q_scores: ChainScores
-    history: list[dict[str, float]]
-    round_tags: list[np.ndarray]
-
-    def save(self, path: StrPath) -> None:
-        arrays = {"weights": self.weights, **self.q_scores._asdict(), "round_tags": np.stack(self.round_tags)}
-        save_arrays(path, {"history": self.history}, arrays)
-
-    @classmethod
-    def load(cls, path: StrPath) -> Self:
-        header, arrays = load_arrays(path)
-        q_scores = ChainScores(arrays["emissions"], arrays["transitions"])
-        return cls(arrays["weights"], q_scores, header["history"], list(arrays["round_tags"]))
-
-
-def _penalty(problem: Problem, settings: Settings, graph: Graph, start: np.ndarray) -> Regularizer:
-    terms = [(1.0, plugins.build(entry, problem.corpus)) for entry in settings.regularizers]
-    if settings.anchor:
-        terms.append((settings.anchor, Anchor(problem.tag(start).marginals)))
-    laplacian = Laplacian(graph, settings.graph_strength)
+def _penalty(task: Task, problem: Problem, start: np.ndarray) -> Regularizer:
+    assert task.graph
+    terms = [(1.0, plugins.build(entry, task.corpus)) for entry in task.settings.regularizers]
+    if task.settings.anchor:
+        terms.append((task.settings.anchor, Anchor(problem.tag(start).marginals)))
+    laplacian = Laplacian(task.graph, task.settings.graph_strength)
     return WeightedSum([(1.0, laplacian), *terms]) if terms else laplacian
 
 
@@ -56,34 +28,24 @@ def _has_converged(history: list[dict[str, float]], tolerance: float) -> bool:
     )
 
 
-def fit_joint(
-    text: Text,
-    rules: TagRules,
-    settings: Settings,
-    start: Model,
-    graph: Graph,
-    resume: Checkpoint | None = None,
-    after_round: Callable[[Checkpoint], None] | None = None,
-) -> Fit:
-    """A fit resumed from any checkpoint that `after_round` received ends with the same result."""
-    problem, weights = Problem.continuing(start, text, rules, settings)
+def fit_joint(task: Task) -> Fit:
+    settings, resume = task.settings, task.checkpoints.latest if task.checkpoints else None
+    problem, weights = Problem.continuing(task)
     q_scores = problem.decoder.restrict(problem.crf.scores(weights))
-    objective = JointObjective(problem.crf, text.corpus.tags, _penalty(problem, settings, graph, weights))
+    objective = JointObjective(problem.crf, task.corpus.tags, _penalty(task, problem, weights))
     state = objective.state(resume.weights, resume.q_scores) if resume else objective.state(weights, q_scores)
     history, round_tags = (list(resume.history), list(resume.round_tags)) if resume else ([], [])
 
     def record(state: State) -> None:
         history.append({"round": len(history), **objective.terms(state)})
         report("rounds", len(history) - 1, settings.max_iter)
-        if after_round:
-            from_p = problem.decoder(state.p_scores).tags
-            round_tags.append(
-                np.array(
-                    [from_p, state.q.posterior.marginals.argmax(axis=1)],
-                    np.min_scalar_type(len(rules.tagset)),
-                )
+        if task.checkpoints:
+            tags = (
+                problem.decoder(state.p_scores).tags,
+                problem.decoder.best(state.q.scores, state.q.posterior.marginals),
             )
-            after_round(Checkpoint(state.weights, state.q.scores, list(history), list(round_tags)))
+            round_tags.append(np.array(tags, np.min_scalar_type(len(task.rules.tagset))))
+            task.checkpoints.add(Checkpoint(state.weights, state.q.scores, list(history), list(round_tags)))
 
     if not resume:
         record(state)

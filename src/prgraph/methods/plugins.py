@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import os
 import pkgutil
 import sys
 from collections.abc import Callable, Mapping
@@ -36,6 +37,21 @@ def find(path: str) -> Callable[..., Regularizer]:
     if not callable(found):
         raise InputError(f"the regulariser {path!r} is not a class or function; write it as module:name")
     return found
+
+
+def files_read(entry: Mapping[str, Any]) -> list[str]:
+    """An entry's module, and each file that its options name."""
+
+    def paths(value: Any) -> list[str]:
+        if isinstance(value, Mapping | list | tuple):
+            return [
+                path
+                for item in (value.values() if isinstance(value, Mapping) else value)
+                for path in paths(item)
+            ]
+        return [value] if isinstance(value, str) and os.path.isfile(value) else []  # noqa: PTH113
+
+    return [inspect.getfile(find(entry["path"])), *paths(entry.get("options"))]
 
 
 def build(entry: Any, corpus: Corpus) -> Regularizer:

@@ -1,68 +1,49 @@
-"""A text set up for fitting, and what a fit returns."""
+"""A task as a CRF with one flat vector of weights."""
 
 from dataclasses import replace
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from prgraph.chain.layout import Batches
-from prgraph.errors import InputError
 from prgraph.features.design import Design
-from prgraph.features.space import FeatureSpace, Text
+from prgraph.features.group import joined
 from prgraph.learning.crf import Crf
-from prgraph.limits import MAX_SECOND_ORDER_TAGS
-from prgraph.model import Decoder, Model, Tagging
-from prgraph.rules import TagRules
-from prgraph.settings import Settings
-
-# A second-order pass costs K times a first-order one; past this it is no longer worth it.
-_SECOND_ORDER_BY_DEFAULT = 24
-
-
-class Fit(NamedTuple):
-    model: Model
-    tags: np.ndarray
-    """The method's tags for the training text."""
-    marginals: np.ndarray
-    history: list[dict[str, float]]
-    """A record per round."""
-
-
-def chain_order(settings: Settings, tags: int) -> int:
-    if settings.order == 2 and tags > MAX_SECOND_ORDER_TAGS:
-        raise InputError(
-            f"second order is limited to {MAX_SECOND_ORDER_TAGS} tags, and there are {tags}; use order 1"
-        )
-    return settings.order or (2 if tags <= _SECOND_ORDER_BY_DEFAULT else 1)
+from prgraph.methods.task import Fit, Task, chain_order
+from prgraph.model.decoding import Decoder, Tagging
+from prgraph.model.weights import Model
 
 
 class Problem:
-    """A CRF with every feature that occurs in the text. Untagged sentences weigh `settings.raw_weight`."""
+    """A CRF with every feature that occurs in the text. Untagged sentences weigh `raw_weight`."""
 
-    def __init__(self, text: Text, rules: TagRules, settings: Settings, dtype: type = np.float32) -> None:
-        self.corpus, self.rules, self.decoder = text.corpus, rules, Decoder(text.corpus, rules)
+    def __init__(self, task: Task, dtype: type = np.float32) -> None:
+        corpus, rules, settings = task.corpus, task.rules, task.settings
+        self.corpus, self.rules, self.decoder = corpus, rules, Decoder(corpus, rules)
         barrier = rules.barrier(chain_order(settings, len(rules.tagset)))
-        self.features, blocks = FeatureSpace.of(text, settings.features)
-        weights = np.full(len(self.corpus), settings.raw_weight)
-        weights[self.corpus.tagged_sentences] = 1
-        design = Design(self.corpus, blocks, len(rules.tagset))
-        self.crf = Crf(design, Batches(self.corpus.offsets, weights), barrier, settings.sigma, dtype)
+        fitted = {name: group.fitted(corpus) for name, group in task.features.items()}
+        self.features = {name: group for name, (group, _) in fitted.items()}
+        weights = np.full(len(corpus), settings.raw_weight)
+        weights[corpus.tagged_sentences] = 1
+        design = Design(corpus, joined(blocks for _, blocks in fitted.values()), len(rules.tagset))
+        self.crf = Crf(design, Batches(corpus.offsets, weights), barrier, settings.sigma, dtype)
 
     @classmethod
-    def continuing(
-        cls, start: Model, text: Text, rules: TagRules, settings: Settings
-    ) -> tuple[Self, np.ndarray]:
-        """The problem with the starting model's tag profiles, and that model's weights in it."""
-        problem = cls(replace(text, vectors=start.features.vectors), rules, settings)
-        return problem, problem.weights_of(start)
+    def continuing(cls, task: Task) -> tuple[Self, np.ndarray]:
+        """The problem with the starting model's feature groups, and that model's weights in it."""
+        assert task.start
+        problem = cls(replace(task, features=task.start.model.features))
+        return problem, problem.weights_of(task.start.model)
 
     def weights_of(self, model: Model) -> np.ndarray:
-        """The weights of a model that was fitted on part of this text. New features start at zero."""
+        """The weights of a model that was fitted on other sentences. New features start at zero."""
         emission = dict(model.emission)
-        for name, index in self.features.indexes.items():
-            known = [index[feature] for feature in model.features.indexes[name]]
-            emission[name] = np.zeros((len(index), *model.emission[name].shape[1:]), np.float32)
-            emission[name][known] = model.emission[name]
+        for group_name, group in self.features.items():
+            for name, index in group.columns().items():
+                earlier = model.features[group_name].columns()[name]
+                rows = np.array([index.get(feature, -1) for feature in earlier], int)
+                emission[name] = np.zeros((len(index), *model.emission[name].shape[1:]), np.float32)
+                emission[name][rows[rows >= 0]] = model.emission[name][rows >= 0]
         return self.crf.pack(emission, model.transition)
 
     def tag(self, weights: np.ndarray) -> Tagging:

@@ -7,13 +7,11 @@ smoothed over the graph. Neither has an objective that the rounds lower.
 import numpy as np
 
 from prgraph.chain.inference import ChainScores
-from prgraph.features.space import Text
 from prgraph.graph.graph import Graph
 from prgraph.learning.propagation import smooth
-from prgraph.methods.problem import Fit, Problem
-from prgraph.model import Model
+from prgraph.methods.problem import Problem
+from prgraph.methods.task import Fit, Task
 from prgraph.progress import report
-from prgraph.rules import TagRules
 from prgraph.settings import Settings
 
 
@@ -27,9 +25,9 @@ def _smoothed_tags(problem: Problem, marginals: np.ndarray, graph: Graph, settin
     return problem.decoder(ChainScores(np.log(mixed + 1e-9), problem.rules.barrier(1))).tags
 
 
-def fit_retrained(text: Text, rules: TagRules, settings: Settings, start: Model, graph: Graph | None) -> Fit:
-    problem, weights = Problem.continuing(start, text, rules, settings)
-    tags = text.corpus.tags
+def fit_retrained(task: Task) -> Fit:
+    problem, weights = Problem.continuing(task)
+    tags, graph, settings = task.corpus.tags, task.graph, task.settings
     history: list[dict[str, float]] = []
     for number in range(1, settings.max_iter + 1):
         tagging, previous = problem.tag(weights), tags

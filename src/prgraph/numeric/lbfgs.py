@@ -10,13 +10,13 @@ from collections.abc import Callable
 import numpy as np
 
 from prgraph.errors import NumericalError
+from prgraph.numeric.compiling import kernel
 from prgraph.numeric.linalg import combine
 from prgraph.numeric.parallel import even_blocks, parallel_map
 from prgraph.numeric.simd import LANES as L
 from prgraph.numeric.simd import (
     flush_subnormals,
     fma,
-    kernel,
     load_first,
     pointer,
     restore_subnormals,

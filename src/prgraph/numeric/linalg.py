@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from prgraph.numeric.compiling import kernel
 from prgraph.numeric.parallel import balanced_blocks, even_blocks, parallel_map
 from prgraph.numeric.simd import LANES as L
 from prgraph.numeric.simd import (
     filled_like,
     flush_subnormals,
     fma,
-    kernel,
     load_first,
     pointer,
     restore_subnormals,

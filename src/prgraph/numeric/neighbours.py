@@ -7,8 +7,8 @@ similarities.
 import numpy as np
 from scipy import sparse
 
+from prgraph.numeric.compiling import inline, kernel
 from prgraph.numeric.parallel import even_blocks, parallel_map
-from prgraph.numeric.simd import inline, kernel
 
 Neighbours = tuple[np.ndarray, np.ndarray]
 Csr = tuple[np.ndarray, np.ndarray, np.ndarray]

@@ -2,8 +2,6 @@
 
 Numba's own vectoriser cannot hold a tile of accumulators in registers. LLVM lowers these operations to
 whatever the processor has: AVX-512, AVX2 or NEON. They take raw pointers and check no bounds.
-
-Numba's cache does not notice edits to this file: delete the `__pycache__` folders after making one.
 """
 
 import math
@@ -13,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, overload, register_model
@@ -24,18 +22,6 @@ _INTS = ir.VectorType(_INT, LANES)
 _IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
 # With AVX-512 a vector fits in one of 32 registers. Elsewhere only eight vectors fit at a time.
 HAS_WIDE_REGISTERS = "+avx512f" in get_host_cpu_features()
-
-
-def kernel(function: Callable[..., Any]) -> Any:
-    """Compile lazily, without the GIL, and cache on disk wherever numba finds a writable folder."""
-    try:
-        return njit(function, nogil=True, error_model="numpy", cache=True)
-    except RuntimeError:  # Both the install and the user's cache folder are read-only.
-        return njit(function, nogil=True, error_model="numpy")
-
-
-def inline(function: Callable[..., Any]) -> Any:
-    return njit(function, error_model="numpy", forceinline=True, no_cpython_wrapper=True)
 
 
 class Lanes(types.Type):

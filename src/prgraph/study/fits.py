@@ -1,48 +1,68 @@
-"""Reading a fitting job's inputs and writing its outputs. Files come as mappings by role."""
+"""The pipeline's steps as jobs, whose cache is files. Inputs and outputs come as mappings by role."""
 
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from prgraph import pipeline
+from prgraph.archive import DAMAGED, load_arrays, save_arrays
 from prgraph.corpus import Corpus
-from prgraph.features.space import Text
-from prgraph.features.states import States
-from prgraph.features.vectors import WordVectors
-from prgraph.methods.problem import Fit
-from prgraph.model import Model
-from prgraph.model_file import load_model, save_model
-from prgraph.rules import TagRules
+from prgraph.features.group import Stored
+from prgraph.graph.graph import Graph
+from prgraph.methods import needs
+from prgraph.methods.registry import STEPS
+from prgraph.methods.task import Start
+from prgraph.model.file import load_model, save_model
+from prgraph.model.predictor import Predictor
+from prgraph.model.weights import Model
 from prgraph.settings import Settings
-from prgraph.storage import DAMAGED
 from prgraph.study.predictions import Predictions
+from prgraph.study.resume import CheckpointFile
+
+Files = Mapping[str, str]
 
 
-def _optional(kind: Any, path: str | None) -> Any:
-    return kind.load(path) if path else None
+def read_product(step: str, path: str) -> Any:
+    stored = Stored(*load_arrays(path))
+    return Graph.restored(stored) if step == "graph" else STEPS[step].load().restored(stored, lambda _: None)
 
 
-def read_text(inputs: Any) -> Text:
-    return Text(
-        Corpus.load(inputs["text"]),
-        _optional(WordVectors, inputs.get("vectors")),
-        _optional(States, inputs.get("states")),
-    )
-
-
-def read_problem(inputs: Any, parameters: dict[str, Any]) -> tuple[Text, TagRules, Settings]:
-    text, settings = read_text(inputs), Settings(**parameters)
-    return text, TagRules.of(text.corpus, settings.punctuation_tag), settings
+def write_product(product: Any, path: str) -> None:
+    save_arrays(path, *product.stored())
 
 
 def read_model(path: str) -> Model:
     return load_model(path, DAMAGED)[0]
 
 
-def write_fit(fit: Fit, inputs: Any, outputs: Any, by_round: np.ndarray | None = None) -> None:
+def _prepared(corpus: Corpus, files: Files, settings: Settings) -> pipeline.Prepared:
+    prepared = pipeline.Prepared(corpus)
+    for name, step in needs.stored_inputs(settings).items():
+        prepared.products[step] = read_product(name, files[name])
+    return prepared
+
+
+def prepare_job(files: Files, settings: Settings, output: str) -> None:
+    write_product(_prepared(Corpus.load(files["text"]), files, settings).product(settings), output)
+
+
+def fit_job(files: Files, everything_read: Iterable[str], settings: Settings, outputs: Files) -> None:
+    corpus, start = Corpus.load(files["text"]), None
+    if "start_model" in files:
+        start = Start(read_model(files["start_model"]), Predictions.load(files["start_tags"]).training)
+    checkpoints = CheckpointFile(Path(outputs["tags"]).with_suffix(".checkpoints"), everything_read, settings)
+    fit = pipeline.fit(_prepared(corpus, files, settings), corpus, settings, None, start, checkpoints)
+
     held_out = None
-    if inputs.get("held_out"):
-        held_out = fit.model.tag(
-            Corpus.load(inputs["held_out"]), _optional(States, inputs.get("held_out_states"))
-        ).tags
-    save_model(outputs["model"], fit.model, {"history": fit.history}, compress=False)
-    Predictions(fit.model.rules.tagset, fit.history, fit.tags, held_out, by_round).save(outputs["tags"])
+    if "held_out" in files:
+        text = Corpus.load(files["held_out"])
+        if "held_out_states" in files:
+            text = read_product("states", files["held_out_states"]).attached(text)
+        held_out = (Predictor(fit.model) if "model" in outputs else fit.model).tag(text).tags
+    if "model" in outputs:
+        save_model(outputs["model"], fit.model, {"history": fit.history}, compress=False)
+    by_round = np.stack(checkpoints.latest.round_tags) if checkpoints.latest else None
+    Predictions(corpus.tagset, fit.history, fit.tags, held_out, by_round).save(outputs["tags"])
+    checkpoints.remove()

@@ -9,7 +9,8 @@ from scipy import sparse
 from prgraph.corpus import Corpus, normalise
 from prgraph.errors import InputError
 from prgraph.graph.graph import Graph
-from prgraph.model import Model
+from prgraph.model.predictor import Predictor
+from prgraph.model.weights import Model
 
 VERTICES = 10
 
@@ -39,7 +40,7 @@ def neighbourhood(
         raise InputError(
             f"the word {word!r} has no vertex in this corpus; choose another `neighbourhood.word`"
         )
-    means = [graph.averaging() @ model.tag(corpus).marginals for model in models.values()]
+    means = [graph.averaging() @ Predictor(model).tag(corpus).marginals for model in models.values()]
     change = np.abs(means[-1][own] - means[0][own]).sum(axis=1)
     chosen = _grow(graph, int(own[change.argmax()]))
 

@@ -8,15 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from prgraph.errors import InputError
-from prgraph.settings import (
-    PARAMETERS,
-    WORKFLOW_METHODS,
-    Settings,
-    method_settings,
-    override,
-    stage,
-    starting_crf,
-)
+from prgraph.methods import needs
+from prgraph.methods.registry import WORKFLOW_METHODS, method_settings
+from prgraph.settings import Settings, override
 from prgraph.study.datasets.catalogue import DATASETS
 from prgraph.study.samples import training_size
 
@@ -33,7 +27,7 @@ class Run(NamedTuple):
     sample: int
     setting: str
     sentences: int | None
-    label: str
+    key: str
     """Names the settings, so that rows which need the same fit share it."""
     experiment: str = ""
     parameter: str = ""
@@ -45,7 +39,7 @@ class Run(NamedTuple):
 
     @property
     def fit(self) -> str:
-        return f"{self.language}/{self.text}/{self.labelled}-{self.sample}/{self.label}"
+        return f"{self.language}/{self.text}/{self.labelled}-{self.sample}/{self.key}"
 
 
 class Size(NamedTuple):
@@ -64,50 +58,46 @@ class Plan:
         self.config = config
         _check_languages(config)
         self._methods = _configured_methods(config["parameters"])
+        self._named = {name: needs.checked(settings) for name, settings in self._methods.items()}
         self.settings: dict[str, Settings] = {}
+        """By key, for every fit and step. A cluster job plans only itself, and must still find its own."""
         self.runs = [*self._main_grid(), *self._experiments()]
         self.languages = list(dict.fromkeys(run.language for run in self.runs))
         self.sizes = {language: _size(language, config) for language in self.languages}
         for run in self.runs:
             self._check_fits(run)
-        self.neighbourhood_labels = [self.label(self._methods[name]) for name in ("crf", "joint")]
-        for label in list(self.settings):
-            self._check_extras(self.settings[label])
-            self.earlier_fit(label)
-        # A cluster job plans only itself, and must still find the settings behind its label.
-        for label in list(self.settings):
-            self.shared_stages(label)
+        self.method_keys = {name: self.key(self._named[name]) for name in ("crf", "joint")}
 
-    def label(self, settings: Settings) -> str:
-        """A method's name, or for any other settings their algorithm and a digest."""
-        digest = hashlib.sha256(json.dumps(asdict(settings), sort_keys=True).encode()).hexdigest()[:8]
-        names = (name for name, known in self._methods.items() if known == settings)
-        label = next(names, f"{settings.algorithm}-{digest}")
-        self.settings[label] = settings
-        return label
-
-    def labels(self, *algorithms: str) -> list[str]:
-        return [label for label, settings in self.settings.items() if settings.algorithm in algorithms]
-
-    def stage_label(self, label: str, name: str) -> str:
-        return self.label(stage(self.settings[label], name))
-
-    def shared_stages(self, label: str) -> dict[str, str]:
-        """The label of each stage that a fit needs and that is computed once per text."""
-        settings = self.settings[label]
-        needed = {
-            "vectors": settings.reads_vectors,
-            "states": settings.encoder,
-            "graph": "graph" in PARAMETERS[settings.algorithm],
+    def key(self, settings: Settings) -> str:
+        """A method's name, or for any other settings their recipe and a digest. Their needs get keys too."""
+        changed = {
+            name: value for name, value in asdict(settings).items() if value != getattr(Settings, name)
         }
-        return {name: self.stage_label(label, name) for name in needed if needed[name]}
+        digest = hashlib.sha256(json.dumps(changed, sort_keys=True).encode()).hexdigest()[:8]
+        names = (name for name, known in self._named.items() if known == settings)
+        key = next(names, f"{settings.recipe}-{digest}")
+        if key not in self.settings:
+            _check_extras(settings)
+            self.settings[key] = settings
+            self.steps(key)
+            self.start(key)
+        return key
 
-    def earlier_fit(self, label: str) -> str | None:
-        """The fit whose output this one starts from."""
-        settings = self.settings[label]
-        if settings.algorithm == "gp_crf":
-            return self.stage_label(label, "gp")
-        return self.label(starting_crf(settings)) if "start_sigma" in PARAMETERS[settings.algorithm] else None
+    def steps(self, key: str) -> dict[str, str]:
+        """The key of each step of preparation whose file a fit or another step reads."""
+        return {name: self.key(step) for name, step in needs.stored_inputs(self.settings[key]).items()}
+
+    def start(self, key: str) -> str | None:
+        earlier = needs.start(self.settings[key])
+        return earlier and self.key(earlier)
+
+    def all_steps(self, key: str) -> Iterator[tuple[str, str]]:
+        """Every step behind a fit, by name and key."""
+        for name, step in self.steps(key).items():
+            yield from self.all_steps(step)
+            yield name, step
+        if earlier := self.start(key):
+            yield from self.all_steps(earlier)
 
     def tokens(self, language: str, text: str = "transductive") -> int:
         """Roughly how many tokens a text has, for resource requests."""
@@ -117,14 +107,14 @@ class Plan:
     def _grid(self, block: Config, setting: str, changes: Mapping[str, Any]) -> Iterator[Run]:
         parameters = {name: value for name, value in changes.items() if name not in _DESIGN_PARAMETERS}
         labelled, sentences = changes.get("labelled", self.config["labelled"]), changes.get("sentences")
-        labels = {
-            name: self.label(override(method_settings(name, self._methods), parameters))
+        keys = {
+            name: self.key(needs.checked(override(_known(name, self._methods), parameters)))
             for name in block["methods"]
         }
         for language in block["languages"]:
-            for method, label in labels.items():
+            for method, key in keys.items():
                 for sample in range(block["samples"]):
-                    yield Run(language, method, labelled, sample, setting, sentences, label)
+                    yield Run(language, method, labelled, sample, setting, sentences, key)
 
     def _main_grid(self) -> Iterator[Run]:
         for setting in self.config["settings"]:
@@ -158,22 +148,29 @@ class Plan:
                 + (", or raise `max_sentences`" if self.config["max_sentences"] else "")
             )
 
-    def _check_extras(self, settings: Settings) -> None:
-        # These load numba or torch, so only configs that need them pay for it.
-        for entry in settings.regularizers:
-            from prgraph.methods.plugins import find
 
-            find(entry["path"])
-        if settings.encoder:
-            from prgraph.features.encoder import check_encoder
+def _check_extras(settings: Settings) -> None:
+    # These load numba or torch, so only configs that need them pay for it.
+    for entry in settings.regularizers:
+        from prgraph.methods.plugins import find
 
-            check_encoder(settings.encoder)
+        find(entry["path"])
+    if settings.encoder:
+        from prgraph.features.encoder import check_encoder
+
+        check_encoder(settings.encoder)
+
+
+def _known(name: str, methods: Mapping[str, Settings]) -> Settings:
+    if name not in methods:
+        raise InputError(f"unknown method {name!r}; choose from {', '.join(methods)}")
+    return methods[name]
 
 
 def _configured_methods(parameters: Mapping[str, Config]) -> dict[str, Settings]:
     """The built-in methods with the config's changes, then the config's own variants of them."""
     shared = parameters.get("all", {})
-    methods = {name: override(settings, shared) for name, settings in WORKFLOW_METHODS.items()}
+    methods = {name: method_settings(name, shared, WORKFLOW_METHODS) for name in WORKFLOW_METHODS}
     for name in sorted(parameters.keys() - {"all"}, key=lambda name: (name not in WORKFLOW_METHODS, name)):
         changes = dict(parameters[name])
         if (name in WORKFLOW_METHODS) == ("method" in changes):
@@ -181,13 +178,10 @@ def _configured_methods(parameters: Mapping[str, Config]) -> dict[str, Settings]
                 f"parameters.{name}: give `method` (the built-in method to vary) for a name of your own, "
                 f"and not for one of {', '.join(WORKFLOW_METHODS)}"
             )
-        base = method_settings(changes.pop("method", name), methods)
-        methods[name] = override(base, changes)
-        if unread := [key for key in changes if key not in PARAMETERS[base.algorithm]]:
-            raise InputError(
-                f"parameters.{name}: this method has no `{unread[0]}`; "
-                f"it has {', '.join(PARAMETERS[base.algorithm])}"
-            )
+        methods[name] = override(_known(changes.pop("method", name), methods), changes)
+        read = needs.parameters(methods[name].recipe)
+        if unread := [key for key in changes if key not in read]:
+            raise InputError(f"parameters.{name}: this method has no `{unread[0]}`; it has {', '.join(read)}")
     return methods
 
 

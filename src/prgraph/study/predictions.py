@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from prgraph.storage import StrPath, load_arrays, save_arrays
+from prgraph.archive import load_arrays, save_arrays
+from prgraph.storage import StrPath
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Which sentences are labelled, which are raw text, and which are held out.
+"""Which sentences are labelled, which are raw text, and which are scored.
 
 One seeded shuffle decides all three: labelled samples are consecutive runs from its start, and the
 held-out sentences are its last fifth.
@@ -12,36 +12,35 @@ from prgraph.errors import InputError
 HELD_OUT_SHARE = 0.2
 
 
-def _shuffled(sentences: int, seed: int) -> np.ndarray:
-    # NumPy freezes RandomState's stream, so samples stay the same across its releases.
-    return np.random.RandomState(seed).permutation(sentences)
-
-
-def labelled_sample(sentences: int, labelled: int, sample: int, seed: int) -> np.ndarray:
-    """Indices of the `sample`-th of the disjoint samples, counted from 0."""
-    if labelled * (sample + 1) > sentences:
-        raise InputError(f"{sample + 1} disjoint samples of {labelled} do not fit in {sentences} sentences")
-    return np.sort(_shuffled(sentences, seed)[labelled * sample : labelled * (sample + 1)])
-
-
-def held_out_sentences(sentences: int, seed: int) -> np.ndarray:
-    return np.sort(_shuffled(sentences, seed)[training_size(sentences, "inductive", None) :])
-
-
 def training_size(sentences: int, setting: str, limit: int | None) -> int:
     available = sentences - max(1, round(HELD_OUT_SHARE * sentences)) if setting == "inductive" else sentences
     return min(available, limit or available)
 
 
-def training_sentences(sentences: int, seed: int, setting: str, limit: int | None) -> np.ndarray:
-    """The text that a fit may see, labelled samples included: at most `limit` sentences."""
-    return np.sort(_shuffled(sentences, seed)[: training_size(sentences, setting, limit)])
+class Split:
+    def __init__(self, gold: Corpus, seed: int) -> None:
+        self.gold = gold
+        # NumPy freezes RandomState's stream, so samples stay the same across its releases.
+        self._order = np.random.RandomState(seed).permutation(len(gold))
 
+    def sample(self, labelled: int, number: int) -> np.ndarray:
+        """The sentences of one of the disjoint samples, which count from 0."""
+        if labelled * (number + 1) > len(self._order):
+            raise InputError(
+                f"{number + 1} disjoint samples of {labelled} do not fit in {len(self._order)} sentences"
+            )
+        return np.sort(self._order[labelled * number : labelled * (number + 1)])
 
-def untagged(gold: Corpus, sentences: np.ndarray) -> Corpus:
-    return gold.select(sentences).keep_tags(sentences[:0])
+    def held_out(self) -> np.ndarray:
+        return np.sort(self._order[training_size(len(self._order), "inductive", None) :])
 
+    def training(self, setting: str, limit: int | None = None) -> np.ndarray:
+        """The sentences that a fit may see, labelled samples included."""
+        return np.sort(self._order[: training_size(len(self._order), setting, limit)])
 
-def with_sample(gold: Corpus, training: np.ndarray, sample: np.ndarray) -> Corpus:
-    """The training text with the sample's tags, and no trace of any other."""
-    return gold.select(training).keep_tags(np.flatnonzero(np.isin(training, sample)))
+    def untagged(self, sentences: np.ndarray) -> Corpus:
+        return self.gold.select(sentences).text()
+
+    def with_sample(self, training: np.ndarray, sample: np.ndarray) -> Corpus:
+        """The training text with the sample's tags, and no trace of any other."""
+        return self.gold.select(training).keep_tags(np.flatnonzero(np.isin(training, sample)))

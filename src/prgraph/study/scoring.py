@@ -5,77 +5,54 @@ from typing import Any
 
 import numpy as np
 
-from prgraph.corpus import Corpus
+from prgraph.evaluation import Comparison
 from prgraph.study.plan import Run
 from prgraph.study.predictions import Predictions
-from prgraph.study.samples import held_out_sentences, labelled_sample, training_sentences
+from prgraph.study.report.schema import MEASURED
+from prgraph.study.samples import Split
 
 Rows = list[dict[str, Any]]
-_KEY = ("language", "method", "labelled", "sample", "setting")
-_TERMS = ("round", "objective", "likelihood", "prior", "divergence", "penalty")
-COLUMNS = {
-    "errors": (*_KEY, "error", "error_seen", "error_unseen", "tokens", "unseen_tokens"),
-    "experiments": ("experiment", "parameter", "value", *_KEY, "error"),
-    "confusions": ("language", "method", "setting", "gold", "predicted", "count"),
-    "convergence": ("language", "method", "sample", "setting", *_TERMS, "error", "error_q"),
-}
+TABLES = ("errors", "confusions", "convergence", "experiments")
 
 
-def _percent(wrong: np.ndarray) -> float | None:
-    return 100 * np.count_nonzero(wrong) / len(wrong) if len(wrong) else None
-
-
-def _score_run(gold: Corpus, seed: int, run: Run, predictions: Predictions) -> dict[str, Rows]:
-    labelled = gold.token_indices(labelled_sample(len(gold), run.labelled, run.sample, seed))
-    if run.setting == "inductive":
-        shown, tags = gold.token_indices(held_out_sentences(len(gold), seed)), predictions.held_out
-    else:
-        shown = gold.token_indices(training_sentences(len(gold), seed, run.setting, run.sentences))
-        tags = predictions.training
-    assert tags is not None
+def _score_run(split: Split, run: Run, predictions: Predictions) -> dict[str, Rows]:
+    gold, is_inductive = split.gold, run.setting == "inductive"
+    labelled = gold.token_indices(split.sample(run.labelled, run.sample))
+    shown = gold.token_indices(
+        split.held_out() if is_inductive else split.training(run.setting, run.sentences)
+    )
     is_test = ~np.isin(shown, labelled)
-    truth, gold_id = (
-        gold.tags[shown[is_test]],
-        np.array([gold.tagset.index(tag) for tag in predictions.tagset]),
-    )
-    predicted = gold_id[tags[is_test]]
-    wrong, row = predicted != truth, run._asdict()
-    if run.experiment:
-        return {"experiments": [row | {"error": _percent(wrong)}]}
+    tested, gold_id = shown[is_test], np.array([gold.tagset.index(tag) for tag in predictions.tagset])
 
-    seen = np.isin(gold.tokens[shown[is_test]], gold.tokens[labelled])
-    errors = {
-        "error": _percent(wrong),
-        "error_seen": _percent(wrong[seen]),
-        "error_unseen": _percent(wrong[~seen]),
-    }
-    size = len(gold.tagset)
-    counts = np.bincount(truth * size + predicted, minlength=size**2).reshape(size, size)
-    by_round: np.ndarray | list[np.ndarray] = (
-        predictions.by_round if run.setting == "transductive" and predictions.by_round is not None else []
-    )
+    def compared(tags: np.ndarray | None) -> Comparison:
+        assert tags is not None
+        return Comparison(gold.tagset, gold.tags[tested], gold_id[tags[is_test]])
+
+    final = compared(predictions.held_out if is_inductive else predictions.training)
+    row = run._asdict() | {"error": final.accuracy().error}
+    if run.experiment:
+        return {"experiments": [row]}
+    is_seen = np.isin(gold.tokens[tested], gold.tokens[labelled])
+    seen, unseen = final.accuracy(is_seen), final.accuracy(~is_seen)
+    by_words = {"error_seen": seen.error, "error_unseen": unseen.error, "unseen_tokens": unseen.total}
+    by_round = () if is_inductive or predictions.by_round is None else predictions.by_round
     return {
-        "errors": [row | errors | {"tokens": len(wrong), "unseen_tokens": int(np.count_nonzero(~seen))}],
+        "errors": [row | by_words | {"tokens": len(tested)}],
         "confusions": [
-            row | {"gold": gold.tagset[a], "predicted": gold.tagset[b], "count": int(counts[a, b])}
-            for a, b in np.argwhere(counts)
+            row | {"gold": truth, "predicted": guess, "count": count}
+            for (truth, guess), count in final.pairs().items()
         ],
         "convergence": [
-            row
-            | terms
-            | {
-                "error": _percent(gold_id[p[is_test]] != truth),
-                "error_q": _percent(gold_id[q[is_test]] != truth),
-            }
+            row | terms | {"error": compared(p).accuracy().error, "error_q": compared(q).accuracy().error}
             for terms, (p, q) in zip(predictions.history, by_round, strict=False)
         ],
     }
 
 
-def score(gold: Corpus, seed: int, results: Iterable[tuple[Run, Predictions]]) -> dict[str, Rows]:
+def score(split: Split, results: Iterable[tuple[Run, Predictions]]) -> dict[str, Rows]:
     """The rows that these runs add to each table."""
-    tables: dict[str, Rows] = {name: [] for name in COLUMNS}
+    tables: dict[str, Rows] = {name: [] for name in TABLES}
     for run, predictions in results:
-        for name, rows in _score_run(gold, seed, run, predictions).items():
-            tables[name] += [{column: row[column] for column in COLUMNS[name]} for row in rows]
+        for name, rows in _score_run(split, run, predictions).items():
+            tables[name] += [{column: row[column] for column in MEASURED[name].columns} for row in rows]
     return tables

@@ -1,12 +1,22 @@
-"""The library files that a script runs, so that editing one reruns only the rules that depend on it."""
+"""The library files that a job runs, so that editing one reruns only the rules that depend on it."""
 
 import ast
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 _LIBRARY = Path(__file__).parents[1]
-# Settings reach jobs as parameters, and the other two cannot change a result.
-_IGNORED = {_LIBRARY / "settings.py", _LIBRARY / "__init__.py", _LIBRARY / "study" / "jobs.py"}
+# Settings reach jobs as parameters, the registries shape their inputs, and the rest cannot change a result.
+_IGNORED = {
+    _LIBRARY / name
+    for name in ("settings.py", "methods/registry.py", "features/registry.py", "__init__.py", "study/jobs.py")
+}
+
+
+def _files(modules: Iterable[str]) -> frozenset[Path]:
+    stems = [_LIBRARY.parent.joinpath(*name.split(".")) for name in modules if name.startswith("prgraph.")]
+    files = (file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py"))
+    return frozenset(filter(Path.is_file, files)) - _IGNORED
 
 
 @cache
@@ -17,13 +27,12 @@ def _imports(path: Path) -> frozenset[Path]:
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             names += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
-    stems = [_LIBRARY.parent.joinpath(*name.split(".")) for name in names if name.startswith("prgraph.")]
-    files = (file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py"))
-    return frozenset(filter(Path.is_file, files)) - _IGNORED
+    return _files(names)
 
 
-def imported_modules(script: Path) -> list[str]:
-    found, waiting = set(), set(_imports(script))
+def imported_modules(script: Path, *modules: str) -> list[str]:
+    """What the script imports, and the modules that it loads by name with what they import."""
+    found, waiting = set(), set(_imports(script) | _files(modules))
     while waiting:
         found.add(path := waiting.pop())
         waiting |= _imports(path) - found

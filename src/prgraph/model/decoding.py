@@ -1,7 +1,5 @@
-"""A trained CRF, and tagging with it."""
+"""From chain scores to tags that obey the rules."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +9,8 @@ from prgraph.chain.layout import Batches
 from prgraph.chain.paths import best_path, path_scores
 from prgraph.corpus import Corpus
 from prgraph.errors import NumericalError
-from prgraph.features.design import Design
-from prgraph.features.space import FeatureSpace
-from prgraph.features.states import States
-from prgraph.rules import TagRules, is_bio
+from prgraph.rules import TagRules
+from prgraph.spans import is_bio
 
 # What an illegal BIO step costs when given tags or a lexicon leave no legal sequence.
 _LAST_RESORT = -100.0
@@ -46,7 +42,6 @@ class Decoder:
         return restrict(scores, *self._allowed)
 
     def __call__(self, scores: ChainScores) -> Tagging:
-        """Each token's most probable tag. BIO tags take the best path, which is sure to be legal."""
         scores = self.restrict(scores)
         try:
             p = posterior(scores, self._batches, with_counts=False)
@@ -54,29 +49,8 @@ class Decoder:
             transitions = np.where(np.isneginf(scores.transitions), _LAST_RESORT, scores.transitions)
             scores = ChainScores(scores.emissions.astype(float), transitions)
             p = posterior(scores, self._batches, with_counts=False)
-        tags = best_path(scores, self._batches) if self._is_bio else p.marginals.argmax(axis=1)
-        return Tagging(tags, p.marginals, scores, p.log_z)
+        return Tagging(self.best(scores, p.marginals), p.marginals, scores, p.log_z)
 
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    rules: TagRules
-    features: FeatureSpace
-    emission: Mapping[str, np.ndarray]
-    """For each block of features, (features, offsets, tags) weights."""
-    transition: list[np.ndarray]
-    """Weights of the tag n-grams, which broadcast and add up to the transition scores."""
-
-    @property
-    def order(self) -> int:
-        return self.transition[0].ndim - 1
-
-    def scores(self, corpus: Corpus, states: States | None = None) -> ChainScores:
-        design = Design(corpus, self.features.blocks(corpus, states), len(self.rules.tagset), merge=False)
-        return ChainScores(
-            design.emissions(design.pack(self.emission)), sum(self.transition, self.rules.barrier(self.order))
-        )
-
-    def tag(self, corpus: Corpus, states: States | None = None) -> Tagging:
-        """Tag a corpus whose own tags, if it has any, are to be kept."""
-        return Decoder(corpus, self.rules)(self.scores(corpus, states))
+    def best(self, restricted: ChainScores, marginals: np.ndarray) -> np.ndarray:
+        """Each token's most probable tag. BIO tags take the best path, which is sure to be legal."""
+        return best_path(restricted, self._batches) if self._is_bio else marginals.argmax(axis=1)

@@ -1,4 +1,4 @@
-"""The measured tables, from which every other table and figure is derived."""
+"""Writing the measured tables, from the scores and the jobs' timings."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from prgraph.storage import StrPath, atomic_path
-from prgraph.study.scoring import COLUMNS, Rows
+from prgraph.study.report.schema import MEASURED
+from prgraph.study.scoring import Rows
 
 _JOB = ("stage", "language", "method", "labelled", "sample", "setting", "tokens", "threads")
 # Not Snakemake's `cpu_time`, which misses up to the last 30 seconds of a job.
@@ -20,9 +21,10 @@ def write_csv(table: pd.DataFrame, path: StrPath, decimals: int = 4) -> None:
 
 
 def scores_table(name: str, languages: Iterable[Mapping[str, Rows]]) -> pd.DataFrame:
-    table = pd.DataFrame([row for tables in languages for row in tables[name]], columns=list(COLUMNS[name]))
+    columns = list(MEASURED[name].columns)
+    table = pd.DataFrame([row for tables in languages for row in tables[name]], columns=columns)
     if name == "confusions":
-        return table.groupby(list(COLUMNS[name][:-1]), sort=False, as_index=False).sum()
+        return table.groupby(columns[:-1], sort=False, as_index=False).sum()
     return table
 
 

@@ -1,15 +1,14 @@
-"""A model's features, and their values on a corpus."""
+"""Sparse features with names: a word's spelling, and the terms of its n-grams and paradigms."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from prgraph.corpus import Corpus
-from prgraph.features.design import Block
-from prgraph.features.pretrained import Pretrained
+from prgraph.features.group import WINDOW, Block, FeatureGroup, Sources, Stored, numbered
 from prgraph.features.spelling import (
     Template,
     affix_features,
@@ -18,11 +17,8 @@ from prgraph.features.spelling import (
     folded_features_with_length,
     paper_features,
 )
-from prgraph.features.states import Reduction, States
-from prgraph.features.vectors import CENTRE, SIDES, WordVectors
-
-WINDOW = (-1, 0, 1)
-_STATES_SCALE = 5.0
+from prgraph.features.vocabulary import Vocabulary
+from prgraph.settings import Settings
 
 
 class Spelling(NamedTuple):
@@ -50,52 +46,51 @@ FEATURE_SETS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
-    """A corpus, with the dense features that were computed from all of it."""
-
-    corpus: Corpus
-    vectors: WordVectors | None = None
-    states: States | None = None
-    pretrained: Pretrained | None = None
-
-    def select(self, sentences: np.ndarray) -> Self:
-        states = self.states and replace(
-            self.states, matrix=self.states.matrix[self.corpus.token_indices(sentences)]
-        )
-        return replace(self, corpus=self.corpus.select(sentences), states=states)
-
-
-@dataclass(frozen=True, eq=False)
-class FeatureSpace:
+class NamedFeatures(FeatureGroup):
     indexes: Mapping[str, Mapping[str, int]]
-    """For each sparse block, its features' columns by name."""
-    vectors: WordVectors | None = None
-    reduction: Reduction | None = None
-    pretrained: Pretrained | None = None
+    """For each block, its features' columns by name. They are empty until the group is fitted."""
+    vocabulary: Vocabulary | None = None
     _maps: dict[str, sparse.csr_array] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, text: Text, feature_set: str) -> tuple[Self, dict[str, Block]]:
-        """Every feature that occurs in the text, and their values there."""
+    def of(cls, sources: Sources, settings: Settings) -> Self | None:
+        vectors = sources.inputs.get("vectors")
+        indexes: dict[str, dict[str, int]] = {name: {} for name in FEATURE_SETS.get(settings.features, ())}
+        return cls(indexes, vectors and vectors.vocabulary) if indexes else None
+
+    def fitted(self, corpus: Corpus) -> tuple[Self, dict[str, Block]]:
+        """Every feature that occurs in the corpus."""
         indexes: dict[str, Mapping[str, int]] = {}
-        space = cls(indexes, text.vectors, text.states.reduction if text.states else None, text.pretrained)
-        blocks = {}
-        for name in FEATURE_SETS[feature_set]:
-            matrix, index = space._unscaled(name, text.corpus, None)
+        group, blocks = replace(self, indexes=indexes), {}
+        for name in self.indexes:
+            matrix, index = group._unscaled(name, corpus, None)
             if name in _TERM_SCALES:
                 names = list(index)
                 index = {names[column]: number for number, column in enumerate(np.unique(matrix.indices))}
             indexes[name] = index
-            blocks[name] = space._scaled(name, matrix)
-        return space, blocks | space._dense_blocks(text.corpus, text.states)
+            blocks[name] = group._scaled(name, matrix)
+        return group, blocks
 
-    def blocks(self, corpus: Corpus, states: States | None = None) -> dict[str, Block]:
-        """`states` are the corpus's, if they have been computed already."""
-        named = {
+    def blocks(self, corpus: Corpus) -> dict[str, Block]:
+        return {
             name: self._scaled(name, self._unscaled(name, corpus, index)[0])
             for name, index in self.indexes.items()
         }
-        return named | self._dense_blocks(corpus, states)
+
+    def columns(self) -> Mapping[str, Mapping[str, int]]:
+        return self.indexes
+
+    def stored(self) -> Stored:
+        return Stored({"features": {name: list(index) for name, index in self.indexes.items()}}, {})
+
+    @classmethod
+    def restored(cls, stored: Stored, other: Callable[[str], Any]) -> Self | None:
+        if "features" not in stored.header:
+            return None
+        indexes = {name: numbered(names) for name, names in stored.header["features"].items()}
+        if set(indexes) not in map(set, FEATURE_SETS.values()):
+            raise ValueError("unknown set of features")
+        return cls(indexes, other("vectors") and other("vectors").vocabulary)
 
     def _unscaled(
         self, name: str, corpus: Corpus, index: Mapping[str, int] | None
@@ -103,9 +98,9 @@ class FeatureSpace:
         """Terms have the vocabulary's columns, so that a row's length does not depend on `index`."""
         if name in SPELLINGS:
             return feature_matrix(corpus.words, SPELLINGS[name].template, index)
-        assert self.vectors
-        vocabulary = self.vectors.vocabulary
-        return vocabulary.term_rows(name, corpus.words), vocabulary.terms(name).index
+        if self.vocabulary is None:
+            raise ValueError("terms need a vocabulary")
+        return self.vocabulary.term_rows(name, corpus.words), self.vocabulary.terms(name).index
 
     def _scaled(self, name: str, matrix: sparse.csr_array) -> Block:
         spelling = SPELLINGS.get(name)
@@ -123,22 +118,8 @@ class FeatureSpace:
             sources = list(range(len(index)))
             values = [scales.get(feature.partition("=")[0], 1) for feature in index]
         else:
-            assert self.vectors
-            sources = list(map(self.vectors.vocabulary.terms(name).index.__getitem__, index))
+            assert self.vocabulary
+            sources = list(map(self.vocabulary.terms(name).index.__getitem__, index))
             values = [_TERM_SCALES[name]] * len(index)
         entries = np.array(values, np.float32), (np.array(sources, np.int32), np.arange(len(index)))
         return sparse.csr_array(entries, shape=(width, len(index)))
-
-    def _dense_blocks(self, corpus: Corpus, states: States | None) -> dict[str, Block]:
-        blocks = {}
-        if self.vectors:
-            centre, sides = self.vectors.features(corpus.words, CENTRE, SIDES)
-            blocks["vectors"] = Block(centre, (0,))
-            if sides.shape[1]:
-                blocks["side_vectors"] = Block(sides, (-1, 1))
-        if self.pretrained:
-            blocks["pretrained"] = Block(self.pretrained.features(corpus.words), WINDOW)
-        if self.reduction:
-            matrix = states.matrix if states else self.reduction.states(corpus)
-            blocks["states"] = Block(np.float32(_STATES_SCALE) * matrix, (0,), per_token=True)
-        return blocks

@@ -1,0 +1,13 @@
+from .corpus import Corpus as Corpus
+from .errors import InputError as InputError
+from .errors import NumericalError as NumericalError
+from .errors import PrgraphError as PrgraphError
+from .learning.regularizers import Laplacian as Laplacian
+from .learning.regularizers import LinearConstraints as LinearConstraints
+from .learning.regularizers import Regularizer as Regularizer
+from .learning.regularizers import TagProportions as TagProportions
+from .learning.regularizers import at_least_one as at_least_one
+from .learning.regularizers import check_gradient as check_gradient
+from .learning.regularizers import mostly as mostly
+from .tagger import TaggedSentence as TaggedSentence
+from .tagger import Tagger as Tagger

@@ -1,0 +1,75 @@
+"""Tag profiles: what a first tagger predicts for each word, and around it, over a whole text."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from prgraph.corpus import Corpus
+from prgraph.features.group import Block, FeatureGroup, Stored
+from prgraph.features.usage import members
+from prgraph.features.vectors import Columns, WordVectors, vector_blocks
+
+_TABLES = ("own_tags", "tags_before", "tags_after")
+_CENTRE = (
+    Columns("own_tags", 2),
+    Columns("tags_before", 5),
+    Columns("tags_after", 5),
+    Columns("own_tags", 3, "ngrams"),
+    Columns("own_tags", 3, "suffixes"),
+)
+_SIDES = (Columns("tags_before", 1.5), Columns("tags_after", 1.5))
+
+
+def tag_profiles(corpus: Corpus, types: np.ndarray, marginals: np.ndarray) -> np.ndarray:
+    """(3, words, tags): the mean predicted tags of each word, and of the words before and after it."""
+    sums, uses = members(types), np.bincount(types)[:, None]
+    padded, tokens = np.vstack([marginals, np.zeros_like(marginals[:1])]), np.arange(len(types))
+    sides = [sums @ padded[corpus.shifted(tokens, offset, -1)] / (uses + 1) for offset in (-1, 1)]
+    return np.array([sums @ marginals / uses, *sides], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class TagProfiles(FeatureGroup):
+    vectors: WordVectors
+    """They supply the vocabulary, and the words that are spelt alike."""
+    tables: Mapping[str, np.ndarray]
+
+    @classmethod
+    def predicted(cls, vectors: WordVectors, corpus: Corpus, marginals: np.ndarray) -> Self:
+        """From a tagger's marginals on the text that the vectors came from."""
+        types = vectors.vocabulary.locate(corpus.words)[0][corpus.tokens]
+        return cls(vectors, dict(zip(_TABLES, tag_profiles(corpus, types, marginals), strict=True)))
+
+    def blocks(self, corpus: Corpus) -> dict[str, Block]:
+        lookup = self.vectors.lookup(corpus.words)
+        own = {name: lookup.values(table, None) for name, table in self.tables.items()}
+        if lookup.averaging:
+            # A word seen once stands in for new words, so the weights learn to do without its profile.
+            rare = lookup.values(self.vectors.arrays["frequency"], None, 1)[:, 0] == 1
+            for name, table in self.tables.items():
+                own[name][rare] = lookup.values(table, "ngrams")[rare]
+
+        def features(layout: Sequence[Columns]) -> np.ndarray:
+            return np.hstack(
+                [
+                    np.float32(scale) * np.sqrt(lookup.values(self.tables[name], by) if by else own[name])
+                    for name, scale, by in lookup.present(layout)
+                ]
+            )
+
+        return vector_blocks(features(_CENTRE), features(_SIDES))
+
+    def stored(self) -> Stored:
+        return Stored({}, {f"vectors/{name}": table for name, table in self.tables.items()})
+
+    @classmethod
+    def restored(cls, stored: Stored, other: Callable[[str], Any]) -> Self | None:
+        if "vectors/own_tags" not in stored.arrays:
+            return None
+        shape = len(other("vectors").vocabulary), len(stored.header["tagset"])
+        tables = {name: stored.array(f"vectors/{name}", *shape) for name in _TABLES}
+        if min(table.min() for table in tables.values()) < 0:
+            raise ValueError("a profile is negative")
+        return cls(other("vectors"), tables)

@@ -1,0 +1,1 @@
+"""A trained model: its weights, its file, and the predictor that is compiled from it."""

@@ -1,0 +1,88 @@
+"""Prepare, fit and compile: the one path of the estimator, the command and the workflow."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from prgraph.corpus import Corpus
+from prgraph.features.group import Sources
+from prgraph.methods import needs
+from prgraph.methods.checkpoint import Checkpoints
+from prgraph.methods.registry import ALGORITHMS, STEPS
+from prgraph.methods.task import Fit, Start, Task, chain_order
+from prgraph.progress import report
+from prgraph.rules import Lexicon, TagRules
+from prgraph.settings import Settings
+
+
+class Prepared:
+    """A text with no trace of its tags, and all that has been computed from it.
+
+    Each product is made once, and serves every sample, fold, method and retraining that needs it.
+    """
+
+    def __init__(self, corpus: Corpus, user_vectors: Mapping[str, np.ndarray] | None = None) -> None:
+        self.corpus, self.user_vectors = corpus.text(), user_vectors
+        self.products: dict[Settings, Any] = {}
+
+    def is_of(self, corpus: Corpus, user_vectors: Mapping[str, np.ndarray] | None) -> bool:
+        """Whether it can serve this text. A user's vectors are not compared, as they may be very many."""
+        own = self.corpus
+        arrays = ([each.tokens, each.offsets, *each.token_data.values()] for each in (own, corpus))
+        return (
+            self.user_vectors is user_vectors is None
+            and (own.words, list(own.token_data)) == (corpus.words, list(corpus.token_data))
+            and all(map(np.array_equal, *arrays))
+        )
+
+    def inputs(self, settings: Settings) -> dict[str, Any]:
+        """The products that a fit or a step takes, by name."""
+        products = {name: self.product(step) for name, step in needs.inputs(settings).items()}
+        return {name: product for name, product in products.items() if product is not None}
+
+    def product(self, step: Settings) -> Any:
+        if step not in self.products:
+            recipe, sources = STEPS[step.recipe], Sources(self.corpus, self.user_vectors, self.inputs(step))
+            report(step.recipe, 0, 1)
+            code = recipe.load()
+            self.products[step] = getattr(code, "of", code)(sources, step)
+            report(step.recipe, 1, 1)
+        return self.products[step]
+
+
+def fit(
+    prepared: Prepared,
+    labelled: Corpus,
+    settings: Settings,
+    lexicon: Lexicon | None = None,
+    start: Fit | Start | None = None,
+    checkpoints: Checkpoints | None = None,
+) -> Fit:
+    """Fit to `labelled`, which is the prepared text with some tags. `Predictor` compiles the result's model.
+
+    `start` is an earlier fit with the same tag set and features. It replaces the fit from which the method
+    would start, or warms a supervised one.
+    """
+    settings = needs.checked(settings)
+    rules = TagRules.of(labelled, settings.punctuation_tag, lexicon)
+    chain_order(settings, len(rules.tagset))  # Refuse an impossible order before the long work.
+    if start is None and (earlier := needs.start(settings)):
+        start = fit(prepared, labelled, earlier, lexicon)
+    if start and start.model.rules.tagset != rules.tagset:
+        raise ValueError("an earlier fit must have the same tag set")
+    features = prepared.inputs(settings)
+    graph = features.pop("graph", None)
+    corpus = replace(prepared.corpus, tagset=labelled.tagset, tags=labelled.tags)
+    for group in features.values():
+        corpus = group.attached(corpus)
+    task = Task(
+        corpus, rules, settings, features, graph, start and Start(start.model, start.tags), checkpoints
+    )
+    return ALGORITHMS[settings.recipe].load()(task)
+
+
+def train(corpus: Corpus, settings: Settings) -> Fit:
+    """Prepare a partly tagged corpus, and fit to it."""
+    return fit(Prepared(corpus), corpus, settings)

@@ -1,0 +1,31 @@
+"""The kernels' cache never gives a stale result or a traceback."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import prgraph
+
+DOT = "import numpy as n; from prgraph.numeric.linalg import dot; print(dot(n.ones(3), n.ones(3)))"
+
+
+def test_an_edit_to_the_operations_or_a_truncated_cache_compiles_again(tmp_path):
+    package = tmp_path / "prgraph"
+    shutil.copytree(Path(prgraph.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+
+    def dot():
+        environment = {key: value for key, value in os.environ.items() if key != "NUMBA_CACHE_DIR"}
+        environment["PYTHONPATH"] = str(tmp_path)
+        return float(subprocess.check_output([sys.executable, "-c", DOT], env=environment))
+
+    assert dot() == 3
+    for suffix in "nbc", "nbi":
+        [cached] = package.rglob(f"*.{suffix}")
+        os.truncate(cached, 100)
+        assert dot() == 3
+        assert cached.stat().st_size > 100
+    simd = package / "numeric/simd.py"
+    simd.write_text(simd.read_text().replace("for step in (8, 4, 2, 1)", "for step in (8, 4, 2)"))
+    assert dot() == 2
