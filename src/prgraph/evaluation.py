@@ -7,9 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from prgraph.corpus import Sentences, normalise
+from prgraph.characters import normalise
 from prgraph.spans import spans
 
+Sentences = Sequence[Sequence[str]]
 Gold = Sequence[Sequence[str | None]]
 
 

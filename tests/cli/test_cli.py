@@ -1,70 +1,20 @@
 """The command, run as a user runs it."""
 
-import ctypes
 import json
-import os
-import signal
-import subprocess
-import sys
-import time
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
 
 import conllu
 import pytest
+from command_runner import QUICK, RAW, TAGGED, assert_refused, write
 
 from prgraph import Tagger
-from prgraph.cli import main, tagging
-
-EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
-TAGGED, RAW = EXAMPLE / "tagged.tsv", EXAMPLE / "raw.txt"
-COMMAND = [sys.executable, "-m", "prgraph"]
-QUICK = ["--method", "crf", "--order", "1"]
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        status = 0
-        try:
-            main([str(argument) for argument in arguments])
-        except SystemExit as exit:
-            status = exit.code
-        return Result(status, *capsys.readouterr())
-
-    return run
-
-
-@pytest.fixture(scope="module")
-def model(tmp_path_factory):
-    path = tmp_path_factory.mktemp("model") / "english.model"
-    main(["train", str(TAGGED), "--unlabelled", str(RAW), "-o", str(path)])
-    return path
-
-
-def write(name, content):
-    Path(name).write_bytes(content.encode())
-    return name
+from prgraph.cli import tagging
 
 
 def records(result):
     assert result.status == 0, result.err
     return [json.loads(line) for line in result.out.splitlines()]
-
-
-def assert_refused(result, message):
-    assert result.status != 0
-    assert result.err.count("\n") == 1
-    assert message in result.err
 
 
 def test_version(run):
@@ -120,6 +70,9 @@ def test_keep_tags_and_lexicon_overrule_the_model(run, model):
     for options, expected in (([], "NOUN"), (["--keep-tags"], "ADJ"), (["--lexicon", lexicon], "NUM")):
         [record] = records(run("tag", model, partly, *options))
         assert record["tags"][:2] == ["DET", expected]
+    assert_refused(
+        run("tag", model, RAW, "--lexicon", write("new.txt", "hen BIRD")), "line 1: the tag 'BIRD'"
+    )
     unknown = write("unknown.tsv", "Hi\t_\n\nHens\tBIRD\n")
     assert_refused(run("tag", model, unknown, "--keep-tags"), "unknown.tsv, line 3: the tag 'BIRD'")
 
@@ -139,7 +92,7 @@ def test_tagging_in_place_never_replaces_tags(run, model):
 def test_tag_says_what_its_output_cannot_hold(run, model):
     sheet = write("a.csv", "sentence,token,tag,gloss\nT1.4,river,_,water\n")
     assert "left out of the tsv output: sentence ids" in run("tag", model, sheet).err
-    assert_refused(run("tag", model, sheet, "-o", "a.xlsx"), "a.xlsx: this kind of file cannot be written")
+    assert_refused(run("tag", model, sheet, "-o", "a.ods"), "a.ods: this kind of file cannot be written")
 
 
 def test_tag_streams_in_chunks(run, model, monkeypatch):
@@ -197,8 +150,12 @@ MANY_TAGS = "".join(f"w{number}\tT{number}\n\n" for number in range(501))
         ("Hens\tNOUN\ngrain\tNOUN\n", [], "a.tsv: the only tag is 'NOUN'"),
         ("NOUN\tHens\nVERB\tpeck\nNOUN\tgrain\n", [], "swapped"),
         (MANY_TAGS, [], "a.tsv, line 1001: over the limit of 500"),
-        (MANY_TAGS[:1000], ["--order", "2"], "--order 2 allows 64 tags"),
-        (GOOD, ["--lexicon", "words.txt"], "words.txt, line 1: the tag 'ADJ'"),
+        ("".join(f"w{n}\tT{n % 65}\n" for n in range(300)), ["--order", "2"], "--order 2 allows 64 tags"),
+        (
+            "The\tthe\nhens\then\npecked\tpeck\n",
+            [],
+            "choose the columns with --token-column and --tag-column",
+        ),
         (GOOD, ["--vectors", "words.txt"], "words.txt, line 1: 'ADJ' is not a number"),
         (GOOD, ["--punctuation-tag", "DOT"], "'DOT' is not among"),
         (GOOD, ["--cross-validate"], "at least 5 tagged sentences"),
@@ -236,55 +193,3 @@ def test_a_late_fault_leaves_the_old_output_whole(run):
     assert_refused(run("convert", source, "-o", write("out.jsonl", "old")), "a.tsv, line 1501")
     assert Path("out.jsonl").read_text() == "old"
     assert set(Path().iterdir()) == {Path("a.tsv"), Path("out.jsonl")}
-
-
-def interrupt(*_, **__):
-    raise KeyboardInterrupt
-
-
-def interrupt_a_callback(*_, **__):
-    ctypes.CFUNCTYPE(None)(interrupt)()
-    for _ in range(3000):
-        time.sleep(0.01)
-    Path("carried on").touch()
-
-
-def interrupt_a_callback_then_fail(*_, **__):
-    ctypes.CFUNCTYPE(None)(interrupt)()
-    raise RuntimeError("the callback did not finish")
-
-
-@pytest.fixture
-def in_the_foreground():
-    """A shell's background jobs ignore SIGINT."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
-@pytest.mark.usefixtures("in_the_foreground")
-@pytest.mark.parametrize("tag", [interrupt, interrupt_a_callback, interrupt_a_callback_then_fail])
-def test_ctrl_c(run, model, monkeypatch, tag):
-    monkeypatch.setattr(Tagger, "tag", tag)
-    result = run("tag", model, RAW, "-o", write("out.tsv", "old"))
-    assert (result.status, result.err.strip()) == (130, "prgraph: error: interrupted")
-    assert {path.name: path.read_text() for path in Path().iterdir()} == {"out.tsv": "old"}
-
-
-def test_pipes_carry_utf8_in_any_locale_and_convert_starts_light():
-    environment = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONPROFILEIMPORTTIME": "1"}
-    result = subprocess.run(
-        [*COMMAND, "convert", "-"], input="ọ̀rẹ́ mi\n".encode(), capture_output=True, env=environment
-    )
-    assert result.stdout.decode() == "ọ̀rẹ́\t_\nmi\t_\n\n"
-    imported = {line.split("|")[-1].strip() for line in result.stderr.decode().splitlines()}
-    assert imported & {"click", "numba", "sklearn", "scipy"} == {"click"}
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe as an invalid argument")
-def test_a_closed_pipe_ends_quietly():
-    with subprocess.Popen(
-        [*COMMAND, "convert", RAW], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
-        process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 1)

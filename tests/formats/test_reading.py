@@ -1,12 +1,14 @@
 """Each reader, on clean files and on files as people and spreadsheets save them."""
 
+import gzip
+import tracemalloc
 import unicodedata
 from itertools import islice
 
 import pytest
 
 from prgraph.errors import InputError
-from prgraph.formats import InputWarning, read_sentences
+from prgraph.formats import InputWarning, options_spelt, read_sentences
 from prgraph.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_CHARACTERS
 
 EXPECTED = [[("Niña", "NOUN"), (",", "PUNCT"), ("ven", None)], [('"', "PUNCT"), ("Sí", "INTJ")]]
@@ -31,16 +33,6 @@ JSONL = (
     '{"tokens": ["\\"", "Sí"], "tags": ["PUNCT", "INTJ"]}\n'
 )
 CLEAN = {"a.conllu": CONLLU, "a.conll": CONLLU, "A.TSV": TSV, "a.csv": CSV, "a.jsonl": JSONL}
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return [list(zip(s.tokens, s.tags, strict=True)) for s in read_sentences(path, **options)]
-
-    return read
 
 
 def words(sentences):
@@ -104,15 +96,16 @@ def test_untidy_files_read_like_clean_ones(read, name, content):
 
 
 REFUSED = [
-    ("a.tsv", TSV.encode("latin-1"), "line 1: the text is not UTF-8.*--encoding"),
+    ("a.tsv", TSV.encode("latin-1"), "line 1: the text is not UTF-8.*encoding="),
     ("a.tsv", b"a\tX\n" * 5000 + b"\xf1\tX\n", "line 5001: the text is not UTF-8"),
-    ("a.tsv", TSV.encode("utf-16"), "line 1: .*--encoding"),
-    ("a.tsv", "a\tX\n".encode("utf-16-le"), "line 1: .*--encoding"),
+    ("a.tsv", TSV.encode("utf-16"), "line 1: .*encoding="),
+    ("a.tsv", "a\tX\n".encode("utf-16-le"), "line 1: .*encoding="),
     ("a.tsv", TSV.replace("ven\t_", "ven"), "line 3: 1 column instead of 2"),
     ("a.tsv", TSV.replace("ven\t_", "ven VERB"), "line 3: .*split columns by tabs"),
     ("a.tsv", TSV.replace("ven\t_", "ven\tVERB\tsure?"), "line 3: 3 columns instead of 2"),
-    ("a.tsv", TSV.replace("ven\t_", "\tVERB"), "line 3: the token is empty"),
-    ("a.tsv", "1\ta\tX\n2\tb\tY\n3\tc\tX\n", "line 1: the first column holds numbers"),
+    ("a.tsv", TSV.replace("ven\t_", "\tVERB"), "line 3: the row has a tag but no token"),
+    ("a.tsv", "a X\n X\nb Y\nc X\n", "line 2: .*a tag but no token"),
+    ("a.tsv", "a\t" + "X" * 201, "line 1: the tag .* the limit is 200"),
     ("a.tsv", "a;X\nb;Y\nc;X\n", "line 1: .*split by ';'"),
     ("a.tsv", "a\tX\n\n" + "b\tX\n" * (MAX_SENTENCE_TOKENS + 1), "line 3: .*limit of 10,000 tokens"),
     ("a.tsv", " \n\t\n", "is empty"),
@@ -120,8 +113,8 @@ REFUSED = [
     ("a.conllu", CONLLU.replace("ven\t_", "ven"), "line 3: 9 columns instead of 10"),
     ("a.conllu", CONLLU.replace("\n\n", "\n"), "line 4: .*empty line between sentences"),
     ("a.conllu", CONLLU.replace("3\t", "x\t"), "line 3: .*word's number"),
-    ("a.conll", TSV, "line 1: 2 columns instead of 10.*--format tsv"),
-    ("a.csv", "1,a,X\n", "line 1: no header"),
+    ("a.conllu", TSV, "line 1: 2 columns instead of 10.*format='tsv'"),
+    ("a.csv", "Satz,Wort,Wortart\n1,a,X\n2,b,X\n", "line 1: no header"),
     ("a.csv", "sentence,token,tag\n", "is empty"),
     ("a.csv", "word,pos,label\na,X,Y\n", "line 1: both 'pos' and 'label'"),
     ("a.csv", CSV.replace('","', ","), "line 3: 4 columns instead of 3"),
@@ -134,8 +127,12 @@ REFUSED = [
     ("a.jsonl", '{"tokens": ["a"], "tags": [3]}', "line 1: .*list of strings"),
     ("a.jsonl", '{"tokens": ["a", "b"], "tags": ["X"]}', "line 1: 2 tokens but 1 tags"),
     ("a.jsonl", '{"tokens": ["\\ud83d"]}', "line 1: .*half of a character"),
-    ("a.dat", TSV, "give --format"),
-    ("a.xlsx", b"PK\3\4", "save it as CSV"),
+    ("a.dat", "Hens peck .\n", "give format="),
+    ("a.xlsx", b"PK\3\4", "not an XLSX workbook"),
+    ("a.ods", b"PK\3\4", "save it as XLSX or CSV"),
+    ("a.ann", "T1\tLOC 0 4\tOrvi", "brat.*export CoNLL"),
+    ("a.tsv.gz", TSV, "line 1: the file is not gzip"),
+    ("a.tsv.gz", gzip.compress(TSV.encode())[:-9], "cut short"),
 ]
 
 
@@ -155,8 +152,8 @@ def test_faults_are_named_by_file_and_line(read, name, content, message):
         ("a.csv", "token,tag\na,X\nb,Y\n", "line 1: .*one sentence"),
         ("a.tsv", "a\tX\t\nb\tY\tsure?\nc\tX\t\n", "line 2: .*column 3, which is mostly empty"),
         ("a.tsv", "a\nb X\nc\n", "line 2: .*token with a space"),
-        ("a.txt", "Fine\nIt rained, so we left.\n", "line 2: .*--tokenize"),
-        ("a.txt", "我们今天下午一起去市场买东西\n", "line 1: .*--tokenize"),
+        ("a.txt", "Fine\nIt rained, so we left.\n", "line 2: .*tokenize=True"),
+        ("a.txt", "我们今天下午一起去市场买东西\n", "line 1: .*tokenize=True"),
     ],
 )
 def test_doubtful_files_are_read_with_a_warning(read, name, content, message):
@@ -210,23 +207,27 @@ def test_tokenised_text(read):
     assert words(read("a.txt", text)) == expected
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("It rained, so we left. Didn't you?", "It rained , so we left .|Didn't you ?"),
-        (
-            "A well-fed 🐐 ate 3.5 kg... (see https://a.example/b).",
-            "A well-fed 🐐 ate 3.5 kg ... ( see https://a.example/b ) .",
-        ),
-        ("O\u0323\u0300re\u0323\u0301 mi de\u0301.", "O\u0323\u0300re\u0323\u0301 mi de\u0301 ."),
-        ("बारिश हुई। हम घर गए।", "बारिश हुई ।|हम घर गए ।"),
-        ("我喜欢音乐。你呢？", "我 喜欢 音乐 。|你 呢 ？"),
-        ("A title\nThe line is\nwrapped here.\nNext one.", "A title|The line is wrapped here .|Next one ."),
-        ("no marks here\nnor here", "no marks here|nor here"),
-    ],
-)
-def test_tokenize(read, text, expected):
-    assert words(read("a.txt", text, tokenize=True)) == [part.split() for part in expected.split("|")]
+@pytest.mark.parametrize("name", CLEAN)
+def test_gzip(read, name):
+    assert read(name + ".gz", gzip.compress(CLEAN[name].encode())) == EXPECTED
+
+
+def test_an_endless_line_is_refused_as_it_is_read(read):
+    content = gzip.compress(b"x" * 1_000_000) * 100
+    tracemalloc.start()
+    with pytest.raises(InputError, match="line 1: the line is over the limit"):
+        read("a.txt.gz", content)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30_000_000
+
+
+def test_advice_is_in_the_terms_of_the_caller(read):
+    config = options_spelt(lambda name, value: f"{name}: {value}")
+    with config, pytest.raises(InputError, match="add format: tsv$"):
+        read("a.conllu", TSV)
+    with options_spelt(lambda name, value: None), pytest.raises(InputError, match="instead of 10$"):
+        read("a.conllu", TSV)
 
 
 @pytest.mark.parametrize("name", CLEAN)

@@ -1,9 +1,11 @@
 """Lexicons and word vectors."""
 
+import gzip
+
 import pytest
 
 from prgraph.errors import InputError
-from prgraph.formats import read_lexicon, read_vectors
+from prgraph.formats import InputWarning, read_lexicon, read_vectors
 
 TAGSET = ["NOUN", "VERB", ","]
 
@@ -27,6 +29,8 @@ def file(tmp_path):
         ("a.CSV", "sep=;\ncafé;NOUN\nbark;NOUN,VERB\n,;,\n"),
         ("a.csv", 'My words\ntags,note,word\nNOUN,loan,café\nNOUN VERB,,bark\n",",,","\n'),
         ("a.csv", 'word,tag\ncafé,NOUN\nbark,NOUN,VERB\n",",","\n'),
+        ("a.txt", 'café,NOUN\nbark,NOUN VERB\n",",","\n'),
+        ("a.txt", "# Words from the field\ncafé NOUN\nbark NOUN|VERB\n, ,\n"),
     ],
 )
 def test_lexicon_layouts(file, name, content):
@@ -44,7 +48,14 @@ def test_lexicon_layouts(file, name, content):
 )
 def test_bad_lexicon(file, content, message):
     with pytest.raises(InputError, match=f"a.txt.*{message}"):
-        read_lexicon(file("a.txt", content), tagset=TAGSET)
+        read_lexicon(file("a.txt", content), tagset=TAGSET, new_tags=False)
+
+
+def test_a_lexicon_may_bring_new_tags(file):
+    expected = {"the": {"DET"}, "form": {"NE"}, "bark": {"NOUN", "VERB"}}
+    assert read_lexicon(file("a.txt", "the,DET\nform,NE\nbark,NOUN,VERB\n")) == expected
+    with pytest.warns(InputWarning, match="a.txt, line 2: 'VREB' and 'VERB'"):
+        read_lexicon(file("a.txt", "red ADJ\nrun VREB\n"), tagset=TAGSET)
 
 
 @pytest.mark.parametrize("header", ["", "4 2\r\n"])
@@ -67,13 +78,26 @@ def test_past_the_first_vectors_only_wanted_words_are_kept(file):
 
 
 @pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (b"b  1", "1 numbers instead of 2"),
+        (b"b 1 2 3", "3 numbers instead of 2"),
+        (b"b 1 0,5", "'0,5' is not a number"),
+        (b"b 1 nan", "NaN"),
+        (b"b\xc3 1 2", "not UTF-8"),
+    ],
+)
+def test_one_odd_vector_is_skipped(tmp_path, row, cause):
+    (tmp_path / "a.vec.gz").write_bytes(gzip.compress(b"3 2\na 1 2\n" + row + b"\nc 3 4\n"))
+    with pytest.warns(InputWarning, match=f"line 3: skipped 1 row.*{cause}"):
+        vectors = read_vectors(tmp_path / "a.vec.gz")
+    assert {word: vector.tolist() for word, vector in vectors.items()} == {"a": [1, 2], "c": [3, 4]}
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("a 1 2 3\nb 1  2\n", "line 2: 2 numbers instead of 3"),
-        ("a 1 2\nb 1 1_0\n", "line 2: '1_0' is not a number"),
-        ("a 1 2\nb 1\n", "line 2: 1 numbers instead of 2"),
-        ("a 1 2\nb 1 2 3\n", "line 2: 3 numbers instead of 2"),
-        ("a 1 2\nb 1 0,5\n", "line 2: '0,5' is not a number"),
+        ("a 1 2\n" * 9 + "b 1 0,5\n" * 4, "line 10: '0,5' is not a number"),
         ("a 1 nan\n", "line 1: .*NaN"),
         ("a 1 1e99\n", "line 1: .*infinite"),
         ("3 2\na 1 2\n", "line 1: the header promises 3 vectors but 1 follow"),

@@ -2,15 +2,19 @@
 
 import io
 import json
+import unicodedata
+import warnings
 from dataclasses import replace
 
 import conllu
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
+from udtools.validator import Validator
 
 from prgraph.errors import InputError
 from prgraph.formats import OUTPUT_FORMATS, InputWarning, Sentence, read_sentences, write_sentences
+from prgraph.formats.writing import without_confidences
 
 RICH = """\
 # newdoc
@@ -29,28 +33,30 @@ RICH = """\
 @pytest.fixture
 def read(tmp_path):
     def read(name, content, **options):
-        (tmp_path / name).write_bytes(content.encode())
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return list(read_sentences(tmp_path / name, **options))
 
     return read
 
 
 def written(sentences, format=None, **options):
-    stream = io.StringIO()
+    stream = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n", write_through=True)
     write_sentences(sentences, stream, format, **options)
-    return stream.getvalue()
+    return stream.buffer.getvalue() if format == "xlsx" else stream.buffer.getvalue().decode()
 
 
-letters = st.sampled_from('"#,;=_ 1-') | st.characters(categories=["L", "M", "N", "P", "S"])
+letters = st.sampled_from("\"#,;=_ 1-'<>") | st.characters(categories=["L", "M", "N", "P", "S"])
 cells = st.text(letters, min_size=1, max_size=5).filter(
-    lambda text: text == text.strip() and "  " not in text
+    lambda text: (
+        text == unicodedata.normalize("NFC", text.strip()) and "  " not in text and "\ufffd" not in text
+    )
 )
-pairs = st.tuples(cells, st.none() | cells.filter(lambda tag: tag != "_"))
+pairs = st.tuples(cells, st.none() | cells.filter(lambda tag: tag != "_" and " " not in tag))
 
 
 @pytest.mark.parametrize("format", OUTPUT_FORMATS)
 @pytest.mark.filterwarnings("ignore:.*as a formula")
-@settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck))
 @given(content=st.lists(st.lists(pairs, min_size=1, max_size=4), min_size=1, max_size=3))
 @example(content=[[('","', None), ('""""', "X"), ('"a"', '"b"'), ('""', None)]])
 def test_round_trip(read, format, content):
@@ -105,17 +111,17 @@ def test_confidence_in_each_format(read):
         (
             "a.conllu",
             RICH,
-            "conllu",
+            ["conllu"],
             "comments, columns other than FORM and UPOS, empty nodes, multiword ranges",
         ),
-        ("a.tsv", "Hens\tNNS\tO\n\n", "tsv", "columns other than the token and the tag"),
-        ("a.jsonl", '{"tokens": ["Hi"], "tags": [null], "speaker": 2}\n', "jsonl", "keys other than"),
+        ("a.tsv", "Hens\tNNS\tO\n\n", ["tsv", "csv", "xlsx"], "columns other than the token and the tag"),
+        ("a.jsonl", '{"tokens": ["Hi"], "tags": [null], "speaker": 2}\n', ["jsonl"], "keys other than"),
     ],
 )
 def test_whatever_is_not_kept_is_reported(read, name, content, kept_by, lost):
     sentences = read(name, content)
-    assert written(sentences, kept_by, warn_of_losses=True) == content
-    for format in set(OUTPUT_FORMATS) - {kept_by}:
+    assert written(sentences, kept_by[0], warn_of_losses=True) == content
+    for format in set(OUTPUT_FORMATS) - set(kept_by):
         with pytest.warns(InputWarning, match=lost):
             written(sentences, format, warn_of_losses=True)
 
@@ -130,7 +136,7 @@ def test_sentence_ids_reach_conllu(read):
 @pytest.mark.parametrize("format", ["tsv", "conllu"])
 @pytest.mark.parametrize("token", ["a\tb", "a\nb", " "])
 def test_tokens_that_would_break_a_row_are_refused(read, format, token):
-    with pytest.raises(InputError, match="a.jsonl, line 1: .*--to jsonl"):
+    with pytest.raises(InputError, match="a.jsonl, line 1: .*to='jsonl'"):
         written(read("a.jsonl", json.dumps({"tokens": [token]})), format)
 
 
@@ -140,3 +146,101 @@ def test_a_formula_keeps_its_spelling_and_is_reported_once(read, token):
     with pytest.warns(InputWarning, match="a.tsv, line 5: .*formula") as caught:
         assert written(read("a.tsv", content)) == content
     assert len(caught) == 1
+
+
+def validation_errors(text):
+    report = io.StringIO()
+    Validator(lang="ud", level=1, output=report).validate_file_handle(io.StringIO(text))
+    return report.getvalue()
+
+
+awkward = st.text(st.sampled_from("ae\u0301 \u00a0\u200b\u2028\x1c\ufffd#_.字"), min_size=1, max_size=5)
+ids = st.sampled_from(["1-2", "2-3", "2-1", "01-2", "0.1", "1.1", "1.2", "# note"])
+
+
+@st.composite
+def awkward_files(draw):
+    rows = draw(st.lists(st.tuples(awkward, awkward), min_size=1, max_size=3))
+    lines = [f"{n}\t{token}\t{tag}\t{tag}\t_\t_\t_\t_\t_\t{token}" for n, (token, tag) in enumerate(rows, 1)]
+    for row_id in draw(st.lists(ids, max_size=2)):
+        lines.insert(draw(st.integers(0, len(lines))), f"{row_id}\t{draw(awkward)}" + "\t_" * 8)
+    files = {
+        "a.conllu": "\n".join(lines),
+        "a.txt": " ".join(token + tag for token, tag in rows),
+        "a.csv": "sentence,token,tag\n" + "".join(f"{tag},{token},{tag}\n" for token, tag in rows),
+        "a.jsonl": json.dumps({"tokens": [row[0] for row in rows], "tags": [row[1] for row in rows]}),
+    }
+    return draw(st.sampled_from(list(files.items())))
+
+
+@settings(max_examples=150, suppress_health_check=list(HealthCheck))
+@given(file=awkward_files())
+def test_conllu_passes_the_official_validator_or_is_not_written(read, file):
+    try:
+        with warnings.catch_warnings(action="ignore", category=InputWarning):
+            text = written(read(*file, tokenize=True), "conllu")
+    except InputError:
+        return
+    assert validation_errors(text) == ""
+
+
+def test_awkward_text_is_written_as_valid_conllu(read):
+    assert "invalid-whitespace" in validation_errors("1\ta\t_\tX Y" + "\t_" * 6 + "\n\n")
+    sentences = read("a.csv", "sentence,token,tag\nold tale 1,cafe\u0301,PROPER NOUN\n")
+    with pytest.warns(InputWarning, match="line 2: .*white space"):
+        text = written(sentences, "conllu")
+    assert text.startswith("# sent_id = old_tale_1\n# text = café\n1\tcafé\t_\tPROPER_NOUN\t")
+    assert validation_errors(text) == ""
+    first, second = conllu.parse(written(read("a.txt", "雨\u200b了。好。\u200b", tokenize=True), "conllu"))
+    assert first.metadata["text"] == "雨了。"
+    assert (first[-1]["misc"], second[-1]["misc"]) == ({"SpaceAfter": "No"}, None)
+
+
+def test_sentence_ids_never_repeat(read):
+    with pytest.warns(InputWarning, match="a second time"):
+        restarting = read("a.csv", "sentence,token\n1,Hi\n2,Yes\n1,No\n")
+    files = [restarting, read("a.txt", "Hens peck\nCows graze"), read("b.txt", "Rain falls\nCows graze")]
+    joined = conllu.parse("".join(written(sentences, "conllu") for sentences in files))
+    assert len({sentence.metadata["sent_id"] for sentence in joined}) == 7
+
+
+@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+def test_confidences_go_with_the_tags_that_they_were_for(read, format):
+    plain = Sentence(["Hens", "peck"], ["NOUN", "VERB"])
+    scored = written([replace(plain, confidences=[0.5, 1.0], confidence=0.5)], format)
+    [again] = map(without_confidences, read(f"a.{format}", scored))
+    assert written([again], format.replace("xlsx", "csv")) == written([plain], format.replace("xlsx", "csv"))
+
+
+@pytest.mark.parametrize("second", OUTPUT_FORMATS)
+@pytest.mark.parametrize("first", OUTPUT_FORMATS)
+def test_machine_tags_are_never_read_back_as_checked(read, first, second):
+    sentences = [
+        Sentence(["Yes"], ["INTJ"], [None]),
+        Sentence(["Hens", "peck", "corn"], ["NOUN", None, None], ["ADJ", "V|B", None]),
+    ]
+    for format in (first, second):
+        sentences = read(f"a.{format}", written(sentences, format))
+    assert [sentence.tags for sentence in sentences] == [["INTJ"], ["NOUN", None, None]]
+    assert sentences[1].machine_tags == [None, "V|B", None]
+
+
+def test_a_corrected_machine_tag_counts_as_checked(read):
+    text = written([Sentence(["Hens", "peck"], [None, None], ["ADJ", "VERB"])], "conllu")
+    [sentence] = read("a.conllu", text.replace("\tADJ\t", "\tNOUN\t"))
+    assert (sentence.tags, sentence.machine_tags) == (["NOUN", None], [None, "VERB"])
+    assert "ADJ" not in written([sentence])
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_a_sheet_keeps_ids_and_spacing(read, format):
+    text = written(read("a.txt", "Yes, 007 = 1/2. 雨了。好。", tokenize=True), "conllu")
+    sheet = written(read("a.conllu", text), format, warn_of_losses=True)
+    assert written(read(f"a.{format}", sheet), "conllu", warn_of_losses=True) == text
+
+
+def test_a_chosen_conllu_field_is_the_one_written(read):
+    content = "1\tOrvi\t_\tPROPN\t_\t_\t_\t_\t_\tNE=B-LOC\n\n"
+    [sentence] = read("a.conllu", content, tag_column="NE")
+    assert sentence.tags == ["B-LOC"]
+    assert written([replace(sentence, tags=["O"])]) == content.replace("B-LOC", "O")

@@ -3,9 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from prgraph.cli.interrupts import reliable_interrupts
-
-_INTERRUPTED = 130  # What a shell reports for SIGINT.
+from prgraph.cli.interrupts import reliable_interrupts, signal_of
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -16,6 +14,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
             from prgraph.cli.commands import run
 
             run(arguments)
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
         print("prgraph: error: interrupted", file=sys.stderr)
-        sys.exit(_INTERRUPTED)
+        sys.exit(128 + signal_of(interrupt))  # What a shell reports for a signal.

@@ -1,30 +1,26 @@
 """`prgraph convert`."""
 
+from typing import Any
+
 import click
 
 from prgraph.cli import options
-from prgraph.cli.output import check_output, open_output, output_format
-from prgraph.cli.terminal import counted
-from prgraph.formats import read_sentences, write_sentences
+from prgraph.cli.output import check_output, is_same_file, output_format, write_output
+from prgraph.formats import read_sentences
 
 
 @click.command()
 @click.argument("file", type=options.FILE_OR_STDIN)
 @options.to
 @options.output
-@options.format
-@options.encoding
-@options.column
-@options.tokenize
-def convert(
-    file: str, to: str | None, output: str, format: str | None, encoding: str, column: str, tokenize: bool
-) -> None:
+@options.reading
+@options.tokenizing
+def convert(file: str, to: str | None, output: str, **reading: Any) -> None:
     """Write FILE in another format.
 
     A warning lists whatever the new format has no place for.
     """
     check_output(output)
     to = output_format(to, output)
-    sentences = read_sentences(file, format, encoding, column, tokenize)
-    with open_output(output) as stream:
-        write_sentences(counted(sentences, "converting"), stream, to, column, warn_of_losses=True)
+    sentences = read_sentences(file, **options.given(reading))
+    write_output(sentences, output, to, reading["column"] or "upos", is_same_file(output, file), "converting")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from prgraph import evaluation
 from prgraph.cli.report import percent
 from prgraph.cli.terminal import stage_bar
-from prgraph.corpus import normalise
+from prgraph.cli.training_data import tagset_of
 from prgraph.errors import InputError
 from prgraph.formats import Sentence
 from prgraph.spans import marks_spans
@@ -26,7 +26,7 @@ def split_folds(labelled: Sequence[Sentence], seed: int) -> list[Fold]:
         raise InputError(f"--cross-validate needs at least {FOLDS} tagged sentences, not {len(labelled)}")
     splits = KFold(FOLDS, shuffle=True, random_state=seed).split(range(len(labelled)))
     folds = [([labelled[i] for i in kept], [labelled[i] for i in held_out]) for kept, held_out in splits]
-    if any(len(_tagset(kept)) < 2 for kept, _ in folds):
+    if any(len(tagset_of(kept)) < 2 for kept, _ in folds):
         raise InputError("--cross-validate would leave a fold with only one tag; tag more sentences")
     return folds
 
@@ -35,7 +35,7 @@ def cross_validate(tagger: "Tagger", folds: list[Fold], raw: list[list[str]]) ->
     """Describe the scores on held-out sentences. A fold sees all the raw text, but not even their words."""
     gold, predicted, shares = [], [], []
     for number, (kept, held_out) in enumerate(folds, 1):
-        fold_tagger = _restricted(tagger, _tagset(kept))
+        fold_tagger = _restricted(tagger, tagset_of(kept))
         with stage_bar(f"fold {number} of {len(folds)}: ") as progress:
             words, tags = [sentence.tokens for sentence in kept], [sentence.tags for sentence in kept]
             fold_tagger.fit(words + raw, [*tags, *[None] * len(raw)], progress=progress)
@@ -51,10 +51,6 @@ def cross_validate(tagger: "Tagger", folds: list[Fold], raw: list[list[str]]) ->
     if marks_spans(tagger.classes_):
         summary += f"\nCross-validated span F1: {percent(evaluation.span_scores(gold, predicted)[0].f1)}"
     return summary
-
-
-def _tagset(sentences: list[Sentence]) -> set[str]:
-    return {normalise(tag) for sentence in sentences for tag in sentence.tags if tag}
 
 
 def _restricted(tagger: "Tagger", tagset: set[str]) -> "Tagger":

@@ -1,17 +1,19 @@
 """`prgraph eval`."""
 
 import json
-import warnings
+from dataclasses import replace
+from typing import Any
 
 import click
 
 from prgraph.cli import options
+from prgraph.cli.output import check_output, open_output
 from prgraph.cli.report import build_report, format_report
-from prgraph.cli.tagging import load_tagger, tag_column, tag_sentences
+from prgraph.cli.tagging import as_in_training, load_tagger, tag_sentences
 from prgraph.cli.terminal import counted
-from prgraph.cli.training_data import no_tags_error
-from prgraph.corpus import normalise
-from prgraph.formats import InputWarning, read_sentences
+from prgraph.cli.training_data import no_tags_error, tagset_of
+from prgraph.formats import read_sentences
+from prgraph.formats.messages import warn
 
 
 @click.command("eval")
@@ -19,33 +21,25 @@ from prgraph.formats import InputWarning, read_sentences
 @click.argument("gold", type=options.FILE_OR_STDIN)
 @click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
 @options.lexicon
-@options.format
-@options.encoding
-@options.model_column
+@options.reading
 @options.threads
-def evaluate(
-    model: str,
-    gold: str,
-    as_json: bool,
-    lexicon: str | None,
-    format: str | None,
-    encoding: str,
-    column: str | None,
-    threads: int,
-) -> None:
+def evaluate(model: str, gold: str, as_json: bool, lexicon: str | None, threads: int, **reading: Any) -> None:
     """Score MODEL against the tags in GOLD."""
-    tagger = load_tagger(model, threads, lexicon, encoding)
-    column = tag_column(tagger, column)
-    sentences = list(read_sentences(gold, format, encoding, column))
-    tags = {normalise(tag) for sentence in sentences for tag in sentence.tags if tag is not None}
-    if not tags:
-        raise no_tags_error(sentences[0], column)
+    check_output("-")
+    tagger = load_tagger(model, threads, lexicon, reading["encoding"])
+    reading = as_in_training(tagger) | options.given(reading)
+    sentences = list(read_sentences(gold, **reading))
+    if not (tags := tagset_of(sentences)):
+        raise no_tags_error(sentences, reading["column"])
     if unknown := sorted(tags.difference(tagger.classes_)):
         listed = " ".join(unknown[:10]) + (" ..." if len(unknown) > 10 else "")
-        warnings.warn(
-            f"{sentences[0].file}: tags that the model never gives: {listed}", InputWarning, stacklevel=1
-        )
-    tagged = counted(tag_sentences(tagger, sentences), "tagging")
+        warn(f"{sentences[0].file}: tags that the model never gives: {listed}")
+    unmarked = (replace(sentence, machine_tags=[]) for sentence in sentences)
+    tagged = counted(tag_sentences(tagger, unmarked), "tagging")
     predicted = [[str(tag) for tag in sentence.tags] for sentence in tagged]
     report = build_report(sentences, predicted, tagger.labelled_words_)
-    click.echo(json.dumps(report, ensure_ascii=False, indent=2) if as_json else format_report(report))
+    with open_output("-") as stream:
+        print(
+            json.dumps(report, ensure_ascii=False, indent=2) if as_json else format_report(report),
+            file=stream,
+        )

@@ -1,4 +1,7 @@
-"""Arguments and options that several commands share."""
+"""Arguments and options that several commands share, and their spelling in messages."""
+
+from collections.abc import Callable
+from typing import Any
 
 import click
 
@@ -7,21 +10,41 @@ from prgraph.formats import INPUT_FORMATS, OUTPUT_FORMATS
 FILE = click.Path(exists=True, dir_okay=False)
 FILE_OR_STDIN = click.Path(exists=True, dir_okay=False, allow_dash=True)
 INPUT_FORMAT = click.Choice(INPUT_FORMATS, case_sensitive=False)
-COLUMN = click.Choice(["upos", "xpos"], case_sensitive=False)
+COLUMN_METAVAR = "N|NAME"
 
-format = click.option("--format", type=INPUT_FORMAT, help="Format of the input.  [default: by its extension]")
-encoding = click.option(
-    "--encoding", default="utf-8", show_default=True, metavar="NAME", help="Encoding of the input files."
-)
-tokenize = click.option(
-    "--tokenize", is_flag=True, help="Split plain text into sentences, words and punctuation."
-)
-column = click.option(
-    "--column", type=COLUMN, default="upos", show_default=True, help="CoNLL column that holds the tags."
-)
-model_column = click.option(
-    "--column", type=COLUMN, help="CoNLL column that holds the tags.  [default: as in training]"
-)
+_READING = [
+    click.option("--format", type=INPUT_FORMAT, help="Format of the input.  [default: by its extension]"),
+    click.option(
+        "--encoding", default="utf-8", show_default=True, metavar="NAME", help="Encoding of the input files."
+    ),
+    click.option(
+        "--column",
+        type=click.Choice(["upos", "xpos"], case_sensitive=False),
+        help="CoNLL column that holds the tags.  [default: a model's own, else upos]",
+    ),
+    click.option("--token-column", metavar=COLUMN_METAVAR, help="Column with the tokens, by number or name."),
+    click.option("--tag-column", metavar=COLUMN_METAVAR, help="Column with the tags, by number or name."),
+]
+_TOKENIZING = [
+    click.option(
+        "--tokenize", is_flag=True, help="Plain text is running text: split it into sentences and words."
+    ),
+    click.option("--language", metavar="CODE", help="Language of the running text, such as de or pt-BR."),
+]
+
+
+def _together(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
+    def decorate(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+# These are named like the keywords of `read_sentences`, so a command can pass them on as they come.
+reading = _together(_READING)
+tokenizing = _together(_TOKENIZING)
 lexicon = click.option("--lexicon", type=FILE, help="A word on each line, then the tags that it may take.")
 threads = click.option(
     "--threads", type=click.IntRange(min=1), default=1, show_default=True, metavar="N", help="Threads to use."
@@ -34,3 +57,16 @@ to = click.option(
     type=click.Choice(OUTPUT_FORMATS, case_sensitive=False),
     help="Format of the output.  [default: by its extension, else like the input]",
 )
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def as_flag(name: str, value: object) -> str | None:
+    """Spell an option for a message, if the running command has it and it is not set so already."""
+    context = click.get_current_context(silent=True)
+    if context is None or context.params.get(name, value) == value:
+        return None
+    flag = "--" + name.replace("_", "-")
+    return flag if value is ... or value is True else f"{flag} {value}"

@@ -1,31 +1,37 @@
 """Where a command's result goes."""
 
+import gzip
+import io
 import os
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from prgraph.cli.terminal import counted
 from prgraph.errors import InputError
-from prgraph.formats import OUTPUT_FORMATS
-from prgraph.formats.reading import DOCUMENT_EXTENSIONS, format_of
+from prgraph.formats import OUTPUT_FORMATS, Sentence, write_sentences
+from prgraph.formats.kinds import format_of, why_unreadable
+from prgraph.formats.lines import is_compressed
 from prgraph.storage import atomic_path
 
 
-def is_same_file(output: str, other: str | None) -> bool:
-    return (
-        other is not None
-        and "-" not in (output, other)
-        and Path(output).exists()
-        and Path(output).samefile(other)
-    )
+def is_same_file(output: str, source: str | None) -> bool:
+    """`-` as the source is standard input, which the shell may have opened on the output."""
+    if source is None or output == "-" or not Path(output).is_file():
+        return False
+    if source != "-":
+        return Path(output).samefile(source)
+    return sys.stdin is not None and os.path.samestat(Path(output).stat(), os.fstat(sys.stdin.fileno()))
 
 
 def check_output(path: str, inputs: Iterable[str | None] = ()) -> None:
     """Fail now, not after the work, if `path` cannot be written or would replace one of `inputs`."""
     if path == "-":
+        if sys.stdout is None:
+            raise InputError("standard output is closed")
         return
     target = Path(path)
     if target.is_dir() or path.endswith(("/", os.sep)):
@@ -47,27 +53,43 @@ def check_output(path: str, inputs: Iterable[str | None] = ()) -> None:
 def output_format(to: str | None, path: str) -> str | None:
     """The format asked for by option or by extension. `None` leaves it to follow the input."""
     by_extension = format_of(path)
-    if to is None and by_extension == "csv":
-        raise InputError(f"{path}: CSV is not an output format; name the file .tsv, .conllu or .jsonl")
-    if Path(path).suffix.lower() in DOCUMENT_EXTENSIONS:
-        raise InputError(f"{path}: this kind of file cannot be written; name it .tsv, .conllu or .jsonl")
-    return to or (by_extension if by_extension in OUTPUT_FORMATS else None)
+    if (why_unreadable(path) and to is None) or (by_extension == "xlsx" and to not in (None, "xlsx")):
+        endings = ", ".join(f".{format}" for format in ([to] if to else OUTPUT_FORMATS))
+        raise InputError(f"{path}: this kind of file cannot be written; name it {endings}")
+    to = to or (by_extension if by_extension in OUTPUT_FORMATS else None)
+    if to == "xlsx" and (sys.stdout.isatty() if path == "-" else is_compressed(path)):
+        raise InputError("a workbook goes to a file of its own; add -o NAME.xlsx")
+    return to
+
+
+def write_output(
+    sentences: Iterable[Sentence],
+    path: str,
+    to: str | None,
+    column: str = "upos",
+    replaces_input: bool = False,
+    activity: str = "writing",
+) -> None:
+    # Without the byte-order mark, Excel would not take a CSV file for UTF-8.
+    with open_output(path, "utf-8-sig" if to == "csv" else "utf-8") as stream:
+        # A bar would break up the sentences if they go to the same terminal.
+        shown = sentences if stream.isatty() else counted(sentences, activity)
+        write_sentences(shown, stream, to, column, warn_of_losses=True, replaces_input=replaces_input)
 
 
 @contextmanager
-def open_output(path: str) -> Iterator[TextIO]:
+def open_output(path: str, encoding: str = "utf-8") -> Iterator[TextIO]:
     """Standard output, or a file that replaces `path` only once it is complete."""
     if path == "-":
         with naming("standard output"):
             yield sys.stdout
             sys.stdout.flush()
         return
-    with (
-        naming(path),
-        atomic_path(path) as temporary,
-        temporary.open("w", encoding="utf-8", newline="\n") as stream,
-    ):
-        yield stream
+    with naming(path), atomic_path(path) as temporary, temporary.open("wb") as file, ExitStack() as stack:
+        binary = (
+            stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)) if is_compressed(path) else file
+        )
+        yield stack.enter_context(io.TextIOWrapper(binary, encoding, newline="\n"))
 
 
 @contextmanager

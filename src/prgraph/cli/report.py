@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from prgraph import evaluation
+from prgraph.characters import printable
 from prgraph.formats import Sentence
 from prgraph.spans import marks_spans
 
@@ -70,7 +71,7 @@ def _score_table(title: str, scores: list[tuple[str, Mapping[str, Any]]]) -> str
 
 def _table(header: list[str], rows: list[list[str]]) -> str:
     # Tags are the user's text: a control character in one must not move the cursor.
-    rows = [[cell if cell.isprintable() else repr(cell) for cell in row] for row in (header, *rows)]
+    rows = [list(map(printable, row)) for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows

@@ -1,13 +1,14 @@
 """Running a saved tagger over a stream of sentences."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from prgraph.corpus import normalise
+from prgraph.characters import normalise
 from prgraph.errors import PrgraphError
 from prgraph.formats import Sentence, read_lexicon
-from prgraph.formats.lines import error_at
+from prgraph.formats.messages import error_at
+from prgraph.formats.tokenizer import is_language
+from prgraph.formats.writing import without_confidences
 
 if TYPE_CHECKING:
     from prgraph.tagger import Tagger
@@ -21,12 +22,18 @@ def load_tagger(path: str, threads: int, lexicon: str | None, encoding: str) -> 
     tagger = Tagger.load(path)
     tagger.set_params(threads=threads)
     if lexicon is not None:
-        tagger.set_params(lexicon=read_lexicon(lexicon, encoding, list(tagger.classes_)))
+        tagger.set_params(lexicon=read_lexicon(lexicon, encoding, list(tagger.classes_), new_tags=False))
     return tagger
 
 
-def tag_column(tagger: "Tagger", chosen: str | None) -> str:
-    return chosen or tagger.metadata_.get("column", "upos")
+def as_in_training(tagger: "Tagger") -> dict[str, Any]:
+    """The keywords of `read_sentences` that `train` left in the model. Python can store anything there."""
+    column, language, kept = map(tagger.metadata_.get, ("column", "language", "keep_whole"))
+    return {
+        "column": "xpos" if column == "xpos" else "upos",
+        "language": language if is_language(language) else None,
+        "keep_whole": [token for token in kept if isinstance(token, str)] if isinstance(kept, list) else [],
+    }
 
 
 def tag_sentences(
@@ -44,8 +51,12 @@ def tag_sentences(
                 _blame_sentence(tagger, chunk)
             raise
         for sentence, result in zip(chunk, results, strict=True):
-            pairs = zip(sentence.tags, result.tags, strict=True)
-            tagged = replace(sentence, tags=[old if keep_tags and old else new for old, new in pairs])
+            tagged = without_confidences(sentence)
+            kept = sentence.tags if keep_tags else [None] * len(sentence.tags)
+            if sentence.machine_tags:  # The file tells the two kinds apart, so its copy does too.
+                tagged.tags, tagged.machine_tags = kept, list(result.tags)
+            else:
+                tagged.tags = [old or new for old, new in zip(kept, result.tags, strict=True)]
             if confidence:
                 tagged.confidences, tagged.confidence = result.confidences, result.confidence
             yield tagged

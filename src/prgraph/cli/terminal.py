@@ -6,12 +6,18 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
+from prgraph.characters import printable
 from prgraph.formats import Sentence
 from prgraph.progress import Progress
 
 
+def one_line(message: str) -> str:
+    """Messages quote users' files, whose escape codes must not reach the terminal."""
+    return printable(" ".join(line.strip() for line in message.split("\n")))
+
+
 def show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    tqdm.write("prgraph: warning: " + " ".join(str(message).splitlines()), file=sys.stderr)
+    tqdm.write("prgraph: warning: " + one_line(str(message)), file=sys.stderr)
 
 
 def counted(sentences: Iterable[Sentence], activity: str) -> Iterable[Sentence]:

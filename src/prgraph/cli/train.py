@@ -3,17 +3,18 @@
 import time
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 import click
 
+from prgraph.characters import normalise, printable
 from prgraph.cli import cross_validation, options
 from prgraph.cli.output import check_output, naming
-from prgraph.cli.terminal import counted, stage_bar
-from prgraph.cli.training_data import read_labelled
-from prgraph.corpus import normalise
+from prgraph.cli.terminal import stage_bar
+from prgraph.cli.training_data import read_labelled, read_raw, tagset_of
 from prgraph.errors import InputError
-from prgraph.formats import Sentence, read_lexicon, read_sentences, read_vectors
-from prgraph.formats.reading import format_of
+from prgraph.formats import Sentence, kept_whole, read_lexicon, read_vectors
+from prgraph.formats.messages import count_of
 from prgraph.limits import MAX_SECOND_ORDER_TAGS
 from prgraph.methods.registry import DEFAULT_METHOD, METHODS
 
@@ -22,7 +23,7 @@ _TAGS_LISTED = 20
 
 
 @click.command()
-@click.argument("labelled", nargs=-1, required=True, type=options.FILE_OR_STDIN)
+@click.argument("labelled", nargs=-1, type=options.FILE_OR_STDIN)
 @click.option(
     "--unlabelled",
     "--unlabeled",
@@ -55,15 +56,16 @@ _TAGS_LISTED = 20
     "--encoder", metavar="NAME", help=f"A pretrained encoder's name or folder; implies {_ENCODER_METHOD}."
 )
 @click.option("--cross-validate", is_flag=True, help="Also estimate accuracy, by training five more times.")
-@options.format
+@options.reading
 @click.option(
     "--unlabelled-format",
     type=options.INPUT_FORMAT,
     help="Format of the raw text.  [default: by its extension]",
 )
-@options.encoding
-@options.column
-@options.tokenize
+@click.option(
+    "--unlabelled-token-column", metavar=options.COLUMN_METAVAR, help="Column with the raw text's tokens."
+)
+@options.tokenizing
 @options.threads
 @click.option(
     "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Random seed.  [default: 0]"
@@ -80,15 +82,17 @@ def train(
     max_vectors: int,
     encoder: str | None,
     cross_validate: bool,
-    format: str | None,
     unlabelled_format: str | None,
-    encoding: str,
-    column: str,
+    unlabelled_token_column: str | None,
     tokenize: bool,
+    language: str | None,
     threads: int,
     seed: int,
+    **reading: Any,
 ) -> None:
-    """Train a tagger on LABELLED files and raw text."""
+    """Train a tagger on LABELLED files, a lexicon or both, and raw text."""
+    if not labelled and lexicon is None:
+        raise click.UsageError("Missing argument 'LABELLED...'. Without tagged sentences, give a --lexicon.")
     started = time.perf_counter()
     if encoder and method not in (None, _ENCODER_METHOD):
         raise click.UsageError(f"--encoder needs --method {_ENCODER_METHOD}, not {method}")
@@ -99,18 +103,33 @@ def train(
     method = method or (_ENCODER_METHOD if encoder else DEFAULT_METHOD)
     check_output(output, [*labelled, *unlabelled, lexicon, vectors])
 
-    sentences, tagset = read_labelled(labelled, format, encoding, column)
+    reading = {"column": "upos", "language": language} | options.given(reading)
+    encoding = reading["encoding"]
+    sentences = read_labelled(labelled, reading, may_lack_tags=lexicon is not None)
+    tagged = [sentence for sentence in sentences if any(sentence.tags)]
+    allowed_tags = None if lexicon is None else read_lexicon(lexicon, encoding, tagset_of(tagged))
+    tagset = sorted(tagset_of(tagged).union(*(allowed_tags or {}).values()))
+    if len(tagset) == 1:
+        source = tagged[0].file if tagged else lexicon
+        raise InputError(
+            f"{source}: the only tag is {tagset[0]!r}; training needs at least two different tags"
+        )
     punctuation_tag = punctuation_tag and normalise(punctuation_tag)
     _check_settings(tagset, order, punctuation_tag)
-    allowed_tags = None if lexicon is None else read_lexicon(lexicon, encoding, tagset)
-    tagged = [sentence for sentence in sentences if any(sentence.tags)]
     folds = cross_validation.split_folds(tagged, seed) if cross_validate else []
+    words, tags = [sentence.tokens for sentence in tagged], [sentence.tags for sentence in tagged]
+    listed = [[word] for word in allowed_tags or ()]
+    splitting = options.given({"language": language, "keep_whole": kept_whole(words or listed) or None})
+    for_raw_text = {
+        "format": unlabelled_format,
+        "token_column": unlabelled_token_column,
+        "tokenize": tokenize,
+    }
     raw = [sentence.tokens for sentence in sentences if not any(sentence.tags)]
     for path in unlabelled:
-        raw_format = unlabelled_format or (None if path == "-" or format_of(path) else format)
-        raw_sentences = read_sentences(path, raw_format, encoding, column, tokenize)
-        raw += [sentence.tokens for sentence in counted(raw_sentences, "reading")]
-    words, tags = [sentence.tokens for sentence in tagged], [sentence.tags for sentence in tagged]
+        raw += read_raw(path, labelled, reading, options.given(for_raw_text) | splitting)
+    if not words and not raw:
+        raw = listed
     word_vectors = None
     if vectors is not None:
         used = {normalise(word) for word in set(chain(*words, *raw))}
@@ -131,8 +150,10 @@ def train(
     with stage_bar() as progress:
         tagger.fit(words + raw, [*tags, *[None] * len(raw)], progress=progress)
     with naming(output):
-        tagger.save(output, metadata={"column": column})
-    click.echo(f"Trained {method} in {time.perf_counter() - started:.1f} s and saved it to {output}")
+        tagger.save(output, metadata={"column": reading["column"], **splitting})
+    click.echo(
+        f"Trained {method} in {time.perf_counter() - started:.1f} s and saved it to {printable(output)}"
+    )
     click.echo(_describe_data(tagged, raw, tagset))
     if folds:
         click.echo(cross_validation.cross_validate(tagger, folds, raw))
@@ -144,9 +165,7 @@ def _check_settings(tagset: list[str], order: int | None, punctuation_tag: str |
             f"--order 2 allows {MAX_SECOND_ORDER_TAGS} tags and there are {len(tagset)}; use --order 1"
         )
     if punctuation_tag not in (None, "auto", "none", *tagset):
-        raise InputError(
-            f"--punctuation-tag {punctuation_tag!r} is not among the labelled tags: {' '.join(tagset)}"
-        )
+        raise InputError(f"--punctuation-tag {punctuation_tag!r} is not among the tags: {' '.join(tagset)}")
 
 
 def _describe_data(tagged: Sequence[Sentence], raw: Sequence[list[str]], tagset: list[str]) -> str:
@@ -155,11 +174,7 @@ def _describe_data(tagged: Sequence[Sentence], raw: Sequence[list[str]], tagset:
     untagged = f", {gaps:,} without a tag" if gaps else ""
     listed = " ".join(tagset[:_TAGS_LISTED]) + (" ..." if len(tagset) > _TAGS_LISTED else "")
     return (
-        f"Labelled:   {_count(len(tagged), 'sentence')}, {_count(tokens, 'token')}{untagged}\n"
-        f"Unlabelled: {_count(len(raw), 'sentence')}, {_count(sum(map(len, raw)), 'token')}\n"
-        f"Tags:       {len(tagset)} ({listed})"
+        f"Labelled:   {count_of(len(tagged), 'sentence')}, {count_of(tokens, 'token')}{untagged}\n"
+        f"Unlabelled: {count_of(len(raw), 'sentence')}, {count_of(sum(map(len, raw)), 'token')}\n"
+        f"Tags:       {len(tagset)} ({printable(listed)})"
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

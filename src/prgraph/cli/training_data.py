@@ -1,85 +1,66 @@
-"""Reading the labelled files, with every check that can be made before training starts."""
+"""Reading what `train` learns from, with every check that can be made before training starts."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from prgraph.corpus import normalise
+from prgraph.characters import normalise
+from prgraph.cli.options import as_flag
+from prgraph.cli.terminal import counted
 from prgraph.errors import InputError
-from prgraph.formats import Sentence, read_sentences
-from prgraph.formats.lines import error_at, warn_at
-from prgraph.formats.reading import TAG_LIKE
-from prgraph.limits import MAX_TAGS
-
-_SWAPPED = "are the token and tag columns swapped? The token comes first and its tag last"
+from prgraph.formats import Sentence, check_tags, options_spelt, read_sentences
+from prgraph.formats.kinds import format_of
+from prgraph.formats.messages import advice
 
 
-def read_labelled(
-    paths: Iterable[str], format: str | None, encoding: str, column: str
-) -> tuple[list[Sentence], list[str]]:
-    """The sentences of all the files, and their sorted tag set."""
+def read_labelled(paths: Iterable[str], reading: dict[str, Any], may_lack_tags: bool) -> list[Sentence]:
     sentences: list[Sentence] = []
-    first_use: dict[str, Sentence] = {}
-    for path in paths:
-        start = len(sentences)
-        for sentence in read_sentences(path, format, encoding, column):
-            sentences.append(sentence)
-            for tag in filter(None, sentence.tags):
-                first_use.setdefault(normalise(tag), sentence)
-            if len(first_use) > MAX_TAGS:
-                raise error_at(
-                    sentence.file, sentence.line, f"over the limit of {MAX_TAGS} different tags; {_SWAPPED}"
-                )
-        if not any(any(sentence.tags) for sentence in sentences[start:]):
-            raise no_tags_error(sentences[start], column, "; raw text goes after --unlabelled")
-        _check_not_swapped(sentences[start:])
-    if len(first_use) == 1:
-        [(tag, sentence)] = first_use.items()
-        raise InputError(
-            f"{sentence.file}: the only tag is {tag!r}; training needs at least two different tags"
-        )
-    _warn_of_typing_slips(sentences, first_use)
-    return sentences, sorted(first_use)
+    # --tokenize is for the raw text.
+    with options_spelt(lambda name, value: None if name == "tokenize" else as_flag(name, value)):
+        for path in paths:
+            read = list(read_sentences(path, **reading))
+            if not may_lack_tags and not any(any(sentence.tags) for sentence in read):
+                raise no_tags_error(read, reading["column"], "; raw text goes after --unlabelled")
+            sentences += read
+        check_tags(sentences, columns_chosen="tag_column" in reading)
+    return sentences
 
 
-def no_tags_error(sentence: Sentence, column: str, remedy: str = "") -> InputError:
-    if sentence.conllu_rows:
-        other = "xpos" if column == "upos" else "upos"
-        return InputError(f"{sentence.file}: no tags in the {column.upper()} column; is it --column {other}?")
-    if sentence.format == "text":
-        remedy = (
-            f", as it is read as plain text; for a token and its tag on each line, add --format tsv{remedy}"
-        )
-    return InputError(f"{sentence.file}: the file has no tags{remedy}")
+def read_raw(
+    path: str, labelled: Sequence[str], reading: dict[str, Any], for_raw_text: dict[str, Any]
+) -> list[list[str]]:
+    """The options that describe the labelled files count only for a raw file that may be of their kind."""
+    kind = "text" if path == "-" else format_of(path)
+    shared = {"encoding", "column"}
+    if kind is None:
+        shared |= {"format", "token_column"}
+    elif kind != "text" and kind in map(format_of, labelled):
+        shared.add("token_column")
+
+    def spelling(name: str, value: object) -> str | None:
+        is_own = name in ("format", "token_column", "tag_column")
+        return as_flag(f"unlabelled_{name}" if is_own else name, value)
+
+    with options_spelt(spelling):
+        chosen = {name: value for name, value in reading.items() if name in shared} | for_raw_text
+        return [sentence.tokens for sentence in counted(read_sentences(path, **chosen), "reading")]
 
 
-def _check_not_swapped(sentences: list[Sentence]) -> None:
-    pairs = [
-        pair for sentence in sentences for pair in zip(sentence.tokens, sentence.tags, strict=True) if pair[1]
-    ]
-    words, tags = {word for word, _ in pairs}, {str(tag) for _, tag in pairs}
-    if len(tags) <= len(words):
-        return
+def tagset_of(sentences: Iterable[Sentence]) -> set[str]:
+    return {normalise(tag) for sentence in sentences for tag in sentence.tags if tag}
+
+
+def no_tags_error(sentences: Sequence[Sentence], column: str, remedy: str = "") -> InputError:
     first = sentences[0]
-    cause = f"{len(tags)} different tags but only {len(words)} different words; {_SWAPPED}"
-    if (
-        sum(bool(TAG_LIKE.fullmatch(word)) for word in words)
-        > len(words) / 2
-        > sum(bool(TAG_LIKE.fullmatch(tag)) for tag in tags)
-    ):
-        raise error_at(first.file, first.line, cause)
-    # Tagging letters, not words, can really have more tags than tokens.
-    if len(tags) > 2 * len(words):
-        warn_at(first.file, first.line, cause)
-
-
-def _warn_of_typing_slips(sentences: list[Sentence], first_use: dict[str, Sentence]) -> None:
-    counts = Counter(normalise(tag) for sentence in sentences for tag in sentence.tags if tag)
-    commonest: dict[str, str] = {}
-    for tag, _ in counts.most_common():
-        usual = commonest.setdefault(unicodedata.normalize("NFKC", tag).casefold().rstrip("."), tag)
-        if usual != tag:
-            warn_at(
-                first_use[tag].file, first_use[tag].line, f"{tag!r} and {usual!r} count as different tags"
-            )
-            return
+    if any(any(sentence.machine_tags) for sentence in sentences):
+        return InputError(f"{first.file}: the file has only machine tags, and none that a person has checked")
+    if first.conllu_rows:
+        other = advice("; is it {}?", "column", "xpos" if column == "upos" else "upos")
+        remedy = "" if first.conllu_field else other
+        return InputError(
+            f"{first.file}: no tags in the {first.conllu_field or column.upper()} column{remedy}"
+        )
+    if first.format == "text":
+        columns = advice("; for a token and its tag on each line, add {}", "format", "tsv")
+        inline = advice(", or for word/TAG, {}", "format", "inline")
+        remedy = f", as it is read as plain text{columns}{inline}{remedy}"
+    return InputError(f"{first.file}: the file has no tags{remedy}")

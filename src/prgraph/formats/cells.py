@@ -46,5 +46,5 @@ def used_width(cells: list[str]) -> int:
     return width
 
 
-def count_columns(count: int) -> str:
-    return "1 column" if count == 1 else f"{count} columns"
+def cell_at(cells: list[str], index: int | None) -> str:
+    return cells[index] if index is not None and index < len(cells) else ""

@@ -1,60 +1,26 @@
-"""A token on each line, first, with its tag last; an empty line after each sentence."""
+"""A token on each line, in columns split by tabs or spaces; an empty line after each sentence."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import takewhile
+from itertools import chain, pairwise
 
-from prgraph.formats.cells import count_columns, join_tabs, split_spaces, split_tabs, used_width
-from prgraph.formats.lines import Lines, error_at, peek, warn_at
-from prgraph.formats.sentence import GAP, Sentence
-from prgraph.formats.table import find_header, read_table
+from prgraph.formats.cells import join_tabs, split_spaces, split_tabs
+from prgraph.formats.choices import Choices
+from prgraph.formats.lines import Lines, Rows, peek
+from prgraph.formats.markup import Markup, may_be_markup
+from prgraph.formats.messages import advice, error_at, warn_at
+from prgraph.formats.sentence import GAP, MACHINE_TAG, Sentence
+from prgraph.formats.table import Asides, read_table
 
-# `#` is a token like any other, so only what CoNLL-U would write, and Excel's `sep=`, count as comments.
-_COMMENT = re.compile(r"(# ?[\w.-]+( \w+)? = [^\t]*|# new(doc|par)|sep=)\t*")
-_DOCUMENT_START = "-DOCSTART-"
+_SENTENCE_ID = re.compile(r"# ?sent_id = (.*\S)\s*")
 
 
-def read_columns(lines: Lines, name: str, column: str) -> Iterator[Sentence]:
-    sample, lines = peek(line for line in lines if not _COMMENT.fullmatch(line[1]))
-    sample = [(number, line) for number, line in sample if line.strip() and _DOCUMENT_START not in line]
-    split = _splitter(sample, name)
-    rows = ((number, split(line)) for number, line in lines)
-    sample_rows = [(number, cells) for number, line in sample if any(cells := split(line))]
-    if not sample_rows:
-        return
-    if header := find_header(iter(sample_rows), name, column):
-        yield from read_table((row for row in rows if row[0] > header.line), header, name, "tsv")
-        return
-
-    # A sheet may start to the right of column A.
-    margin = min(len(list(takewhile(lambda cell: not cell, cells))) for _, cells in sample_rows)
-    width = _width([(number, cells[margin:]) for number, cells in sample_rows], name)
-    tag_index = max(width - 1, 1)
-    sentence = Sentence(file=name, format="tsv")
-    for number, cells in rows:
-        if not any(cells) or cells[0] == _DOCUMENT_START:
-            if sentence.tokens:
-                yield sentence
-                sentence = Sentence(file=name, format="tsv")
-            continue
-        cells = cells if any(cells[:margin]) else cells[margin:]
-        if len(cells) < width:
-            remedy = "write _ for no tag" + (", and split columns by tabs" if " " in cells[0] else "")
-            raise error_at(name, number, f"{count_columns(len(cells))} instead of {width}; {remedy}")
-        if used_width(cells) > tag_index + 1:
-            cause = f"{count_columns(used_width(cells))} instead of {width}"
-            remedy = (
-                "if tokens hold spaces, split columns by tabs"
-                if split is split_spaces
-                else "the tag comes last"
-            )
-            raise error_at(name, number, f"{cause}; {remedy}")
-        sentence.add(cells[0], cells[tag_index] if len(cells) > tag_index else None, number)
-        if width > 2:
-            sentence.other_cells.append(cells[1:tag_index])
-    if sentence.tokens:
-        yield sentence
+def read_columns(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
+    sample, lines = peek(lines)
+    split = _splitter([line for line in sample if line[1].strip() and not may_be_markup(line[1])], name)
+    markup = Markup.of([line for _, line in sample], split)
+    asides = Asides(splits_at_spaces=split is split_spaces)
+    return read_table(_token_rows(lines, markup, asides), name, "tsv", choices, asides)
 
 
 def _splitter(sample: list[tuple[int, str]], name: str) -> Callable[[str], list[str]]:
@@ -63,7 +29,7 @@ def _splitter(sample: list[tuple[int, str]], name: str) -> Callable[[str], list[
     spaced = [number for number, line in sample if " " in line.strip() and "\t" not in line.strip()]
     if len(spaced) > tabbed and 2 * (len(spaced) + tabbed) > len(sample):
         return split_spaces
-    if tabbed:
+    if tabbed or not sample:
         return split_tabs
     if spaced:
         warn_at(
@@ -71,35 +37,53 @@ def _splitter(sample: list[tuple[int, str]], name: str) -> Callable[[str], list[
         )
     for delimiter in ",;":
         if 2 * sum(delimiter in line.strip()[1:] for _, line in sample) > len(sample) > 2:
-            cause = f"the columns seem to be split by {delimiter!r}; use --format csv, with a header row"
+            remedy = advice(", or use {}", "format", "csv")
+            cause = f"the columns seem to be split by {delimiter!r}; name the file .csv{remedy}"
             raise error_at(name, sample[0][0], cause)
     return split_tabs
 
 
-def _width(rows: list[tuple[int, list[str]]], name: str) -> int:
-    """The widest layout that at least half of the rows have room for; the other rows are the faulty ones."""
-    used = Counter(used_width(cells) for _, cells in rows)
-    room = sorted(len(cells) for _, cells in rows)[len(rows) // 2]
-    width = min(max(used), room)
-    if width > 2 and len(rows) > 2 and 0.9 * len(rows) <= sum(cells[0].isdecimal() for _, cells in rows):
-        remedy = "add a header row that names the token and tag columns, or use --format conllu"
-        raise error_at(name, rows[0][0], f"the first column holds numbers, not tokens; {remedy}")
-    if width > 2 and 2 * used[width] < len(rows):
-        line = next(number for number, cells in rows if used_width(cells) >= width)
-        cause = f"tags are read from column {width}, which is mostly empty; a header row can name another"
-        warn_at(name, line, cause)
-    return width
+def _token_rows(lines: Lines, markup: Markup, asides: Asides) -> Rows:
+    """Token rows and empty rows. What the other lines say is noted in `asides`, under the row it concerns."""
+    previous: int | None = None
+    position, skipped, identifier = 0, False, None
+    for (number, line), (_, following) in pairwise(chain(lines, [(0, "")])):
+        kind = markup.kind(line, previous is None, not following.strip())
+        cells = [] if kind else markup.split(line)
+        if kind == "glue" and previous:
+            asides.glued.add(previous)
+        elif kind == "comment" and (found := _SENTENCE_ID.fullmatch(line)):
+            identifier = found[1]
+        elif kind:
+            skipped = True
+        if any(cells):
+            position = position + 1 if previous else 1
+            if markup.has_chunks:  # Elsewhere, an id such as 2.1 is an empty node's.
+                cells[0] = str(position)
+            if skipped:
+                asides.after_markup.add(number)
+            if identifier:
+                asides.identifiers[number] = identifier
+            if len(cells) > 2 and MACHINE_TAG in line:
+                marks = [cell for cell in cells[1:-1] if cell.startswith(MACHINE_TAG)]
+                for mark in marks[-1:]:
+                    asides.marks[number] = mark.removeprefix(MACHINE_TAG)
+                    del cells[cells.index(mark, 1)]
+            previous, skipped, identifier = number, False, None
+            yield number, cells
+        elif kind in (None, "boundary"):
+            previous = None
+            yield number, []
 
 
 def format_columns(sentence: Sentence) -> str:
     lines = []
-    for index, (token, tag) in enumerate(zip(sentence.tokens, sentence.tags, strict=True)):
-        middle = (
-            [" ".join(cell.split()) or GAP for cell in sentence.other_cells[index]]
-            if sentence.other_cells
-            else []
-        )
+    for index, (tag, mark) in enumerate(sentence.tags_and_marks()):
+        others = sentence.other_cells[index] if sentence.other_cells else []
+        middle = [" ".join(cell.split()) or GAP for cell in others]
+        if sentence.machine_tags:
+            middle.append(MACHINE_TAG + (mark or GAP))
         if sentence.confidences is not None:
             middle += [f"{sentence.confidences[index]:.4g}", f"{sentence.confidence:.4g}"]
-        lines.append(join_tabs([token, *middle, tag or GAP]) + "\n")
+        lines.append(join_tabs([sentence.tokens[index], *middle, tag or GAP]) + "\n")
     return "".join(lines) + "\n"

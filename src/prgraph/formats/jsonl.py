@@ -1,38 +1,58 @@
-"""JSON Lines: `{"tokens": [...], "tags": [...]}` on each line."""
+"""JSON Lines: `{"tokens": [...], "tags": [...]}`, or a text and its spans, on each line."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from prgraph.formats.lines import Lines, error_at
+from prgraph.formats.choices import Choices, Column
+from prgraph.formats.lines import Lines
+from prgraph.formats.messages import advice, error_at
+from prgraph.formats.names import TOKEN_NAMES, find, matching, tag_names
+from prgraph.formats.records import as_spans, fill, sentences_from_text
 from prgraph.formats.sentence import Sentence
-from prgraph.formats.table import TAG_NAMES, TOKEN_NAMES, matching
 
 _SHAPE = 'each line should be one object, such as {"tokens": ["Hi"], "tags": ["INTJ"]}'
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_SPAN_NAMES = ("labels?|spans|entities|ents|annotations",)
 
 
-def read_jsonl(lines: Lines, name: str, column: str) -> Iterator[Sentence]:
-    tag_names = ("xpos(tags?)?", *TAG_NAMES) if column == "xpos" else TAG_NAMES
+def read_jsonl(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
     for number, line in lines:
         if not line.strip():
             continue
         record = _parse(line, name, number)
-        tokens = _take(record, "tokens", TOKEN_NAMES, name, number)
-        tags = _take(record, "tags", tag_names, name, number)
-        if not isinstance(tokens, list) or not all(isinstance(token, str) for token in tokens):
-            raise error_at(name, number, '"tokens" should be a list of strings')
-        if not tokens:
-            raise error_at(name, number, '"tokens" is empty; delete the line')
-        tags = [None] * len(tokens) if tags is None else tags
-        if not isinstance(tags, list) or not all(isinstance(tag, str | None) for tag in tags):
-            raise error_at(name, number, '"tags" should be a list of strings, with null for no tag')
-        if len(tags) != len(tokens):
-            raise error_at(name, number, f"{len(tokens)} tokens but {len(tags)} tags; write null for no tag")
-        sentence = Sentence(file=name, format="jsonl", other_keys=record)
-        for token, tag in zip(tokens, tags, strict=True):
-            sentence.add(token, tag, number)
+        token_key = _key(record, "token", choices.token_column, TOKEN_NAMES, name, number)
+        tokens = record[token_key] if token_key else None
+        text_key = token_key if choices.token_column and isinstance(tokens, str) else "text"
+        is_listed = isinstance(tokens, list) and not any(isinstance(token, dict) for token in tokens)
+        if not is_listed and isinstance(record.get(text_key), str):
+            yield from _read_text(record, text_key, choices, name, number)
+            continue
+        record.pop(token_key or "", None)
+        tag_key = _key(record, "tag", choices.tag_column, tag_names(choices.column), name, number)
+        tags, marks = record.pop(tag_key) if tag_key else None, record.pop("machine_tags", None)
+        yield fill(Sentence(file=name, format="jsonl", other_keys=record), tokens, tags, number, marks)
+
+
+def _read_text(
+    record: dict[str, Any], key: str, choices: Choices, name: str, number: int
+) -> Iterator[Sentence]:
+    text, spans = record[key], None
+    if choices.tag_column is None:
+        keys = [list(record)[index] for index in matching(record, _SPAN_NAMES)]
+    else:
+        keys = [_key(record, "tag", choices.tag_column, (), name, number) or ""]
+    for span_key in keys:
+        if (found := as_spans(record[span_key])) is not None:
+            spans = [*(spans or []), *found]
+            del record[span_key]
+    sentences = list(sentences_from_text(text, spans, choices.tokenizer, name, number))
+    if not sentences:
+        raise error_at(name, number, f'"{key}" is empty; delete the line')
+    for sentence in sentences:
+        # The whole text is not repeated for each of its sentences.
+        sentence.other_keys = {k: value for k, value in record.items() if k != key or len(sentences) == 1}
         yield sentence
 
 
@@ -49,21 +69,34 @@ def _parse(line: str, name: str, number: int) -> dict[str, Any]:
     return record
 
 
-def _take(record: dict[str, Any], key: str, synonyms: tuple[str, ...], name: str, number: int) -> Any:
-    """Remove the value of `key` or, failing that, of the one list that goes by a synonym."""
-    if key in record:
-        return record.pop(key)
-    lists = [other for other, value in record.items() if isinstance(value, list)]
-    found = [lists[index] for index in matching(lists, synonyms)]
+def _key(
+    record: dict[str, Any],
+    role: str,
+    chosen: Column | None,
+    synonyms: tuple[str, ...],
+    name: str,
+    number: int,
+) -> str | None:
+    """The key that the user chose, else "tokens" or "tags", else the one list that goes by a synonym."""
+    if chosen is None and f"{role}s" in record:
+        return f"{role}s"
+    keys = [key for key, value in record.items() if chosen or isinstance(value, list)]
+    found = [] if isinstance(chosen, int) else [keys[index] for index in find(keys, chosen, synonyms)]
+    if chosen and not found:
+        raise error_at(name, number, f"there is no key {chosen!r}; choose from {' '.join(keys[:20])}")
     if len(found) > 1:
-        raise error_at(
-            name, number, f'both "{found[0]}" and "{found[1]}" could be the {key}; name one "{key}"'
-        )
-    return record.pop(found[0]) if found else None
+        remedy = f'name one "{role}s"' + advice(", or choose one with {}", f"{role}_column")
+        raise error_at(name, number, f'both "{found[0]}" and "{found[1]}" could be the {role}s; {remedy}')
+    return found[0] if found else None
 
 
 def format_jsonl(sentence: Sentence) -> str:
-    record = {"tokens": sentence.tokens, "tags": sentence.tags, **sentence.other_keys}
+    pairs = sentence.tags_and_marks()
+    record: dict[str, Any] = {"tokens": sentence.tokens, "tags": [tag for tag, _ in pairs]}
+    if sentence.machine_tags:
+        record["machine_tags"] = [mark for _, mark in pairs]
+    for key, value in sentence.other_keys.items():
+        record[f"other_{key}" if key in record else key] = value
     if sentence.confidences is not None:
         record["confidences"] = [float(f"{value:.4g}") for value in sentence.confidences]
         record["confidence"] = float(f"{sentence.confidence:.4g}")

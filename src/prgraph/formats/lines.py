@@ -1,63 +1,92 @@
-"""A file as numbered lines of text, and messages that point at one of them."""
+"""A file as numbered lines of text."""
 
 import codecs
-import os
+import gzip
+import io
 import sys
-import warnings
-from collections.abc import Iterator
-from itertools import chain, islice
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TypeVar
 
 from prgraph.errors import InputError
+from prgraph.formats.messages import advice, display_name, error_at
+from prgraph.limits import MAX_LINE_CHARACTERS
 from prgraph.storage import StrPath
 
 Lines = Iterator[tuple[int, str]]
+Rows = Iterator[tuple[int, list[str]]]
+Content = TypeVar("Content", str, list[str])
 SAMPLE_LINES = 1000
+_SAMPLE_SIZE = 1_000_000
 
 # Python decodes in blocks, so a strict decoder cannot say which line failed. A marker can.
 _UNDECODABLE = "\udcff"
 codecs.register_error("prgraph.mark", lambda error: (_UNDECODABLE, error.end))  # type: ignore[attr-defined]
 
 
-class InputWarning(UserWarning):
-    """Input that can be used, but may not be what the user meant."""
+def is_compressed(path: StrPath) -> bool:
+    return Path(path).suffix.lower() == ".gz"
 
 
-def display_name(path: StrPath) -> str:
-    return "standard input" if path == "-" else os.fspath(path)
+def extension(path: StrPath) -> str:
+    """In lower case, and not counting `.gz`."""
+    return Path(Path(path).stem if is_compressed(path) else path).suffix.lower()
 
 
-def error_at(name: str, line: int, cause: str) -> InputError:
-    return InputError(f"{name}, line {line}: {cause}")
+def read_lines(path: StrPath, encoding: str, skip: Callable[[int, str], None] | None = None) -> Lines:
+    """Yield numbered lines, without line endings or byte-order marks. `-` is standard input.
 
-
-def warn_at(name: str, line: int, cause: str) -> None:
-    warnings.warn(f"{name}, line {line}: {cause}", InputWarning, stacklevel=2)
-
-
-def read_lines(path: StrPath, encoding: str) -> Lines:
-    """Yield numbered lines, without line endings or byte-order marks. `-` is standard input."""
+    A line that cannot be decoded is an error, unless there is a `skip` to tell of it.
+    """
     name = display_name(path)
-    wrong_encoding = (
-        f"the text is not {encoding.upper()}; save the file as UTF-8, or, if all your input files share "
-        "its encoding, give that with --encoding, such as cp1252 or utf-16"
+    wrong_encoding = f"the text is not {encoding.upper()}; save the file as UTF-8" + advice(
+        ", or, if all your input files share its encoding, give that with {}, such as cp1252 or utf-16",
+        "encoding",
     )
-    source = sys.stdin.fileno() if path == "-" else path
+    number = 0
     try:
-        with open(source, encoding=encoding, errors="prgraph.mark", closefd=path != "-") as stream:
-            for number, line in enumerate(stream, 1):
-                if _UNDECODABLE in line:
-                    raise error_at(name, number, wrong_encoding)
+        with _open(path) as binary, io.TextIOWrapper(binary, encoding, "prgraph.mark") as stream:
+            while line := stream.readline(MAX_LINE_CHARACTERS + 1):
+                number += 1
+                line = line.rstrip("\n")
                 if "\0" in line:
                     raise error_at(name, number, f"there is a NUL character, so {wrong_encoding}")
-                # Files joined end to end have byte-order marks in the middle too.
-                yield number, line.rstrip("\n").lstrip("\ufeff")
+                if len(line) > MAX_LINE_CHARACTERS:
+                    cause = f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters; break it up"
+                    raise error_at(name, number, cause)
+                if _UNDECODABLE not in line:
+                    # Files joined end to end have byte-order marks in the middle too.
+                    yield number, line.lstrip("\ufeff")
+                elif skip:
+                    skip(number, wrong_encoding)
+                else:
+                    raise error_at(name, number, wrong_encoding)
     except UnicodeError as error:  # UTF-16 and UTF-32 refuse a file with no byte-order mark outright.
         raise error_at(name, 1, wrong_encoding) from error
     except LookupError as error:
         raise InputError(f"{encoding!r} is not an encoding; try utf-8, utf-16 or cp1252") from error
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise error_at(name, number + 1, "the file is not gzip, or is damaged or cut short") from error
 
 
-def peek(lines: Lines) -> tuple[list[tuple[int, str]], Lines]:
-    """The first lines, from which a reader works out the layout, and all the lines again."""
-    sample = list(islice(lines, SAMPLE_LINES))
+def _open(path: StrPath) -> io.BufferedReader | gzip.GzipFile:
+    if path != "-":
+        return gzip.GzipFile(path) if is_compressed(path) else Path(path).open("rb")
+    if sys.stdin is None:
+        raise InputError("standard input is closed")
+    return open(sys.stdin.fileno(), "rb", closefd=False)
+
+
+def peek(
+    lines: Iterable[tuple[int, Content]],
+) -> tuple[list[tuple[int, Content]], Iterator[tuple[int, Content]]]:
+    """The first lines or rows, from which a reader works out the layout, and all of them again."""
+    lines, sample, size = iter(lines), [], 0
+    for line in lines:
+        sample.append(line)
+        size += len(line[1])
+        if len(sample) == SAMPLE_LINES or size > _SAMPLE_SIZE:
+            break
     return sample, chain(sample, lines)

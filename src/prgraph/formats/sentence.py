@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from prgraph.formats.lines import error_at
-from prgraph.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_CHARACTERS
+from prgraph.formats.messages import advice, error_at
+from prgraph.limits import MAX_SENTENCE_TOKENS, MAX_TAG_CHARACTERS, MAX_TOKEN_CHARACTERS
 
 GAP = "_"
-_HOW_TO_SPLIT = {"text": "put one sentence on each line, or add --tokenize", "jsonl": "split it"}
+MACHINE_TAG = "MachineTag="
 
 
 @dataclass(slots=True)
@@ -16,43 +16,75 @@ class Sentence:
 
     tokens: list[str] = field(default_factory=list)
     tags: list[str | None] = field(default_factory=list)
+    machine_tags: list[str | None] = field(default_factory=list)
+    """Empty, or one for each token: the tags that no person has checked. They are never in `tags`."""
+    identifier: str | None = None
+    space_after: list[bool] = field(default_factory=list)
+    """Empty if the spacing is unknown."""
 
     # Where it was read.
     file: str = ""
     line: int = 0
     format: str = ""
 
-    # Set by the formats that have them, so that a writer can put them back.
-    identifier: str | None = None
-    text: str | None = None
+    # Set by the formats that have them, so that a writer can put them back or say that it cannot.
     conllu_rows: list[list[str]] = field(default_factory=list)  # A comment is a row of one cell.
+    conllu_field: str | None = None  # Where those rows keep the tag, if the user chose the place.
     other_cells: list[list[str]] = field(default_factory=list)  # Per token.
+    other_names: list[str] = field(default_factory=list)
     other_keys: dict[str, Any] = field(default_factory=dict)
+    skipped: set[str] = field(default_factory=set)
 
     # Set by the tagger.
     confidences: list[float] | None = None
     confidence: float | None = None
 
-    def add(self, token: str, tag: str | None, line: int) -> None:
-        """Append a token. Limits are checked here, so that an endless sentence is refused as it is read."""
+    @property
+    def text(self) -> str:
+        spaces = self.space_after or [True] * len(self.tokens)
+        return "".join(token + " " * space for token, space in zip(self.tokens, spaces, strict=True)).rstrip()
+
+    def tags_and_marks(self) -> list[tuple[str | None, str | None]]:
+        """What a file holds for each token: its tag, and the same again if that is a machine tag."""
+        guesses = self.machine_tags or [None] * len(self.tags)
+        return [(tag, None) if tag else (guess, guess) for tag, guess in zip(self.tags, guesses, strict=True)]
+
+    def add(
+        self, token: str, tag: str | None, line: int, mark: str | None = None, space: bool = True
+    ) -> None:
+        """Append a token. Limits are checked here, so that an endless sentence is refused as it is read.
+
+        A tag that differs from its `mark` has been corrected, and so counts as checked.
+        """
+        tag = tag and tag.strip()
+        tag = tag if tag and tag != GAP else None
         if not token:
-            raise error_at(self.file, line, "the token is empty; fill it in or delete it")
+            cause = "the row has a tag but no token" if tag else "the token is empty"
+            raise error_at(self.file, line, f"{cause}; fill it in or delete it")
         if len(token) > MAX_TOKEN_CHARACTERS:
-            raise error_at(
-                self.file,
-                line,
-                f"the token {token[:20]!r}... has {len(token):,} characters; "
-                f"the limit is {MAX_TOKEN_CHARACTERS:,}",
-            )
+            raise self._too_long("token", token, MAX_TOKEN_CHARACTERS, line)
+        if tag and len(tag) > MAX_TAG_CHARACTERS:
+            raise self._too_long("tag", tag, MAX_TAG_CHARACTERS, line)
         if not self.tokens:
             self.line = line
         elif len(self.tokens) == MAX_SENTENCE_TOKENS:
-            remedy = _HOW_TO_SPLIT.get(self.format, "put an empty line after each sentence")
-            raise error_at(
-                self.file,
-                self.line,
-                f"the sentence is over the limit of {MAX_SENTENCE_TOKENS:,} tokens; {remedy}",
-            )
-        tag = tag and tag.strip()
+            cause = f"the sentence is over the limit of {MAX_SENTENCE_TOKENS:,} tokens"
+            raise error_at(self.file, self.line, f"{cause}; {self._how_to_split()}")
+        is_guess = mark is not None and mark.strip() == tag
+        if mark is not None or self.machine_tags:
+            self.machine_tags += [None] * (len(self.tokens) - len(self.machine_tags))
+            self.machine_tags.append(tag if is_guess else None)
+        if not space or self.space_after:
+            self.space_after += [True] * (len(self.tokens) - len(self.space_after))
+            self.space_after.append(space)
         self.tokens.append(token)
-        self.tags.append(tag if tag and tag != GAP else None)
+        self.tags.append(None if is_guess else tag)
+
+    def _too_long(self, what: str, text: str, limit: int, line: int) -> Exception:
+        cause = f"the {what} {text[:20]!r}... has {len(text):,} characters; the limit is {limit:,}"
+        return error_at(self.file, line, cause)
+
+    def _how_to_split(self) -> str:
+        if self.format == "text":
+            return "put one sentence on each line" + advice(", or add {}", "tokenize", True)
+        return "split it" if self.format in ("jsonl", "inline") else "put an empty line after each sentence"

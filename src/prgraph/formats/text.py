@@ -1,28 +1,21 @@
-"""Plain text: a sentence on each line, or running text that ICU splits into sentences and words."""
+"""A tokenised sentence on each line: plain, or with a tag joined to each word, as in `kettle/NN`."""
 
-import re
 from collections.abc import Iterator
+from itertools import islice
 
 import regex
 
-from prgraph.formats.lines import Lines, peek, warn_at
+from prgraph.formats.choices import Choices
+from prgraph.formats.lines import Lines, peek
+from prgraph.formats.messages import advice, error_at, warn_at
 from prgraph.formats.sentence import Sentence
+from prgraph.formats.tag_checks import plainly_tags
+from prgraph.formats.tokenizer import SPACED_TOKEN
 
-# A no-break space between digits groups the thousands of one number.
-_TOKEN = re.compile(r"(?:\S|(?<=\d)[\u00a0\u202f](?=\d))+")
-_SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\p{Pi}\"']*$")
-_SENTENCE_MARK = regex.compile(r"\p{Sentence_Terminal}")
 _ATTACHED_MARK = regex.compile(r"[\p{L}\p{M}]{2}\p{Terminal_Punctuation}[\p{Pe}\p{Pf}\"']*(?:\s|$)")
 _FREE_MARK = regex.compile(r"(?:^|\s)\p{Terminal_Punctuation}")
 _UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{12}|\p{Line_Break=Complex_Context}{30}")
-# Unicode's word rules cut these up, but taggers' corpora keep them whole.
-_KEPT_WHOLE = regex.compile(
-    r"(?:https?://|www\.)\S*[\w/]"
-    r"|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
-    r"|(?<!\w)\w+(?:[-\u2010\u2011]\w+)+"
-    r"|\.{2,}|-{2,}"
-)
-_LONGEST_PARAGRAPH = 100_000
+_JOINERS = "/|\\_"
 
 
 def read_text(lines: Lines, name: str) -> Iterator[Sentence]:
@@ -30,8 +23,8 @@ def read_text(lines: Lines, name: str) -> Iterator[Sentence]:
     _warn_if_untokenised(sample, name)
     for number, line in lines:
         sentence = Sentence(file=name, format="text")
-        for token in _TOKEN.findall(line):
-            sentence.add(token, None, number)
+        for token in SPACED_TOKEN.finditer(line):
+            sentence.add(token[0], None, number)
         if sentence.tokens:
             yield sentence
 
@@ -43,49 +36,49 @@ def _warn_if_untokenised(sample: list[tuple[int, str]], name: str) -> None:
     ]
     tokenised = sum(bool(_FREE_MARK.search(line)) for _, line in sample)
     if len(suspects) > max(tokenised, len(sample) // 20):
-        cause = "the text looks untokenised; add --tokenize to split sentences, words and punctuation"
-        warn_at(name, suspects[0], cause)
+        remedy = advice("; add {} to split sentences, words and punctuation", "tokenize", True)
+        warn_at(name, suspects[0], f"the text looks untokenised{remedy}")
 
 
-def read_running_text(lines: Lines, name: str) -> Iterator[Sentence]:
-    from icu4py.breakers import SentenceBreaker
-
-    for number, paragraph in _paragraphs(lines):
-        for text in SentenceBreaker(paragraph, "und"):
-            sentence = Sentence(file=name, format="text", text=" ".join(_TOKEN.findall(text)))
-            for token in _split_words(text):
-                sentence.add(token, None, number)
-            if sentence.tokens:
-                yield sentence
+def _pieces(lines: list[str]) -> list[str]:
+    return [piece[0] for piece in islice(SPACED_TOKEN.finditer(" ".join(lines)), 5000)]
 
 
-def _paragraphs(lines: Lines) -> Lines:
-    """Rejoin wrapped lines: those that stop short of a sentence's end and carry on in lower case."""
+def _joiner(pieces: list[str]) -> str:
+    return max(_JOINERS, key=lambda joiner: sum(joiner in piece[1:-1] for piece in pieces))
+
+
+def has_joined_tags(lines: list[str]) -> bool:
+    pieces = _pieces(lines)
+    joiner = _joiner(pieces)
+    tags = [piece.rpartition(joiner)[2] for piece in pieces if joiner in piece[1:-1]]
+    return len(tags) >= max(2, 0.8 * len(pieces)) and plainly_tags(tags)
+
+
+def read_inline(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
+    """The fields count from the right, so that a word may hold the joiner, as in `1/2/CD`."""
     sample, lines = peek(lines)
-    # In a transcript without punctuation, line ends are the only sentence boundaries.
-    punctuated = 10 * sum(bool(_SENTENCE_MARK.search(line)) for _, line in sample) >= len(sample)
-    start, paragraph = 0, ""
+    pieces = _pieces([line for _, line in sample])
+    if not pieces:
+        return
+    joiner = _joiner(pieces)
+    joins = max(1, sorted(piece.count(joiner) for piece in pieces)[len(pieces) // 4])
+    token_number, tag_number = choices.token_column or 1, choices.tag_column or joins + 1
+    if (
+        isinstance(token_number, str)
+        or isinstance(tag_number, str)
+        or max(token_number, tag_number) > joins + 1
+    ):
+        raise error_at(name, 1, f"the fields of word{joiner}TAG are chosen by number, from 1 to {joins + 1}")
     for number, line in lines:
-        line = line.strip()
-        unfinished = 0 < len(paragraph) < _LONGEST_PARAGRAPH and not _SENTENCE_END.search(paragraph[-8:])
-        if punctuated and unfinished and line[:1].islower():
-            paragraph += " " + line
-        else:
-            yield start, paragraph
-            start, paragraph = number, line
-    yield start, paragraph
-
-
-def _split_words(text: str) -> Iterator[str]:
-    from icu4py.breakers import WordBreaker
-
-    inside = {
-        index for match in _KEPT_WHOLE.finditer(text) for index in range(match.start() + 1, match.end())
-    }
-    start = end = 0
-    for piece in WordBreaker(text, "und"):
-        end += len(piece)
-        if end not in inside:
-            # Scripts without spaces mark word boundaries with an invisible one.
-            yield from _TOKEN.findall(text[start:end].replace("\u200b", " "))
-            start = end
+        sentence = Sentence(file=name, format="inline")
+        for piece in SPACED_TOKEN.finditer(line):
+            fields = piece[0].rsplit(joiner, joins)
+            if len(fields) <= joins:
+                cause = f"{piece[0][:40]!r} is not written as word{joiner}TAG; write _ for no tag"
+                raise error_at(name, number, cause)
+            sentence.add(fields[token_number - 1], fields[tag_number - 1], number)
+            if others := [cell for i, cell in enumerate(fields, 1) if i not in (token_number, tag_number)]:
+                sentence.other_cells.append(others)
+        if sentence.tokens:
+            yield sentence

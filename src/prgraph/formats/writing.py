@@ -1,24 +1,33 @@
 """Writing sentences in a chosen format, and saying what that format cannot hold."""
 
 import re
-import warnings
+import zlib
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import TextIO
 
+from prgraph.characters import normalise
 from prgraph.errors import InputError
+from prgraph.formats import conllu_writer, table
 from prgraph.formats.columns import format_columns
-from prgraph.formats.conllu import FORM, ID, TAG_COLUMNS, format_conllu
+from prgraph.formats.conllu import FIELDS, FORM, ID
 from prgraph.formats.jsonl import format_jsonl
-from prgraph.formats.lines import InputWarning, error_at, warn_at
+from prgraph.formats.kinds import OUTPUT_FORMATS
+from prgraph.formats.messages import advice, error_at, warn, warn_at
 from prgraph.formats.sentence import GAP, Sentence
+from prgraph.formats.sheets import FORMULA, write_csv, write_xlsx
 
-OUTPUT_FORMATS = ("conllu", "tsv", "jsonl")
-_BREAKS_A_ROW = r"[\t\n\r\0]|^[\s\ufeff]|\s$"
-# Some CoNLL-U parsers also split columns at two spaces.
-_UNWRITABLE = {"tsv": re.compile(_BREAKS_A_ROW), "conllu": re.compile(_BREAKS_A_ROW + "|  ")}
-# Escaping these would change the word for every other reader of the file, so the user is told instead.
-_FORMULA = re.compile(r'"?(=.|[-+@].*\w[(|!])')
+_SHEETS = ("csv", "xlsx")
+_BREAKS_A_ROW = re.compile(r"[\t\n\r\0]|^[\s\ufeff]|\s$")
+# Few would miss these in a copy, so they count only when the output replaces the input.
+_SLIGHT = {
+    "spacing",
+    "title rows",
+    "the names of the columns",
+    "the order of the columns",
+    "the workbook's styles",
+}
 
 
 def write_sentences(
@@ -27,62 +36,142 @@ def write_sentences(
     format: str | None = None,
     column: str = "upos",
     warn_of_losses: bool = False,
+    replaces_input: bool = False,
 ) -> None:
-    """Write sentences as they arrive, by default in the output format nearest to the one they came in."""
+    """Write sentences as they arrive, by default in the output format nearest to the one they came in.
+
+    XLSX goes to the stream's `buffer`. With `replaces_input`, any loss is an error.
+    """
     if format not in (None, *OUTPUT_FORMATS):
         raise InputError(f"the output format is one of {', '.join(OUTPUT_FORMATS)}, not {format!r}")
-    lost: dict[str, None] = {}
-    has_formula = False
+    sentences = iter(sentences)
+    if (first := next(sentences, None)) is None:
+        return
+    format = format or {"conllu": "conllu", "conllx": "conllu", "jsonl": "jsonl"}.get(first.format, "tsv")
+    sentences = _writable(chain([first], sentences), format)
+    if warn_of_losses or replaces_input:
+        sentences = _watched(sentences, format, column, replaces_input)
+    match format:
+        case "jsonl":
+            stream.writelines(map(format_jsonl, sentences))
+        case "tsv":
+            stream.writelines(map(format_columns, _warning_of_formulas(sentences)))
+        case "conllu":
+            stream.writelines(_conllu(sentences, column))
+        case "csv":
+            write_csv(stream, table.table_rows(_identified(sentences)))
+        case "xlsx":
+            write_xlsx(stream.buffer, table.table_rows(_identified(sentences)))
+
+
+def without_confidences(sentence: Sentence) -> Sentence:
+    """A copy without the confidences that its file held, which belong to the tags that it came with."""
+    keys = sentence.other_keys
+    stale = ("confidence", "confidences") if "confidences" in keys else ()
+    copy = replace(sentence, other_keys={key: value for key, value in keys.items() if key not in stale})
+    conllu_writer.drop_confidences(copy)
+    table.drop_confidences(copy)
+    return copy
+
+
+def _identified(sentences: Iterable[Sentence], joiner: str = " ") -> Iterator[tuple[str, Sentence]]:
+    """Give each sentence an id that no other has. New ones get a prefix, so that files can be joined."""
+    prefix, given = "", set[str]()
     for number, sentence in enumerate(sentences, 1):
-        format = format or {"conllu": "conllu", "conllx": "conllu", "jsonl": "jsonl"}.get(
-            sentence.format, "tsv"
-        )
-        if format == "jsonl":
-            stream.write(format_jsonl(sentence))
-        else:
-            _check_writable(sentence, format)
-            stream.write(
-                format_columns(sentence) if format == "tsv" else format_conllu(sentence, number, column)
+        if not prefix:
+            checksum = zlib.crc32(normalise(" ".join(sentence.tokens)).encode(errors="replace"))
+            prefix = "".join("bcdfghjklmnpqrst"[checksum >> 4 * place & 15] for place in range(5))
+        identifier = normalise(joiner.join((sentence.identifier or "").split()))
+        while identifier in given:
+            identifier += f"-{number}"
+        if identifier:
+            given.add(identifier)
+        yield identifier or f"{prefix}-{number}", sentence
+
+
+def _conllu(sentences: Iterable[Sentence], column: str) -> Iterator[str]:
+    warned = False
+    for identifier, sentence in _identified(sentences, GAP):
+        text, was_tidied = conllu_writer.format_conllu(sentence, identifier, column)
+        if was_tidied and not warned:
+            warned = True
+            cause = "CoNLL-U forbids some of this sentence's white space, so it is trimmed or written as _"
+            warn_at(sentence.file, sentence.line, cause)
+        yield text
+
+
+def _writable(sentences: Iterable[Sentence], format: str) -> Iterator[Sentence]:
+    for sentence in sentences:
+        tokens = [] if format == "conllu" and sentence.conllu_rows else sentence.tokens
+        for text in (
+            () if format == "jsonl" else (*tokens, *filter(None, sentence.tags + sentence.machine_tags))
+        ):
+            if _BREAKS_A_ROW.search(text):
+                cause = f"{format} cannot hold the white space in {text[:40]!r}"
+                raise error_at(sentence.file, sentence.line, cause + advice("; use {}", "to", "jsonl"))
+        yield sentence
+
+
+def _warning_of_formulas(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """Escaping them would change the word for every other reader of the file, so the user is told instead."""
+    formula = None
+    for sentence in sentences:
+        cells = chain(sentence.tokens, filter(None, sentence.tags), *sentence.other_cells)
+        if not formula and (formula := next((c for c in cells if FORMULA.match(c.removeprefix('"'))), None)):
+            remedy = "import the output's columns as text" + advice(", or use {}", "to", "xlsx")
+            warn_at(
+                sentence.file,
+                sentence.line,
+                f"a spreadsheet would run {formula[:40]!r} as a formula; {remedy}",
             )
-        if format == "tsv" and not has_formula:
-            has_formula = _warn_of_formula(sentence)
-        if warn_of_losses:
-            lost.update(dict.fromkeys(_losses(sentence, number, format, column)))
-    if lost:
-        message = f"{sentence.file}: left out of the {format} output: {', '.join(lost)}"
-        warnings.warn(message, InputWarning, stacklevel=2)
+        yield sentence
 
 
-def _check_writable(sentence: Sentence, format: str) -> None:
-    tokens = [] if format == "conllu" and sentence.conllu_rows else sentence.tokens
-    for text in (*tokens, *filter(None, sentence.tags)):
-        if _UNWRITABLE[format].search(text):
-            cause = f"{format} cannot hold the white space in {text[:40]!r}; use --to jsonl"
+def _watched(
+    sentences: Iterable[Sentence], format: str, column: str, replaces_input: bool
+) -> Iterator[Sentence]:
+    lost: dict[str, None] = {}
+    for number, sentence in enumerate(sentences, 1):
+        lost.update(dict.fromkeys(_losses(sentence, number, format, column)))
+        if lost and replaces_input:
+            cause = f"the output would replace this file and lose {', '.join(lost)}; write to another file"
             raise error_at(sentence.file, sentence.line, cause)
-
-
-def _warn_of_formula(sentence: Sentence) -> bool:
-    cells = chain(sentence.tokens, filter(None, sentence.tags), *sentence.other_cells)
-    if formula := next(filter(_FORMULA.match, cells), None):
-        cause = f"a spreadsheet would run {formula[:40]!r} as a formula; import the output's columns as text"
-        warn_at(sentence.file, sentence.line, cause)
-    return formula is not None
+        yield sentence
+    if named := [loss for loss in lost if loss not in _SLIGHT]:
+        warn(f"{sentence.file}: left out of the {format} output: {', '.join(named)}")
 
 
 def _losses(sentence: Sentence, number: int, format: str, column: str) -> Iterator[str]:
+    yield from sorted(sentence.skipped)
+    if sentence.format == "xlsx":
+        yield "the workbook's styles"
     if format != "conllu":
-        for row in sentence.conllu_rows:
-            if len(row) == 1:
-                yield "comments"
-            elif not row[ID].isdigit():
-                yield "multiword ranges" if "-" in row[ID] else "empty nodes"
-            elif any(
-                cell != GAP for index, cell in enumerate(row) if index not in (ID, FORM, TAG_COLUMNS[column])
-            ):
-                yield f"columns other than FORM and {column.upper()}"
+        yield from _conllu_losses(sentence, sentence.conllu_field or column.upper())
+    if format in ("tsv", "jsonl"):
         if sentence.identifier not in (None, str(number)):
             yield "sentence ids"
-    if format != "tsv" and any(map(any, sentence.other_cells)):
+        if not all(sentence.space_after) and "text" not in sentence.other_keys:
+            yield "spacing"
+    if format not in ("tsv", *_SHEETS) and any(map(any, sentence.other_cells)):
         yield "columns other than the token and the tag"
+    if format == "tsv" and sentence.other_names:
+        yield "the names of the columns"
     if format != "jsonl" and sentence.other_keys:
         yield 'keys other than "tokens" and "tags"'
+
+
+def _conllu_losses(sentence: Sentence, field: str) -> Iterator[str]:
+    """Ids, the text and the marks have their own places in a `Sentence`."""
+    carried = re.compile(rf"(SpaceAfter|MachineTag|{re.escape(field)})=[^|]*\|?")
+    for row in sentence.conllu_rows:
+        if len(row) == 1:
+            if not row[ID].startswith(("# sent_id =", "# text =")):
+                yield "comments"
+        elif not row[ID].isdigit():
+            yield "multiword ranges" if "-" in row[ID] else "empty nodes"
+        elif any(
+            cell != GAP and carried.sub("", cell)
+            for name, cell in zip(FIELDS[FORM + 1 :], row[FORM + 1 :], strict=True)
+            if name != field
+        ):
+            yield f"columns other than FORM and {field}"

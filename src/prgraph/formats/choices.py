@@ -1,0 +1,25 @@
+"""What the user has said about how to read a file."""
+
+from dataclasses import dataclass
+
+from prgraph.errors import InputError
+from prgraph.formats.tokenizer import Tokenizer
+
+Column = int | str
+"""A column's name, or its number from 1."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    column: str
+    token_column: Column | None
+    tag_column: Column | None
+    tokenizer: Tokenizer
+
+
+def as_column(chosen: Column | None) -> Column | None:
+    if isinstance(chosen, str) and chosen.strip().isdecimal():
+        chosen = int(chosen)
+    if chosen is not None and (chosen < 1 if isinstance(chosen, int) else not chosen.strip()):
+        raise InputError(f"a column is chosen by its name or by its number from 1, not {chosen!r}")
+    return chosen

@@ -1,0 +1,109 @@
+"""A whole sentence in one record: lists of tokens and tags, or a text with spans by character offset."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from prgraph.formats.messages import error_at, warn_at
+from prgraph.formats.sentence import Sentence
+from prgraph.formats.tokenizer import Tokenizer, space_at
+from prgraph.spans import OUTSIDE
+
+Span = tuple[int, int, str]
+
+# Python, JSON and NumPy all print lists this way, but NumPy leaves out the commas.
+_ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|None|null|\d+""")
+_LIST = re.compile(rf"\[\s*(?:(?:{_ITEM.pattern})[,\s]*+)++\]")
+
+
+def fill(sentence: Sentence, tokens: Any, tags: Any, line: int, marks: Any = None) -> Sentence:
+    name = sentence.file
+    if not isinstance(tokens, list) or not all(isinstance(token, str) for token in tokens):
+        raise error_at(name, line, "the tokens should be a list of strings")
+    if not tokens:
+        raise error_at(name, line, "the list of tokens is empty; delete the line")
+    for listed in (tags, marks):
+        if listed is None:
+            continue
+        if not isinstance(listed, list) or not all(isinstance(tag, str | None) for tag in listed):
+            cause = "the tags should be a list of strings, not class numbers, with null for no tag"
+            raise error_at(name, line, cause)
+        if len(listed) != len(tokens):
+            raise error_at(name, line, f"{len(tokens)} tokens but {len(listed)} tags; write null for no tag")
+    for index, token in enumerate(tokens):
+        sentence.add(token, tags and tags[index], line, marks and (marks[index] or ""))
+    return sentence
+
+
+def holds_lists(rows: list[tuple[str, str]]) -> bool:
+    """Whether these token and tag cells each hold a sentence: as lists, or as equally many spaced items."""
+    listed = sum(bool(_LIST.fullmatch(tokens)) and tokens[1] in "'\" " for tokens, _ in rows)
+    spaced = sum(len(tokens.split()) == len(tags.split()) > 1 for tokens, tags in rows)
+    return max(listed, spaced) > len(rows) / 2
+
+
+def sentence_from_cells(sentence: Sentence, tokens: str, tags: str, line: int) -> Sentence:
+    def parse(cell: str) -> list[Any]:
+        if not _LIST.fullmatch(cell):
+            if cell.startswith(("['", '["')):
+                raise ValueError(cell)
+            return cell.split()
+        with warnings.catch_warnings(action="ignore"):  # Of a backslash that escapes nothing.
+            items = [None if item == "null" else ast.literal_eval(item) for item in _ITEM.findall(cell)]
+        # JSON writes some characters as two escapes.
+        return [
+            x.encode("utf-16", "surrogatepass").decode("utf-16") if isinstance(x, str) else x for x in items
+        ]
+
+    try:
+        lists = parse(tokens), parse(tags) or None
+    except (ValueError, SyntaxError) as error:
+        raise error_at(sentence.file, line, "a cell is not a whole list such as ['Hi', '!']") from error
+    return fill(sentence, *lists, line)
+
+
+def as_spans(listed: Any) -> list[Span] | None:
+    """Read `[start, end, type]` or objects with such keys, as doccano, spaCy and Prodigy write them."""
+    if not isinstance(listed, list):
+        return None
+    spans = []
+    for item in listed:
+        if isinstance(item, dict):
+            keys = (("start", "start_offset"), ("end", "end_offset"), ("label", "type"))
+            item = [item.get(usual, item.get(other)) for usual, other in keys]
+        match item:
+            case [int(start), int(stop), str(kind)]:
+                spans.append((start, stop, kind))
+            case _:
+                return None
+    return spans
+
+
+def sentences_from_text(
+    text: str, spans: list[Span] | None, tokenizer: Tokenizer, name: str, line: int
+) -> Iterator[Sentence]:
+    """Spans become BIO tags. Of two that overlap, the outer or earlier one counts."""
+    outer: list[Span] = []
+    for start, stop, kind in sorted(spans or [], key=lambda span: (span[0], -span[1])):
+        if not 0 <= start < stop <= len(text):
+            cause = f"the offsets {start} to {stop} are not a span of a text of {len(text)} characters"
+            raise error_at(name, line, cause)
+        if not outer or start >= outer[-1][1]:
+            outer.append((start, stop, kind))
+    if len(outer) < len(spans or []):
+        warn_at(name, line, "spans overlap; only the outer or earlier one becomes tags")
+    waiting, is_open = outer[::-1], False
+    sentence = Sentence(file=name, format="jsonl")
+    for (start, stop), ends_sentence in tokenizer.split(text, [span[:2] for span in outer]):
+        while waiting and waiting[-1][1] <= start:
+            waiting.pop()
+            is_open = False
+        tag = None if spans is None else OUTSIDE
+        if waiting and waiting[-1][0] <= start:
+            tag, is_open = f"{'I' if is_open else 'B'}-{waiting[-1][2]}", True
+        sentence.add(text[start:stop], tag, line, space=space_at(text, stop))
+        if ends_sentence:
+            yield sentence
+            sentence = Sentence(file=name, format="jsonl")

@@ -1,0 +1,231 @@
+"""Rows of text cells, from and to the files of spreadsheets: CSV and XLSX."""
+
+import csv
+import datetime
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO, TextIO
+
+from prgraph.errors import InputError
+from prgraph.formats.lines import Lines, Rows, extension, peek, read_lines
+from prgraph.formats.messages import display_name, error_at, warn
+from prgraph.limits import MAX_SHEET_ROWS, MAX_WORKBOOK_TEXT_BYTES
+from prgraph.storage import StrPath, atomic_path
+
+TITLE_ROWS = 20
+FORMULA = re.compile(r"=.|[-+@].*\w[(|!]", re.DOTALL)
+IsHeader = Callable[[list[str]], object]
+DropDowns = Mapping[int, Sequence[str]]
+
+_DELIMITERS = "\t;,|"
+_DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\W*', re.IGNORECASE)
+_NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_LONGEST_CELL = 32_767
+# SyntaxError covers the XML parsers' errors. The rest come of a zip that holds something else.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, SyntaxError, LookupError, ValueError, TypeError, OSError)
+
+
+class Date(str):
+    """A cell that the spreadsheet holds as a date or a time, so that what was typed into it is unknown."""
+
+
+def read_sheet(path: StrPath, encoding: str = "utf-8", is_header: IsHeader = lambda cells: False) -> Rows:
+    """Numbered rows of a .xlsx file, or of any other as CSV. `is_header` helps to find the table in it."""
+    if extension(path) == ".xlsx":
+        return xlsx_rows(path, is_header)
+    return csv_rows(read_lines(path, encoding), display_name(path), is_header)
+
+
+def write_sheet(path: StrPath, rows: Iterable[Sequence[str]], drop_downs: DropDowns | None = None) -> None:
+    """Write a header and its rows atomically. `drop_downs` lists what columns, counted from 0, may hold."""
+    with atomic_path(path) as temporary, temporary.open("wb") as stream:
+        if extension(path) == ".xlsx":
+            write_xlsx(stream, rows, drop_downs)
+        else:
+            # Without the byte-order mark, Excel would not take it for UTF-8.
+            with io.TextIOWrapper(stream, "utf-8-sig", newline="") as text:
+                write_csv(text, rows)
+
+
+def csv_rows(lines: Lines, name: str, is_header: IsHeader) -> Rows:
+    """Each record, with the number of the line that it starts on."""
+    sample, lines = peek(lines)
+    if declared := sample and _DECLARED_DELIMITER.fullmatch(sample[0][1]):
+        sample, lines = peek(islice(lines, 1, None))
+    delimiters = declared[1] if declared else _by_likelihood([line for _, line in sample if line.strip()])
+    # Each line is parsed by itself, so that a stray quote in a title cannot hide the header.
+    headers = [
+        (-sum(map(bool, cells)), rank, index)
+        for rank, delimiter in enumerate(delimiters)
+        for index, line in enumerate(sample[:TITLE_ROWS])
+        for _, cells in _records(iter([line]), name, delimiter, strict=False)
+        if is_header(cells)
+    ]
+    _, rank, titles = min(headers, default=(0, 0, 0))
+    for line in islice(lines, titles):
+        yield from _records(iter([line]), name, delimiters[rank], strict=False)
+    yield from _records(lines, name, delimiters[rank])
+
+
+def _by_likelihood(lines: list[str]) -> str:
+    # A cell may hold commas, so another separator on as many lines wins over them.
+    return "".join(sorted(_DELIMITERS, key=lambda mark: -sum(mark in line for line in lines)))
+
+
+def _records(lines: Lines, name: str, delimiter: str, strict: bool = True) -> Rows:
+    numbers: list[int] = []
+
+    def texts() -> Iterator[str]:
+        for number, line in lines:
+            numbers.append(number)
+            yield line.rstrip(" ") + "\n"
+
+    try:
+        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=strict):
+            stripped = map(str.strip, cells)
+            yield (
+                numbers[0],
+                [cell[1:] if cell[:1] == "'" and _needs_guard(cell) else cell for cell in stripped],
+            )
+            numbers.clear()
+    except csv.Error as error:
+        cause = f'the row is not valid CSV ({error}); a quotation mark as a token is written """"'
+        raise error_at(name, numbers[0], cause) from error
+
+
+def _needs_guard(cell: str) -> bool:
+    return bool(FORMULA.match(cell.lstrip("'")))
+
+
+def write_csv(stream: TextIO, rows: Iterable[Sequence[str]]) -> None:
+    """CSV has no types, so an apostrophe keeps a cell from running as a formula. Reading takes it off."""
+    writer = csv.writer(stream, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerows(["'" + cell if _needs_guard(cell) else cell for cell in cells] for cells in rows)
+
+
+@contextmanager
+def _reading_workbook(name: str) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="openpyxl")  # It tells of styles that it will not keep.
+            yield
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise InputError(
+            f"{name}: not an XLSX workbook, or a damaged or locked one; save it again"
+        ) from error
+
+
+def xlsx_rows(path: StrPath, is_header: IsHeader) -> Rows:
+    """The rows of the first sheet that has the header, or else of the first that is not empty."""
+    import openpyxl
+
+    name = display_name(path)
+    if path == "-":
+        raise InputError("a workbook cannot come from standard input; give its file name")
+    with Path(path).open("rb") as stream:
+        with _reading_workbook(name):
+            _check_size(stream, name)
+            workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            tops = {
+                sheet: top
+                for sheet in workbook.worksheets
+                if sheet.sheet_state == "visible"
+                and any(map(any, top := list(islice(_cells(sheet), TITLE_ROWS))))
+            }
+        if not tops:
+            return
+        sheet = max(tops, key=lambda sheet: any(map(is_header, tops[sheet])))
+        if others := [repr(other.title) for other in tops if other is not sheet]:
+            warn(f"{name}: only the sheet {sheet.title!r} is read, not {', '.join(others)}")
+        width = max(map(len, tops[sheet]))
+        with closing(workbook):
+            rows = enumerate(_cells(sheet), 1)
+            while True:
+                with _reading_workbook(name):
+                    batch = list(islice(rows, 1000))
+                if not batch:
+                    return
+                yield from ((number, cells + [""] * (width - len(cells))) for number, cells in batch)
+
+
+def _check_size(stream: BinaryIO, name: str) -> None:
+    """Sheets are read row by row, but their text and styles are loaded whole."""
+    with zipfile.ZipFile(stream) as archive:
+        parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
+    if sum(part.file_size for part in parts if "worksheets/" not in part.filename) > MAX_WORKBOOK_TEXT_BYTES:
+        limit = f"{MAX_WORKBOOK_TEXT_BYTES // 10**6} MB"
+        raise InputError(f"{name}: the workbook's text is over the limit of {limit}; save it as CSV")
+
+
+def _cells(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # Programs often declare the wrong ones.
+    for values in islice(sheet.iter_rows(values_only=True), MAX_SHEET_ROWS):
+        yield list(map(_as_text, values))
+
+
+def _as_text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case float():
+            return f"{value:.15g}"
+        case datetime.date() | datetime.time() | datetime.timedelta():
+            return Date(str(value).removesuffix(" 00:00:00"))
+    return str(value).strip()
+
+
+def write_xlsx(stream: BinaryIO, rows: Iterable[Sequence[str]], drop_downs: DropDowns | None = None) -> None:
+    """Every cell is typed and formatted as text, so that it also stays text when it is edited."""
+    from openpyxl import Workbook
+    from openpyxl.utils import get_column_letter
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet("Tokens")
+    sheet.freeze_panes = "A2"
+    top, numbered = peek(enumerate(map(list, rows), 1))
+    for index in range(max((len(cells) for _, cells in top), default=0)):
+        column = sheet.column_dimensions[get_column_letter(index + 1)]
+        column.width = min(60, 4 + max(len(cells[index]) for _, cells in top if index < len(cells)))
+        column.number_format = "@"
+    with closing(sheet):
+        for index, options in (drop_downs or {}).items():
+            # A list typed into the rule itself could hold no comma, and only 255 characters.
+            with closing(workbook.create_sheet(f"List{index}")) as listing:
+                listing.sheet_state = "hidden"
+                for number, option in enumerate(options, 1):
+                    listing.append([_text_cell(listing, option, number)])
+            rule = DataValidation(
+                type="list", formula1=f"List{index}!$A$1:$A${len(options)}", allow_blank=True
+            )
+            rule.add("{0}2:{0}{1}".format(get_column_letter(index + 1), MAX_SHEET_ROWS))
+            sheet.data_validations.append(rule)
+        for number, cells in numbered:
+            if number > MAX_SHEET_ROWS:
+                raise InputError(f"a workbook's sheet holds only {MAX_SHEET_ROWS:,} rows; write CSV instead")
+            sheet.append([_text_cell(sheet, cell, number) if cell else None for cell in cells])
+    # Made whole first: a zip that fails half-way through a write complains again as it is collected.
+    whole = io.BytesIO()
+    workbook.save(whole)
+    stream.write(whole.getbuffer())
+
+
+def _text_cell(sheet: Any, text: str, row: int) -> Any:
+    from openpyxl.cell import WriteOnlyCell
+
+    if len(text) > _LONGEST_CELL or _NOT_IN_XML.search(text):
+        raise InputError(f"row {row}: a workbook cannot hold the cell {text[:40]!r}; write CSV instead")
+    cell = WriteOnlyCell(sheet, text)
+    cell.data_type, cell.number_format = "s", "@"
+    return cell

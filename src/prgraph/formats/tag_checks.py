@@ -1,0 +1,139 @@
+"""Whether a column looks like tags, and which of its tags look like slips."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+
+from prgraph.characters import normalise
+from prgraph.formats.messages import advice, error_at, warn_at
+from prgraph.formats.sentence import GAP, Sentence
+from prgraph.limits import MAX_TAGS
+from prgraph.spans import OUTSIDE, is_span_tag, marks_spans
+
+TAG_LIKE = re.compile(r"[A-Z]([A-Z0-9_$:+.-]*[A-Z0-9$])?|[BIMELSU]-\S+|_")
+_UNIVERSAL = set(
+    "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PRT PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
+)
+_FRACTION = re.compile(r"\d*\.\d+(e-?\d+)?|\d+-\d+")
+_FEW = 20
+_SLIPS_NAMED = 10
+
+
+def plainly_tags(cells: Sequence[str]) -> bool:
+    """Whether cells that could as well be running words are spelt like tags, or repeat as only tags do."""
+    if sum(bool(TAG_LIKE.fullmatch(cell)) for cell in cells) >= 0.6 * len(cells):
+        return True
+    mostly_words = sum(cell[:1].isalnum() for cell in cells) >= 0.6 * len(cells)
+    return mostly_words and len(cells) >= 10 and len(set(cells)) <= len(cells) / 2
+
+
+def looks_like_tags(words: Sequence[str], cells: Sequence[str]) -> bool:
+    pairs = [(word, cell) for word, cell in zip(words, cells, strict=True) if cell not in ("", GAP)]
+    return bool(pairs) and not (_are_words(pairs) or _are_too_many(pairs) or _are_numbers(pairs))
+
+
+def _are_words(pairs: Sequence[tuple[str, str]]) -> bool:
+    """Lemmas and glosses share their spelling with the words. Punctuation may be its own tag."""
+    words = {word.casefold() for word, _ in pairs}
+    spelt = [(word.casefold(), cell.casefold()) for word, cell in pairs if cell[:1].isalpha()]
+    shared = {cell for word, cell in spelt if cell in words or (len(cell) > 2 and word[:3] == cell[:3])}
+    is_most = sum(cell in shared for _, cell in spelt) > len(spelt) / 2
+    return is_most and len(shared) > max(2, len({cell for _, cell in spelt}) / 2)
+
+
+def _are_too_many(pairs: Sequence[tuple[str, str]]) -> bool:
+    words, tags = {word for word, _ in pairs}, {tag for _, tag in pairs}
+    return len(tags) > max(_FEW, 0.8 * len(words), 0.3 * len(pairs))
+
+
+def _are_numbers(pairs: Sequence[tuple[str, str]]) -> bool:
+    return sum(bool(_FRACTION.fullmatch(tag)) for _, tag in pairs) > len(pairs) / 2
+
+
+def _are_swapped(pairs: Sequence[tuple[str, str]]) -> bool:
+    words, tags = {word for word, _ in pairs}, {tag for _, tag in pairs}
+    spelt_as_tags = [sum(bool(TAG_LIKE.fullmatch(cell)) for cell in cells) for cells in (words, tags)]
+    return len(tags) > len(words) and spelt_as_tags[0] > len(words) / 2 > spelt_as_tags[1]
+
+
+def check_tags(sentences: Sequence[Sentence], columns_chosen: bool = False) -> None:
+    """Refuse, or warn of, training sentences whose tags are not what their author meant.
+
+    If the user has chosen the columns, a doubt about them is only a warning.
+    """
+    remedy = advice("; choose the columns with {}", "token_column") + advice(" and {}", "tag_column")
+    first_use: dict[str, tuple[str, int]] = {}
+    by_file: dict[str, list[tuple[str, str]]] = {}
+    for sentence in sentences:
+        for word, tag in zip(sentence.tokens, sentence.tags, strict=True):
+            if tag is not None:
+                first_use.setdefault(normalise(tag), (sentence.file, sentence.line))
+                by_file.setdefault(sentence.file, []).append((word, normalise(tag)))
+        if len(first_use) > MAX_TAGS:
+            cause = f"over the limit of {MAX_TAGS} different tags; are they read from the right column?"
+            raise error_at(sentence.file, sentence.line, cause + remedy.replace(";", "", 1))
+    for file, pairs in by_file.items():
+        line = next(sentence.line for sentence in sentences if sentence.file == file)
+        examples = ", ".join(repr(tag) for tag in islice(dict.fromkeys(tag for _, tag in pairs), 3))
+        wrong = (
+            "the token and tag columns seem to be swapped"
+            if _are_swapped(pairs)
+            else "the tags look like words or lemmas"
+            if _are_words(pairs)
+            else None
+        )
+        if wrong and not columns_chosen:
+            raise error_at(file, line, f"{wrong} (the first tags are {examples}){remedy}")
+        if wrong or _are_too_many(pairs) or _are_numbers(pairs):
+            warn_at(file, line, f"the tags ({examples}, ...) do not look like a tag set{remedy}")
+            return
+    warn_of_slips(Counter(tag for pairs in by_file.values() for _, tag in pairs), first_use)
+
+
+def warn_of_slips(counts: Counter[str], first_use: Mapping[str, tuple[str, int]]) -> None:
+    """Name the tags of `first_use` that look like slips for the others in `counts`."""
+    if len(counts) <= MAX_TAGS:
+        for tag, cause in islice(
+            ((tag, cause) for tag, cause in _slips(counts) if tag in first_use), _SLIPS_NAMED
+        ):
+            warn_at(*first_use[tag], cause)
+
+
+def _slips(counts: Counter[str]) -> Iterator[tuple[str, str]]:
+    tags = sorted(counts, key=lambda tag: (tag not in _UNIVERSAL, -counts[tag]))
+    span_tags = [tag for tag in tags if is_span_tag(tag)]
+    among_spans = marks_spans(span_tags) and len(span_tags) > 1 and _share(span_tags, counts) >= 0.8
+    among_capitals = _share(filter(TAG_LIKE.fullmatch, tags), counts) >= 0.8
+    is_universal = 2 * len(_UNIVERSAL.intersection(tags)) >= len(tags)
+    for rank, tag in enumerate(tags):
+        meant = (usual for usual in tags[:rank] if _is_near(tag, usual, is_universal))
+        if usual := next(meant, None):
+            yield tag, f"{tag!r} and {usual!r} count as different tags"
+        elif among_spans and not is_span_tag(tag):
+            yield (
+                tag,
+                f"{tag!r} is a stray among span tags such as {OUTSIDE} and B-X, and turns off their rules",
+            )
+        elif among_capitals and counts[tag] == 1 and re.fullmatch(r"[a-z]{3,}|\d+|.* .*", tag):
+            yield tag, f"{tag!r} is used once and looks unlike the other tags; is its row a title or a note?"
+
+
+def _share(tags: Iterable[str], counts: Counter[str]) -> float:
+    return sum(counts[tag] for tag in tags) / max(counts.total(), 1)
+
+
+def _is_near(tag: str, usual: str, is_universal: bool) -> bool:
+    """Many tag sets have tags one letter apart, so that counts only among the Universal tags."""
+    typed, meant = (unicodedata.normalize("NFKC", text).casefold().rstrip(".") for text in (tag, usual))
+    if typed == meant:
+        return bool(typed)
+    if tag in _UNIVERSAL or len(meant) < 3 or abs(len(typed) - len(meant)) > 1:
+        return False
+    at = next((i for i, pair in enumerate(zip(typed, meant, strict=False)) if pair[0] != pair[1]), None)
+    typed, meant = (text[min(len(typed), len(meant)) if at is None else at :] for text in (typed, meant))
+    if len(usual) > 3 and typed[:2].isalpha() and typed == meant[1::-1] + meant[2:]:
+        return True
+    one_apart = typed[1:] in (meant, meant[1:]) or typed == meant[1:] or typed == meant[1::-1] + meant[2:]
+    return is_universal and usual in _UNIVERSAL and one_apart

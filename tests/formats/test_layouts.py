@@ -1,0 +1,195 @@
+"""The layouts that other tools export, and the guesses that must not cost a word."""
+
+import json
+import warnings
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from prgraph.errors import InputError
+from prgraph.formats import InputWarning
+
+EXPECTED = [
+    [("See", "O"), ("Lake", "B-LOC"), ("Umber", "I-LOC"), (".", "O")],
+    [("Mara", "B-PER"), ("swims", "O"), ("1/2", "O"), ("miles", "O")],
+]
+
+
+def laid_out(row, before="", after="\n", joiner="\n"):
+    return "".join(
+        before.format(s=s)
+        + joiner.join(row.format(s=s, n=n, w=w, t=t, low=w.lower()) for n, (w, t) in enumerate(sentence, 1))
+        + "\n"
+        + after
+        for s, sentence in enumerate(EXPECTED, 1)
+    )
+
+
+def as_lists(write):
+    return "".join(write([w for w, _ in sentence], [t for _, t in sentence]) + "\n" for sentence in EXPECTED)
+
+
+PLAIN = laid_out("{w}\t{t}")
+WEBANNO = (
+    "#FORMAT=WebAnno TSV 3.3\n#T_SP=x.NamedEntity|identifier|value\n\n\n#Text=See Lake Umber.\n"
+    "1-1\t0-3\tSee\t_\t_\n1-2\t4-8\tLake\t*[1]\tLOC[1]\n1-3\t9-14\tUmber\t*[1]|*[2]\tLOC[1]|PER[2]\n"
+    "1-4\t14-15\t.\t_\t_\n\n2-1\t16-20\tMara\t*\tPER\n2-2\t21-26\tswims\t_\t_\n2-3\t27-30\t1/2\t_\t_\n"
+    "2-4\t31-36\tmiles\t_\t_\n"
+)
+QUIET = {
+    "two columns named conll": ("a.conll", laid_out("{w} {t}"), {}),
+    "comments as wide as a row": ("a.conll", laid_out("{w} _ _ {t}", "# id a{s} domain=en\n"), {}),
+    "comments with a tab": ("a.conll", laid_out("{w} _ _ {t}", "# id a{s}\tdomain=en\n"), {}),
+    "prose comments": ("a.tsv", laid_out("{w}\t{t}", "# from the second tape\n"), {}),
+    "numbered rows": ("a.tsv", laid_out("{n}\t{w}\t{t}", "#\tsource\t[{s}]\n"), {}),
+    "numbered rows, no empty lines": ("a.tsv", laid_out("{n}\t{w}\t{low}\t{t}", after=""), {}),
+    "sentence numbers": ("a.tsv", laid_out("{s}\t{n}\t{w}\t{t}", after=""), {}),
+    "markup": ("a.vert", '<doc id="1">\n' + laid_out("{w}\t{t}", "<s>\n", "</s>\n") + "</doc>", {}),
+    "chunks": (
+        "a.tsv",
+        laid_out("1.{n}\t{w}\t{t}", "<Sentence id='{s}'>\n1\t((\tNP\n", "\t))\n</Sentence>\n"),
+        {},
+    ),
+    "document start": ("a.tsv", "-DOCSTART- -DOCSTART- O\n" + laid_out("{w} N {t}"), {}),
+    "ranges in a sheet": (
+        "a.csv",
+        "sent,id,form,tag\n" + laid_out("{s},{n},{w},{t}", "{s},1-2,both,_\n", ""),
+        {},
+    ),
+    "sheet with no header": ("a.csv", laid_out("{s};{w};{t}", after=""), {}),
+    "conllu plus": ("a.conllu", "# global.columns = FORM UPOS LEMMA\n" + laid_out("{w}\t{t}\t{low}"), {}),
+    "conllu plus, by name": (
+        "a.conllup",
+        "# global.columns = ID FORM UPOS X:NE\n" + laid_out("{n}\t{w}\tX\t{t}"),
+        {"tag_column": "x:ne"},
+    ),
+    "conllu, by number": ("a.conllu", laid_out("{n}\t{w}\t_\tX\t_\t{t}\t_\t_\t_\t_"), {"tag_column": 6}),
+    "by number": ("a.txt", laid_out("{t} x {w}"), {"token_column": 3, "tag_column": "1", "format": "tsv"}),
+    "tag first": ("a.tsv", laid_out("{t}\t{w}"), {"tag_column": 1}),
+    "token last": ("a.tsv", laid_out("{t}\t{w}"), {"token_column": 2}),
+    "by name": (
+        "a.csv",
+        "Wort,Art,tag\n" + laid_out("{w},{t},x"),
+        {"token_column": "wort", "tag_column": "Art"},
+    ),
+    "header and number": ("a.tsv", "word\tpos\tner\n" + laid_out("{w}\tX\t{t}"), {"tag_column": 3}),
+    "joined by a bar": ("a.iob", laid_out("{w}|N|{t}", after="", joiner=" "), {}),
+    "joined by a slash": ("a.txt", laid_out("{w}/{t}", after="", joiner=" "), {"format": "inline"}),
+    "python lists": ("a.csv", "tokens,tags\n" + as_lists(lambda w, t: f'"{w}","{t}"'), {}),
+    "numpy lists": ("a.tsv", "tokens\ttags\n" + as_lists(lambda w, t: f"{w}\t{t}".replace(",", "")), {}),
+    "spaced lists": ("a.csv", "words,labels\n" + as_lists(lambda w, t: f"{' '.join(w)},{' '.join(t)}"), {}),
+    "json keys": (
+        "a.jsonl",
+        as_lists(lambda w, t: json.dumps({"x": w, "y": t})),
+        {"token_column": "x", "tag_column": "y"},
+    ),
+    "offsets": (
+        "a.jsonl",
+        '{"text": "See Lake Umber.", "label": [[4, 14, "LOC"]]}\n'
+        '{"text": "Mara swims 1/2 miles", "entities": [{"start": 0, "end": 4, "label": "PER"}]}\n',
+        {"keep_whole": ["1/2"]},
+    ),
+    "webanno": ("a.tsv", WEBANNO, {}),
+}
+WARNED = {
+    "lemma last": ("a.tsv", laid_out("{w}\t{t}\t{low}"), {}, "read from column 2"),
+    "nested tags": ("a.tsv", laid_out("{n}\t{w}\t{t}\tO"), {}, "read from column 3"),
+    "title": ("a.tsv", "Field notes\t\n" + PLAIN, {}, "'Field notes' is taken for a title"),
+    "titles apart": ("a.tsv", "Notes\t\nMay 2024\t\n\t\n" + PLAIN, {}, "rows are read from line 4"),
+    "foreign header": ("a.csv", "Wort,Art\n" + laid_out("{w},{t}"), {"token_column": 1}, "'Wort Art'"),
+    "slashes in .txt": ("a.txt", laid_out("{w}/{t}", after="", joiner=" "), {}, "word/TAG"),
+    "no extension": ("eng.train", laid_out("{w} {t}"), {}, "looks like columns"),
+}
+
+
+@pytest.mark.parametrize(("name", "content", "options"), QUIET.values(), ids=QUIET)
+def test_layouts(read, name, content, options):
+    assert read(name, content, **options) == EXPECTED
+
+
+@pytest.mark.parametrize(("name", "content", "options", "message"), WARNED.values(), ids=WARNED)
+def test_a_guess_is_announced(read, name, content, options, message):
+    with pytest.warns(InputWarning, match=message):
+        assert read(name, content, **options) == EXPECTED
+
+
+@pytest.mark.parametrize("row", ["Word\tNE", "form\tPOS", "-DOCSTART-\tO", "#\tO", "<s>\tO", "#x\tnew"])
+@pytest.mark.parametrize("line", [1, 3, 5])
+def test_a_token_that_resembles_something_else_is_kept(read, row, line):
+    lines = PLAIN.split("\n")
+    lines.insert(line, row)
+    expected = [tuple(line.split("\t")) for line in lines if line]
+    assert sum(read("a.tsv", "\n".join(lines)), []) == expected
+
+
+@pytest.mark.parametrize("tokenize", [False, True])
+@pytest.mark.parametrize("text", ["We watch TV.\nIt is OK.\n", "Hello BOB\nBye ANN\n", "Say a/b or c/d\n"])
+@pytest.mark.filterwarnings("ignore:.*untokenised")
+def test_text_is_not_taken_for_columns(read, text, tokenize):
+    tokens = [token for sentence in read("a.txt", text, tokenize=tokenize) for token, _ in sentence]
+    assert "".join(tokens) == "".join(text.split())
+
+
+def test_numbers_as_tags_in_a_txt_file(read):
+    with pytest.warns(InputWarning, match="looks like columns"):
+        sentences = read("a.txt", "Vi 0\nsåg 0\nUme LOC\n\n" * 4)
+    assert sentences == [[("Vi", "0"), ("såg", "0"), ("Ume", "LOC")]] * 4
+
+
+def test_spans_by_offset_cut_tokens_and_hold_sentences_together(read):
+    record = {"text": "St. Orvi-bound ships sank. Sad.", "label": [[0, 8, "LOC"], [4, 8, "PER"]]}
+    with pytest.warns(InputWarning, match="overlap"):
+        first, second = read("a.jsonl", json.dumps(record))
+    assert first[:4] == [("St", "B-LOC"), (".", "I-LOC"), ("Orvi", "I-LOC"), ("-bound", "O")]
+    assert second == [("Sad", "O"), (".", "O")]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        ("a.tsv", PLAIN, {"tag_column": 5}, "there is no column 5"),
+        ("a.tsv", PLAIN, {"tag_column": "ner"}, "no header names the column 'ner'"),
+        ("a.tsv", PLAIN, {"tag_column": 0}, "number from 1"),
+        ("a.conllu", "1\ta" + "\t_" * 8, {"tag_column": "ner"}, "choose from FORM LEMMA"),
+        ("a.iob", "a|O b|O c|O d|O e|O f\n", {}, r"line 1: 'f' is not written as word\|TAG"),
+        ("a.csv", "tokens,tags\n\"['a', 'b']\",\"[0, 1]\"", {}, "line 2: .*not class numbers"),
+        ("a.jsonl", '{"text": "Hi", "label": [[0, 9, "X"]]}', {}, "line 1: the offsets 0 to 9"),
+        ("a.tsv", WEBANNO.replace("identifier", "kind"), {}, r"WebAnno.*4 \(kind\), 5 \(value\)"),
+    ],
+)
+def test_refusals(read, name, content, options, message):
+    with pytest.raises(InputError, match=message):
+        read(name, content, **options)
+
+
+TRICKY = "hen Word form token # #x ## <s> </s> <unk> -DOCSTART- 1 2 3-4 1.1 (( )) _ a/b = TV OK. ['a'] sep="
+tokens = st.sampled_from(TRICKY.split())
+tags = st.sampled_from(["NOUN", "NE", "POS", "O", "noun", "0", "_"])
+WRITERS = {
+    "tabs.tsv": lambda rows: "".join(f"{token}\t{tag}\n" for token, tag in rows) + "\n",
+    "spaces.conll": lambda rows: "".join(f"{token} {tag}\n" for token, tag in rows) + "\n",
+    "wide.txt": lambda rows: "".join(f"{token}\tx\t{tag}\n" for token, tag in rows) + "\n",
+    "a.csv": lambda rows: "".join(f"{token},{tag}\n" for token, tag in rows) + "\n",
+    "a.conllu": lambda rows: (
+        "".join(f"{n}\t{w}\t_\t{t}" + "\t_" * 6 + "\n" for n, (w, t) in enumerate(rows, 1)) + "\n"
+    ),
+    "a.jsonl": lambda rows: json.dumps({"tokens": [token for token, _ in rows]}) + "\n",
+    "a.iob": lambda rows: " ".join(f"{token}|{tag}" for token, tag in rows) + "\n",
+    "raw.txt": lambda rows: " ".join(token for token, _ in rows) + "\n",
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+@settings(max_examples=60, suppress_health_check=list(HealthCheck))
+@given(content=st.lists(st.lists(st.tuples(tokens, tags), min_size=1, max_size=5), min_size=1, max_size=4))
+def test_every_token_is_kept_unless_the_user_is_told(read, name, content):
+    # A first row may rightly be taken for a header, and a lone -DOCSTART- is no token.
+    content = [[("hen", "NOUN"), ("hen", "NOUN")], *(rows + [("end", "O")] for rows in content)]
+    with warnings.catch_warnings(record=True, action="always") as told:
+        try:
+            sentences = read(name, "".join(map(WRITERS[name], content)))
+        except InputError:
+            return
+    kept = [[token for token, _ in rows] for rows in sentences]
+    assert kept == [[token for token, _ in rows] for rows in content] or (told and name.endswith(".txt"))
