@@ -5,10 +5,13 @@ from snakemake.utils import min_version
 
 min_version("9.0")
 
+# Not `workflow.basedir`, which differs when workflow/Snakefile includes this file.
+ROOT = Path(workflow.snakefile).resolve().parent
+
 # Snakemake would merge this beneath a --configfile, and its shortcuts would leak into every other run.
 if not workflow.overwrite_configfiles:
 
-    configfile: Path(workflow.basedir, "config", "config.yaml")
+    configfile: ROOT / "config" / "config.yaml"
 
 
 include: "workflow/rules/common.smk"

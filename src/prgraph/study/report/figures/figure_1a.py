@@ -21,6 +21,7 @@ def draw_figure_1a(errors: pd.DataFrame, corpora: pd.DataFrame) -> Figure:
         published += with_average(pd.Series([ERRORS[language, method] for language in means.index]))
     marks = axes.scatter(places, published, 13, "white", marker="D", edgecolor=INK, linewidth=0.7, zorder=3)
     if len(means) == 1:
+        axes.set_xlim(-0.5, 0.5)
         marks.set_sizes([24])
         for place, ours, theirs in zip(places, means[methods].iloc[0], published, strict=True):
             text = f"{ours:.2f}\npaper {theirs:.2f}"
