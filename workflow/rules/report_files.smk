@@ -1,5 +1,4 @@
 # Which measured and derived files a config has. Functions only.
-from importlib.util import find_spec
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
@@ -8,7 +7,6 @@ from prgraph.errors import InputError
 from prgraph.study.report.outline import Outline
 from prgraph.study.report.registry import REPORTS, reports_of
 from prgraph.study.report.schema import MEASURED
-from prgraph.study.sources import imported_modules
 
 OUTLINE = Outline.planned(config, PLAN.runs)
 
@@ -30,10 +28,9 @@ def report_files():
 
 
 def report_code(entry):
-    files = [Path(find_spec(path.partition(":")[0]).origin) for path in (entry.dotted_path, entry.kind.save)]
-    code = {Path(module) for file in files for module in (file, *imported_modules(file))}
-    data = [path for module in code if (path := module.with_suffix(".csv")).exists()]
-    return sorted({*modules("report/render.py"), *map(str, [*code, *data])})
+    """The modules behind one report, and the data files that are named after them."""
+    code = modules("report/render.py", *(path.split(":")[0] for path in (entry.dotted_path, entry.kind.save)))
+    return code + [str(data) for module in code if (data := Path(module).with_suffix(".csv")).exists()]
 
 
 def published_tables(wildcards):

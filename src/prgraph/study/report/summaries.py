@@ -4,31 +4,15 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from prgraph.methods.registry import WORKFLOW_METHODS
 from prgraph.study.report.paper import paper_languages, published_gain
 from prgraph.study.report.schema import HANDWRITING
-
-METHODS = (
-    "gp",
-    "gp_crf",
-    "crf",
-    "crf_tuned",
-    "self_training",
-    "alternating",
-    "joint_one_round",
-    "joint",
-    "joint_cv",
-    "joint_q",
-    "crfsuite",
-    "crf_plus",
-    "joint_plus",
-    "joint_encoder",
-)
 
 
 def in_method_order(methods: Iterable[str]) -> list[str]:
     """The distinct methods: built-in ones in a fixed order, then users' variants as they come."""
     present = dict.fromkeys(methods)
-    return [name for name in METHODS if name in present] + [name for name in present if name not in METHODS]
+    return [name for name in dict.fromkeys([*WORKFLOW_METHODS, *present]) if name in present]
 
 
 def per_language(runs: pd.DataFrame, column: str = "error", statistic: str = "mean") -> pd.DataFrame:
