@@ -48,18 +48,15 @@ def tabulate_comparisons(errors: pd.DataFrame, corpora: pd.DataFrame) -> Documen
                 cells = [_cells(row, titles) for row in rows]
                 sections.append(Section(f"{method} against {baseline}, {setting}", header, cells))
     note = _NOTE + tuning_note(corpora, errors["language"])
-    return Document(
-        sections,
-        note if sections else "This run has no pair of methods to compare.",
-        pd.DataFrame(records, columns=_COLUMNS),
-    )
+    numbers = pd.DataFrame(records, columns=_COLUMNS)
+    # Further digits of a tail's area would depend on how SciPy computes it.
+    numbers["p_value"] = numbers["p_value"].map(lambda value: float(f"{value:.3g}"))
+    return Document(sections, note if sections else "This run has no pair of methods to compare.", numbers)
 
 
 def _compare(pairs: pd.DataFrame, tuned: set[str]) -> list[dict[str, Any]]:
     def row(scope: str, language: str, part: pd.DataFrame, gain: Gain) -> dict[str, Any]:
         means = part.groupby("language")[["baseline_error", "error"]].mean().mean()
-        # Further digits of a tail's area vary with the version of SciPy.
-        gain = gain._replace(p_value=float(f"{gain.p_value:.3g}"))
         return {"scope": scope, "language": language, **means, **gain._asdict()}
 
     rows = [
