@@ -68,6 +68,17 @@ def test_a_closed_pipe_ends_quietly():
         assert (process.stderr.read(), process.wait()) == (b"", 1)
 
 
+def test_help_loads_no_numerical_library():
+    script = (
+        "import sys; from prgraph.cli import commands, main\n"
+        "for command in ['', *commands.COMMANDS]: main([*command.split(), '--help'])\n"
+        "print(*sys.modules, file=sys.stderr)"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert "--tag-column" in result.stdout
+    assert not {"numpy", "numba", "scipy", "sklearn", "openpyxl"}.intersection(result.stderr.split())
+
+
 def test_sigterm_leaves_no_temporary_file(run, model, monkeypatch):
     def terminate(*_, **__):
         assert signal.getsignal(signal.SIGTERM) != signal.SIG_DFL

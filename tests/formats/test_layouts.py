@@ -114,6 +114,11 @@ def test_a_guess_is_announced(read, name, content, options, message):
         assert read(name, content, **options) == EXPECTED
 
 
+def test_a_last_column_of_notes_is_doubted(read):
+    with pytest.warns(InputWarning, match="column 2 looks more like"):
+        read("a.tsv", laid_out("{w}\t{t}\tsure"))
+
+
 @pytest.mark.parametrize("row", ["Word\tNE", "form\tPOS", "-DOCSTART-\tO", "#\tO", "<s>\tO", "#x\tnew"])
 @pytest.mark.parametrize("line", [1, 3, 5])
 def test_a_token_that_resembles_something_else_is_kept(read, row, line):

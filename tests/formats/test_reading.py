@@ -129,6 +129,8 @@ REFUSED = [
     ("a.jsonl", '{"tokens": ["\\ud83d"]}', "line 1: .*half of a character"),
     ("a.dat", "Hens peck .\n", "give format="),
     ("a.xlsx", b"PK\3\4", "not an XLSX workbook"),
+    ("a.json", '[\n{"data": 1}]', "line 1: this is one JSON document"),
+    ("a.tsv", "a " * 20_000, "line 1: .*limit of 16,384 columns"),
     ("a.ods", b"PK\3\4", "save it as XLSX or CSV"),
     ("a.ann", "T1\tLOC 0 4\tOrvi", "brat.*export CoNLL"),
     ("a.tsv.gz", TSV, "line 1: the file is not gzip"),

@@ -54,6 +54,8 @@ def test_bad_lexicon(file, content, message):
 def test_a_lexicon_may_bring_new_tags(file):
     expected = {"the": {"DET"}, "form": {"NE"}, "bark": {"NOUN", "VERB"}}
     assert read_lexicon(file("a.txt", "the,DET\nform,NE\nbark,NOUN,VERB\n")) == expected
+    with pytest.raises(InputError, match="swapped"):
+        read_lexicon(file("a.txt", "NOUN hen\nNOUN cow\nVERB run\n"))
     with pytest.warns(InputWarning, match="a.txt, line 2: 'VREB' and 'VERB'"):
         read_lexicon(file("a.txt", "red ADJ\nrun VREB\n"), tagset=TAGSET)
 

@@ -55,7 +55,7 @@ pairs = st.tuples(cells, st.none() | cells.filter(lambda tag: tag != "_" and " "
 
 
 @pytest.mark.parametrize("format", OUTPUT_FORMATS)
-@pytest.mark.filterwarnings("ignore:.*as a formula")
+@pytest.mark.filterwarnings("ignore:.*a spreadsheet would")
 @settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck))
 @given(content=st.lists(st.lists(pairs, min_size=1, max_size=4), min_size=1, max_size=3))
 @example(content=[[('","', None), ('""""', "X"), ('"a"', '"b"'), ('""', None)]])
@@ -148,6 +148,11 @@ def test_a_formula_keeps_its_spelling_and_is_reported_once(read, token):
     assert len(caught) == 1
 
 
+def test_csv_keeps_a_numeral_s_spelling_and_says_that_a_spreadsheet_would_not(read):
+    with pytest.warns(InputWarning, match="'007' as a number.*to='xlsx'"):
+        assert '"007"' in written(read("a.txt", "Room 12 or 007"), "csv")
+
+
 def validation_errors(text):
     report = io.StringIO()
     Validator(lang="ud", level=1, output=report).validate_file_handle(io.StringIO(text))
@@ -233,6 +238,7 @@ def test_a_corrected_machine_tag_counts_as_checked(read):
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
+@pytest.mark.filterwarnings("ignore:.*a spreadsheet would")
 def test_a_sheet_keeps_ids_and_spacing(read, format):
     text = written(read("a.txt", "Yes, 007 = 1/2. 雨了。好。", tokenize=True), "conllu")
     sheet = written(read("a.conllu", text), format, warn_of_losses=True)

@@ -8,7 +8,6 @@ import click
 
 from prgraph.cli import options
 from prgraph.cli.output import check_output, open_output
-from prgraph.cli.report import build_report, format_report
 from prgraph.cli.tagging import as_in_training, load_tagger, tag_sentences
 from prgraph.cli.terminal import counted
 from prgraph.cli.training_data import no_tags_error, tagset_of
@@ -25,6 +24,8 @@ from prgraph.formats.messages import warn
 @options.threads
 def evaluate(model: str, gold: str, as_json: bool, lexicon: str | None, threads: int, **reading: Any) -> None:
     """Score MODEL against the tags in GOLD."""
+    from prgraph.cli.report import build_report, format_report
+
     check_output("-")
     tagger = load_tagger(model, threads, lexicon, reading["encoding"])
     reading = as_in_training(tagger) | options.given(reading)

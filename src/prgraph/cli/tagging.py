@@ -52,7 +52,7 @@ def tag_sentences(
             raise
         for sentence, result in zip(chunk, results, strict=True):
             tagged = without_confidences(sentence)
-            kept = sentence.tags if keep_tags else [None] * len(sentence.tags)
+            kept: list[str | None] = sentence.tags if keep_tags else [None] * len(sentence.tags)
             if sentence.machine_tags:  # The file tells the two kinds apart, so its copy does too.
                 tagged.tags, tagged.machine_tags = kept, list(result.tags)
             else:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from prgraph.characters import normalise, printable
-from prgraph.cli import cross_validation, options
+from prgraph.cli import options
 from prgraph.cli.output import check_output, naming
 from prgraph.cli.terminal import stage_bar
 from prgraph.cli.training_data import read_labelled, read_raw, tagset_of
@@ -102,6 +102,8 @@ def train(
         raise click.UsageError("a model cannot go to standard output; give -o a file name")
     method = method or (_ENCODER_METHOD if encoder else DEFAULT_METHOD)
     check_output(output, [*labelled, *unlabelled, lexicon, vectors])
+
+    from prgraph.cli import cross_validation
 
     reading = {"column": "upos", "language": language} | options.given(reading)
     encoding = reading["encoding"]

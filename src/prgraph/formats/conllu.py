@@ -13,14 +13,15 @@ from prgraph.formats.sentence import GAP, MACHINE_TAG, Sentence
 
 FIELDS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 ID, FORM, LEMMA, DEPS, MISC = 0, 1, 2, 8, 9
+_PLACES = {field: index for index, field in enumerate(FIELDS)}
 DECLARED_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 _SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)\s*")
 
 
 def get_field(row: list[str], field: str) -> str | None:
     """A field is one of the ten columns, or else an attribute in MISC."""
-    if field in FIELDS:
-        return row[FIELDS.index(field)]
+    if field in _PLACES:
+        return row[_PLACES[field]]
     if field + "=" not in row[MISC]:
         return None
     items = (item.partition("=") for item in row[MISC].split("|"))
@@ -28,8 +29,8 @@ def get_field(row: list[str], field: str) -> str | None:
 
 
 def set_field(row: list[str], field: str, value: str | None) -> None:
-    if field in FIELDS:
-        row[FIELDS.index(field)] = value or GAP
+    if field in _PLACES:
+        row[_PLACES[field]] = value or GAP
     elif get_field(row, field) != value:
         kept = [item for item in row[MISC].split("|") if item != GAP and item.partition("=")[0] != field]
         row[MISC] = "|".join([*kept, f"{field}={value}"] if value else kept) or GAP
@@ -76,7 +77,7 @@ def read_conllu(lines: Lines, name: str, format: str, choices: Choices) -> Itera
                 sentence.conllu_rows.append([comment])
             continue
         row = _standard_row(cells, names, len(sentence.tokens) + 1, name, number)
-        space = get_field(row, "SpaceAfter") != "No"
+        space = "SpaceAfter=No" not in row[MISC]
         if "-" in row[ID]:
             last_of_range, space_after_range = int(row[ID].partition("-")[2]), space
         elif row[ID].isdigit():

@@ -24,7 +24,7 @@ def read_jsonl(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
         record = _parse(line, name, number)
         token_key = _key(record, "token", choices.token_column, TOKEN_NAMES, name, number)
         tokens = record[token_key] if token_key else None
-        text_key = token_key if choices.token_column and isinstance(tokens, str) else "text"
+        text_key = token_key if token_key and choices.token_column and isinstance(tokens, str) else "text"
         is_listed = isinstance(tokens, list) and not any(isinstance(token, dict) for token in tokens)
         if not is_listed and isinstance(record.get(text_key), str):
             yield from _read_text(record, text_key, choices, name, number)
@@ -57,6 +57,9 @@ def _read_text(
 
 
 def _parse(line: str, name: str, number: int) -> dict[str, Any]:
+    if number == 1 and re.match(r"\s*(\[\s*(\{|$)|\{\s*$)", line):
+        cause = "this is one JSON document, as Label Studio exports; export CoNLL, or JSON Lines"
+        raise error_at(name, number, f"{cause}: {_SHAPE}")
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:

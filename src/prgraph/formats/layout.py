@@ -11,7 +11,7 @@ from prgraph.formats.messages import advice, count_of, error_at, warn_at
 from prgraph.formats.names import SENTENCE_NAMES, TOKEN_NAMES, find, matching, tag_names
 from prgraph.formats.sentence import GAP
 from prgraph.formats.sheets import TITLE_ROWS
-from prgraph.formats.tag_checks import TAG_LIKE, looks_like_tags
+from prgraph.formats.tag_checks import TAG_LIKE, looks_like_tags, spelt_as_tags
 
 Sample = list[tuple[int, list[str]]]
 ROW_ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
@@ -249,11 +249,15 @@ def _tag_by_look(
         for index in range(token + 1, last + 1)
         if looks_like_tags(columns[token], columns[index]) and not all(map(ROW_ID.fullmatch, columns[index]))
     ]
+    remedy = advice("; choose another with {}", "tag_column")
     if not fitting or (not is_numbered and (last in fitting or set(columns[last]) <= {"", GAP})):
+        if last in fitting and all(columns[last]) and not spelt_as_tags(columns[last]):
+            for index in [index for index in fitting if spelt_as_tags(columns[index])][:1]:
+                cause = f"tags are read from the last column, though column {index + 1} looks more like them"
+                warn_at(name, line, cause + remedy)
         return last
     chosen = fitting[:2][-1] if choices.column == "xpos" else fitting[0] if is_numbered else fitting[-1]
     if len(fitting) > 1 or not is_numbered:
         examples = ", ".join(list(dict.fromkeys(columns[chosen]))[:3])
-        remedy = advice("; choose another with {}", "tag_column")
         warn_at(name, line, f"tags are read from column {chosen + 1} ({examples}){remedy}")
     return chosen

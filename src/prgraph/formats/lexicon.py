@@ -13,7 +13,7 @@ from prgraph.formats.messages import display_name, error_at, warn_at
 from prgraph.formats.names import TAG_NAMES, TOKEN_NAMES, matching
 from prgraph.formats.sentence import GAP
 from prgraph.formats.sheets import TITLE_ROWS, Date, csv_rows, read_sheet
-from prgraph.formats.tag_checks import warn_of_slips
+from prgraph.formats.tag_checks import are_swapped, warn_of_slips
 from prgraph.limits import MAX_TAG_CHARACTERS, MAX_TAGS
 from prgraph.storage import StrPath
 
@@ -60,6 +60,9 @@ def read_lexicon(
         lexicon.setdefault(normalise(word), set()).update(allowed)
     if not lexicon:
         raise InputError(f"{name}: the lexicon is empty")
+    pairs = [(word, tag) for word, tags in lexicon.items() for tag in tags]
+    if len(first_use) > 2 and are_swapped(pairs):
+        raise error_at(name, rows[0][0], "the columns seem to be swapped; a word comes before its tags")
     counts = Counter(tag for tags in lexicon.values() for tag in tags)
     counts.update(dict.fromkeys(tagset, len(lexicon)))  # So that a slip is blamed on the new tag.
     warn_of_slips(counts, first_use)

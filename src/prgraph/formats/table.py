@@ -15,6 +15,7 @@ from prgraph.formats.messages import count_of, error_at, warn_at
 from prgraph.formats.records import holds_lists, sentence_from_cells
 from prgraph.formats.sentence import Sentence
 from prgraph.formats.sheets import Date
+from prgraph.limits import MAX_COLUMNS
 
 _REMEMBERED_IDS = 10_000  # Enough to notice a sorted sheet, without memory that grows with the file.
 _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#DIV/0!"}
@@ -40,6 +41,9 @@ def read_table(
     if first is None:
         return
     sample, rows = peek(chain([first], rows))
+    for number, cells in sample:
+        if len(cells) > MAX_COLUMNS:
+            raise error_at(name, number, f"the row is over the limit of {MAX_COLUMNS:,} columns")
     layout = find_layout(sample, name, choices, is_sheet=asides is None)
     header = list(layout.header)
     # The header is repeated where two sheets were joined.
@@ -196,10 +200,8 @@ def _columns(identifier: str, sentence: Sentence) -> dict[str, list[str]]:
     if sentence.machine_tags:
         columns["machine_tag"] = [mark or "" for _, mark in pairs]
     if sentence.confidences is not None:
-        for name, values in zip(
-            _CONFIDENCES, (sentence.confidences, [sentence.confidence] * length), strict=True
-        ):
-            columns[name] = [f"{value:.4g}" for value in values]
+        columns[_CONFIDENCES[0]] = [f"{value:.4g}" for value in sentence.confidences]
+        columns[_CONFIDENCES[1]] = [f"{sentence.confidence:.4g}"] * length
     if not all(sentence.space_after):
         columns["space_after"] = ["" if space else "no" for space in sentence.space_after]
     for index, cells in enumerate(zip(*sentence.other_cells, strict=True)):

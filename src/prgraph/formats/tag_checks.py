@@ -21,12 +21,14 @@ _FEW = 20
 _SLIPS_NAMED = 10
 
 
+def spelt_as_tags(cells: Sequence[str]) -> bool:
+    return sum(bool(TAG_LIKE.fullmatch(cell)) for cell in cells) >= 0.6 * len(cells)
+
+
 def plainly_tags(cells: Sequence[str]) -> bool:
     """Whether cells that could as well be running words are spelt like tags, or repeat as only tags do."""
-    if sum(bool(TAG_LIKE.fullmatch(cell)) for cell in cells) >= 0.6 * len(cells):
-        return True
     mostly_words = sum(cell[:1].isalnum() for cell in cells) >= 0.6 * len(cells)
-    return mostly_words and len(cells) >= 10 and len(set(cells)) <= len(cells) / 2
+    return spelt_as_tags(cells) or (mostly_words and len(cells) >= 10 and len(set(cells)) <= len(cells) / 2)
 
 
 def looks_like_tags(words: Sequence[str], cells: Sequence[str]) -> bool:
@@ -52,10 +54,9 @@ def _are_numbers(pairs: Sequence[tuple[str, str]]) -> bool:
     return sum(bool(_FRACTION.fullmatch(tag)) for _, tag in pairs) > len(pairs) / 2
 
 
-def _are_swapped(pairs: Sequence[tuple[str, str]]) -> bool:
+def are_swapped(pairs: Sequence[tuple[str, str]]) -> bool:
     words, tags = {word for word, _ in pairs}, {tag for _, tag in pairs}
-    spelt_as_tags = [sum(bool(TAG_LIKE.fullmatch(cell)) for cell in cells) for cells in (words, tags)]
-    return len(tags) > len(words) and spelt_as_tags[0] > len(words) / 2 > spelt_as_tags[1]
+    return len(tags) > len(words) and spelt_as_tags(list(words)) and not spelt_as_tags(list(tags))
 
 
 def check_tags(sentences: Sequence[Sentence], columns_chosen: bool = False) -> None:
@@ -79,7 +80,7 @@ def check_tags(sentences: Sequence[Sentence], columns_chosen: bool = False) -> N
         examples = ", ".join(repr(tag) for tag in islice(dict.fromkeys(tag for _, tag in pairs), 3))
         wrong = (
             "the token and tag columns seem to be swapped"
-            if _are_swapped(pairs)
+            if are_swapped(pairs)
             else "the tags look like words or lemmas"
             if _are_words(pairs)
             else None

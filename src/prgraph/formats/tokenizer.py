@@ -30,6 +30,7 @@ _ALWAYS_WHOLE = regex.compile(
     r"|\.{2,}|-{2,}",
     regex.V1,
 )
+_PLAIN_WORD = regex.compile(rf"{_LETTER}+", regex.V1)
 _WORD_AND_STOP = regex.compile(rf"(?<![{_LETTER}.])\p{{L}}[\p{{L}}\p{{M}}.]{{0,9}}\.(?=\s)", regex.V1)
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}[\p{Pe}\p{Pf}\p{Pi}\"']*$")
 _SENTENCE_MARK = regex.compile(r"\p{Sentence_Terminal}")
@@ -58,7 +59,9 @@ def kept_whole(sentences: Sequence[Sequence[str]]) -> list[str]:
     parts = {
         token: pieces
         for token in whole
-        if len(token) <= _LONGEST_KEPT and len(pieces := plain.words(token)) > 1
+        if len(token) <= _LONGEST_KEPT
+        and not _PLAIN_WORD.fullmatch(token)
+        and len(pieces := plain.words(token)) > 1
     }
     openings = {pieces[:2] for pieces in parts.values()}
     lengths = set(map(len, parts.values()))

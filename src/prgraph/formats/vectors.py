@@ -121,8 +121,8 @@ def _parse(rows: list[_Row], odd: _OddRows) -> "Iterator[tuple[str, np.ndarray]]
             wrong = next((cell for cell in _cells(rows[0].numbers) if not _NUMBER.fullmatch(cell)), "")
             odd.skip(rows[0].line, f"{wrong[:20]!r} is not a number such as -0.25")
         return
-    for row, vector, is_finite in zip(rows, matrix, np.isfinite(matrix).all(axis=1), strict=True):
-        if is_finite:
+    for row, vector in zip(rows, matrix, strict=True):
+        if np.isfinite(vector).all():
             yield row.word, vector
         else:
             odd.skip(row.line, "the vector holds NaN or an infinite value")

@@ -20,6 +20,12 @@ from prgraph.formats.sheets import FORMULA, write_csv, write_xlsx
 
 _SHEETS = ("csv", "xlsx")
 _BREAKS_A_ROW = re.compile(r"[\t\n\r\0]|^[\s\ufeff]|\s$")
+_CHANGED_BY_SPREADSHEETS = {
+    "tsv": (re.compile(f'"?(?:{FORMULA.pattern})'), "a formula"),
+    "csv": (re.compile(r"([0+]\d+|\d+[/:-]\d+|\d{16,})$"), "a number or a date"),
+}
+_ID_LETTERS = "bcdfghjklmnpqrst"
+_PLAIN_ID = re.compile(f"([{_ID_LETTERS}]{{5}}-)?")  # Before a sentence's number, it says nothing more.
 # Few would miss these in a copy, so they count only when the output replaces the input.
 _SLIGHT = {
     "spacing",
@@ -55,11 +61,11 @@ def write_sentences(
         case "jsonl":
             stream.writelines(map(format_jsonl, sentences))
         case "tsv":
-            stream.writelines(map(format_columns, _warning_of_formulas(sentences)))
+            stream.writelines(map(format_columns, _warning_of_changes(sentences, format)))
         case "conllu":
             stream.writelines(_conllu(sentences, column))
         case "csv":
-            write_csv(stream, table.table_rows(_identified(sentences)))
+            write_csv(stream, table.table_rows(_identified(_warning_of_changes(sentences, format))))
         case "xlsx":
             write_xlsx(stream.buffer, table.table_rows(_identified(sentences)))
 
@@ -80,7 +86,7 @@ def _identified(sentences: Iterable[Sentence], joiner: str = " ") -> Iterator[tu
     for number, sentence in enumerate(sentences, 1):
         if not prefix:
             checksum = zlib.crc32(normalise(" ".join(sentence.tokens)).encode(errors="replace"))
-            prefix = "".join("bcdfghjklmnpqrst"[checksum >> 4 * place & 15] for place in range(5))
+            prefix = "".join(_ID_LETTERS[checksum >> 4 * place & 15] for place in range(5))
         identifier = normalise(joiner.join((sentence.identifier or "").split()))
         while identifier in given:
             identifier += f"-{number}"
@@ -112,18 +118,16 @@ def _writable(sentences: Iterable[Sentence], format: str) -> Iterator[Sentence]:
         yield sentence
 
 
-def _warning_of_formulas(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Escaping them would change the word for every other reader of the file, so the user is told instead."""
-    formula = None
+def _warning_of_changes(sentences: Iterable[Sentence], format: str) -> Iterator[Sentence]:
+    """Escaping would change the word for every other reader of the file, so the user is told instead."""
+    pattern, change = _CHANGED_BY_SPREADSHEETS[format]
+    found = None
     for sentence in sentences:
         cells = chain(sentence.tokens, filter(None, sentence.tags), *sentence.other_cells)
-        if not formula and (formula := next((c for c in cells if FORMULA.match(c.removeprefix('"'))), None)):
+        if not found and (found := next(filter(pattern.match, cells), None)):
             remedy = "import the output's columns as text" + advice(", or use {}", "to", "xlsx")
-            warn_at(
-                sentence.file,
-                sentence.line,
-                f"a spreadsheet would run {formula[:40]!r} as a formula; {remedy}",
-            )
+            cause = f"a spreadsheet would take {found[:40]!r} as {change}; {remedy}"
+            warn_at(sentence.file, sentence.line, cause)
         yield sentence
 
 
@@ -148,7 +152,7 @@ def _losses(sentence: Sentence, number: int, format: str, column: str) -> Iterat
     if format != "conllu":
         yield from _conllu_losses(sentence, sentence.conllu_field or column.upper())
     if format in ("tsv", "jsonl"):
-        if sentence.identifier not in (None, str(number)):
+        if sentence.identifier and not _PLAIN_ID.fullmatch(sentence.identifier.removesuffix(str(number))):
             yield "sentence ids"
         if not all(sentence.space_after) and "text" not in sentence.other_keys:
             yield "spacing"
