@@ -136,6 +136,18 @@ def test_text_is_not_taken_for_columns(read, text, tokenize):
     assert "".join(tokens) == "".join(text.split())
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "the\tart\ncat\tnn\nsat\tvv\nWord\tNE\n",
+        "1\tnum\n2\tnum\n3\tnum\n",
+        "1\t0.5\t0.2\tX\n2\t0.4\t0.2\tX\n",
+    ],
+)
+def test_short_files_keep_their_first_column(read, content):
+    assert read("a.tsv", content) == [[(row.split()[0], row.split()[-1]) for row in content.splitlines()]]
+
+
 def test_numbers_as_tags_in_a_txt_file(read):
     with pytest.warns(InputWarning, match="looks like columns"):
         sentences = read("a.txt", "Vi 0\nsåg 0\nUme LOC\n\n" * 4)

@@ -15,6 +15,7 @@ from prgraph.formats.tag_checks import TAG_LIKE, looks_like_tags, spelt_as_tags
 
 Sample = list[tuple[int, list[str]]]
 ROW_ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
+_CONFIDENCE = re.compile(r"0\.\d+")
 _POSITION_NAMES = ("(token|word)?(id|index|idx|n|no|nr|num|number|position)|",)
 
 
@@ -120,10 +121,10 @@ def _by_header(rows: Sample, index: int, name: str, choices: Choices) -> Layout 
     body = [row for row in rows[index + 1 :] if row[1] != cells]
     above = [cells for _, cells in rows[:index]]
     own_tag = cell_at(cells, layout.tag)
-    if layout.tag is None and layout.sentence is None:
-        alike = [title for title in above if used_width(title) == used_width(cells)]
-        if any(len(cell_at(title, layout.token).split()) == 1 for title in alike):
-            return None
+    # Titles are phrases, or are narrower than the table.
+    alike = [row for row in above if used_width(row) == used_width(cells) and " " not in "".join(row)]
+    if alike and layout.sentence is None and (layout.tag is None or len(alike) == len(above)):
+        return None
     # POS is both a common header and a tag of the Penn Treebank.
     if any(_has_tag(title, layout, body) for title in above if used_width(title) == used_width(cells)) or (
         own_tag not in ("", "POS") and any(cell_at(row, layout.tag) == own_tag for _, row in body)
@@ -213,7 +214,8 @@ def _by_look(rows: Sample, name: str, choices: Choices) -> Layout:
     first = min(margin, len(columns) - 1)
     while first < len(columns) - 1 and first not in (token, tag) and (kind := _numbering(columns[first])):
         after = columns[first + 1]
-        if first == len(columns) - 2 and all(map(TAG_LIKE.fullmatch, filter(None, after))):
+        is_tag = spelt_as_tags(after) or len(set(after)) <= max(1, len(after) / 10)
+        if (is_tag and first == len(columns) - 2) or all(map(_CONFIDENCE.fullmatch, after)):
             break  # Numerals and their tags.
         counters[kind] = first
         first += 1

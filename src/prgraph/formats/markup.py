@@ -13,7 +13,9 @@ from prgraph.formats.layout import ROW_ID
 
 _ELEMENT = re.compile(r"<([/?!]?)([\w:.-]+)((?: [^\t<>]*=[^\t<>]*)? ?[/?]?)>")
 _BLOCKS = {"s", "sent", "sentence", "seg", "u", "p", "div", "head", "text", "doc", "document", "corpus"}
-_KEY_AND_VALUE = re.compile(r"# ?[\w.-]+( \w+)? = [^\t]*|# new(doc|par)|#[^\t]*[ \t][\w.]+=[^\t]+|sep=")
+_PLAIN_COMMENT = re.compile(
+    r"# ?[\w.-]+( \w+)? = [^\t]*|# new(doc|par)|#(begin|end) document.*|#[^\t]*[ \t][\w.]+=[^\t]+|sep="
+)
 _CHUNK_BRACKET = re.compile(r"[\d.]*\t(\(\(|\)\))(\t.*)?")
 _DOCUMENT_START = "-DOCSTART-"
 
@@ -64,7 +66,7 @@ class Markup:
         has_shape = len(cells) == self.width and " " not in cells[0] and not self.is_numbered
         if has_shape and cells[-1] in self.tags:
             return None
-        if self.is_numbered or _KEY_AND_VALUE.fullmatch(line):
+        if self.is_numbered or _PLAIN_COMMENT.fullmatch(line):
             return "comment"
         # Anything that may be the token # with a cell missing is kept, to be reported as such.
         is_phrase = line.startswith(("# ", "## ")) and line.split()[-1] not in self.tags
