@@ -32,7 +32,7 @@ def tabulate_paper(errors: pd.DataFrame, corpora: pd.DataFrame) -> Document:
     titles, gained = language_titles(corpora) | {"average": "Average"}, ["joint", *extra]
     rows = [
         [name, source]
-        + [with_spread(*cells.loc[method, ["error", "sd"]], "{:.2f}") for method in shape["columns"]]
+        + [with_spread(cells["error"][method], cells["sd"][method], "{:.2f}") for method in shape["columns"]]
         + [percent(cells.loc[method, "gain"]) for method in gained]
         for language in [*means.index, *["average"] * (len(means) > 1)]
         for name, source, cells in [
