@@ -1,4 +1,6 @@
-# corpus -> texts and samples -> graph -> GP -> GP-CRF; CRF -> J -> scores -> tables -> figures
+# preprocess -+-> graph -+-> gp -> gp_crf -+
+#             |          v                 +-> score -> aggregate -> tables and figures
+#             +-> crf -> joint ------------+
 from pathlib import Path
 
 from snakemake.utils import min_version
@@ -16,10 +18,10 @@ if not workflow.overwrite_configfiles:
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/resources.smk"
-include: "workflow/rules/corpus.smk"
-include: "workflow/rules/features.smk"
-include: "workflow/rules/fit.smk"
-include: "workflow/rules/score.smk"
+include: "workflow/rules/corpus.smk"  # obtain, preprocess, sample
+include: "workflow/rules/features.smk"  # vectors, states, graph
+include: "workflow/rules/fit.smk"  # gp, gp_crf, crf, joint and the baselines
+include: "workflow/rules/score.smk"  # score, aggregate
 include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"
 

@@ -3,7 +3,15 @@ name: paper
 languages: [en, de, es, pt, da, sl, sv, el, it, nl]
 max_sentences: null
 samples: 10
+methods: [gp, gp_crf, crf, joint_one_round, joint, joint_cv]
 parameters:
   all: {punctuation_tag: ".", order: 2, n_neighbors: 60, exact_up_to: 1000000}
   crf: {sigma: 100}
   joint: {sigma: 100, start_sigma: 100, graph_strength: 1, max_iter: 20, tol: 0.01, e_steps: 10, step_size: 0.2}
+experiments:
+  # Figure 1b.
+  portuguese_sizes:
+    methods: [crf, joint]
+    languages: [pt]
+    samples: 1
+    vary: {labelled: [50, 100, 150, 200, 300, 400, 500]}

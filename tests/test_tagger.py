@@ -215,7 +215,7 @@ def distinct_tags(count):
         ({"n_neighbors": 2.5}, X, Y, "whole number"),
         ({"threads": 0}, X, Y, "threads must be"),
         ({"punctuation_tag": "X"}, X, Y, "punctuation tag 'X'"),
-        ({"lexicon": {"dog": ["X"]}}, X, Y, "lexicon"),
+        ({"lexicon": {"dog": []}}, X, Y, "lexicon"),
         ({"method": "crf", "regularizers": [len]}, X, Y, "takes no regularisers"),
         ({"regularizers": [len]}, X, Y, "gives a Regularizer"),
         ({"regularizers": [{"path": "prgraph:Absent"}]}, X, Y, "cannot import"),

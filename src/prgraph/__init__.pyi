@@ -2,6 +2,11 @@ from .corpus import Corpus as Corpus
 from .errors import InputError as InputError
 from .errors import NumericalError as NumericalError
 from .errors import PrgraphError as PrgraphError
+from .formats.messages import InputWarning as InputWarning
+from .formats.reading import read_sentences as read_sentences
+from .formats.sentence import Sentence as Sentence
+from .formats.tokenizer import tokenize as tokenize
+from .graph.graph import Graph as Graph
 from .learning.regularizers import Laplacian as Laplacian
 from .learning.regularizers import LinearConstraints as LinearConstraints
 from .learning.regularizers import Regularizer as Regularizer

@@ -1,7 +1,6 @@
 """Sentences as flat arrays, with any of their tags missing."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
@@ -10,19 +9,18 @@ from typing import Any, Self
 import numpy as np
 
 from prgraph.archive import load_arrays, save_arrays
+from prgraph.arrays import GIVEN, NO_WORD, words_and_features
+from prgraph.characters import normalise
 from prgraph.errors import InputError
 from prgraph.limits import MAX_SENTENCE_TOKENS, MAX_TAG_CHARACTERS, MAX_TAGS, MAX_TOKEN_CHARACTERS
 from prgraph.storage import StrPath
 
 NO_TAG = -1
 Sentences = Sequence[Sequence[str]]
+Sequences = Sequence[Sequence[str] | np.ndarray | tuple[Sequence[str], np.ndarray]] | np.ndarray
+"""Each sentence is its words, an array of (tokens, features), or a pair of the two."""
 Tags = Sequence[Sequence[str | None] | None]
 is_punctuation = re.compile(r"[.,!?:;]+").fullmatch
-
-
-def normalise(word: str) -> str:
-    """Give composed and decomposed accents one spelling."""
-    return unicodedata.normalize("NFC", word)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +40,10 @@ class Corpus:
 
     @classmethod
     def from_sentences(
-        cls, sentences: Sentences, tags: Tags | None = None, tagset: Sequence[str] | None = None
+        cls, sentences: Sequences, tags: Tags | None = None, tagset: Sequence[str] | None = None
     ) -> Self:
-        """Index sentences of words. `None` stands for a missing tag, or for all of a sentence's tags."""
+        """Index sentences. `None` stands for a missing tag, or for all of a sentence's tags."""
+        sentences, features = words_and_features(list(sentences))
         if any(isinstance(sentence, str) for sentence in sentences):
             raise InputError("a sentence must be a list of words, not one string; split it first")
         if not all(isinstance(sentence, Sized) for sentence in sentences):
@@ -63,7 +62,8 @@ class Corpus:
         words: dict[str, int] = {}
         ids = {form: words.setdefault(_checked(form), len(words)) for form in dict.fromkeys(flat)}
         tokens = np.fromiter(map(ids.__getitem__, flat), np.int32, len(flat))
-        return cls(tuple(words), tokens, offsets, *_index_tags(tags, offsets, tagset))
+        data = {} if features is None else {GIVEN: features}
+        return cls(tuple(words), tokens, offsets, *_index_tags(tags, offsets, tagset), data)
 
     @classmethod
     def of_words(cls, words: Sequence[str]) -> Self:
@@ -73,6 +73,10 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
+
+    @property
+    def has_words(self) -> bool:
+        return not (self.words == (NO_WORD,) and GIVEN in self.token_data)
 
     @property
     def lengths(self) -> np.ndarray:
@@ -169,6 +173,20 @@ def tags_in(tags: Tags) -> set[str]:
     return {tag for tag in set(chain.from_iterable(rows)) if tag is not None}
 
 
+def checked_tagset(tags: Sequence[str]) -> tuple[str, ...]:
+    if len(tags) > MAX_TAGS:
+        raise InputError(
+            f"there are {len(tags):,} different tags and the limit is {MAX_TAGS}; "
+            "are the words and the tags swapped?"
+        )
+    if odd := [tag for tag in tags if not 0 < len(tag) <= MAX_TAG_CHARACTERS]:
+        raise InputError(
+            f"the tag {odd[0][:20]!r} has {len(odd[0]):,} characters, not 1 to {MAX_TAG_CHARACTERS}; "
+            "None stands for a missing tag"
+        )
+    return tuple(tags)
+
+
 def _checked(form: str) -> str:
     if len(form) > MAX_TOKEN_CHARACTERS:
         raise InputError(
@@ -185,17 +203,7 @@ def _index_tags(
         raise InputError(f"there are {len(offsets) - 1} sentences but {len(tags)} lists of tags")
     rows = {number: row for number, row in enumerate(() if tags is None else tags) if row is not None}
     spelling = {tag: normalise(str(tag)) for tag in tags_in(list(rows.values()))}
-    names = tuple(sorted(set(spelling.values())) if tagset is None else tagset)
-    if len(names) > MAX_TAGS:
-        raise InputError(
-            f"there are {len(names):,} different tags and the limit is {MAX_TAGS}; "
-            "are the words and the tags swapped?"
-        )
-    if tagset is None and (odd := [tag for tag in names if not 0 < len(tag) <= MAX_TAG_CHARACTERS]):
-        raise InputError(
-            f"the tag {odd[0][:20]!r} has {len(odd[0]):,} characters, not 1 to {MAX_TAG_CHARACTERS}; "
-            "None stands for a missing tag"
-        )
+    names = checked_tagset(sorted(set(spelling.values()))) if tagset is None else tuple(tagset)
     if unknown := sorted(set(spelling.values()) - set(names)):
         raise InputError(f"the tag {unknown[0]!r} is not one of the model's: {' '.join(names)}")
     index: dict[str | None, int] = {None: NO_TAG, **{tag: names.index(spelling[tag]) for tag in spelling}}

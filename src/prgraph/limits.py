@@ -9,3 +9,5 @@ MAX_SECOND_ORDER_TAGS = 64
 MAX_COLUMNS = 16_384
 MAX_SHEET_ROWS = 1_048_576
 MAX_WORKBOOK_TEXT_BYTES = 50_000_000
+VECTORS_KEPT = 100_000
+"""Of a file of word vectors, by default. Past these, only the text's own words are kept."""

@@ -8,12 +8,14 @@ import numpy as np
 
 from prgraph.corpus import Corpus
 from prgraph.features.group import Sources
+from prgraph.graph.graph import Graph
 from prgraph.methods import needs
 from prgraph.methods.checkpoint import Checkpoints
 from prgraph.methods.registry import ALGORITHMS, STEPS
 from prgraph.methods.task import Fit, Start, Task, chain_order
 from prgraph.progress import report
 from prgraph.rules import Lexicon, TagRules
+from prgraph.seeds import seeded
 from prgraph.settings import Settings
 
 
@@ -23,16 +25,19 @@ class Prepared:
     Each product is made once, and serves every sample, fold, method and retraining that needs it.
     """
 
-    def __init__(self, corpus: Corpus, user_vectors: Mapping[str, np.ndarray] | None = None) -> None:
-        self.corpus, self.user_vectors = corpus.text(), user_vectors
+    def __init__(
+        self, corpus: Corpus, user_vectors: Mapping[str, np.ndarray] | None = None, graph: Graph | None = None
+    ) -> None:
+        """A `graph` replaces the one that the settings would build."""
+        self.corpus, self.user_vectors, self.graph = corpus.text(), user_vectors, graph
         self.products: dict[Settings, Any] = {}
 
-    def is_of(self, corpus: Corpus, user_vectors: Mapping[str, np.ndarray] | None) -> bool:
-        """Whether it can serve this text. A user's vectors are not compared, as they may be very many."""
-        own = self.corpus
+    def can_replace(self, other: "Prepared") -> bool:
+        """Whether both hold the same text, and neither a user's vectors or graph, which may have changed."""
+        own, corpus = self.corpus, other.corpus
         arrays = ([each.tokens, each.offsets, *each.token_data.values()] for each in (own, corpus))
         return (
-            self.user_vectors is user_vectors is None
+            all(each.user_vectors is each.graph is None for each in (self, other))
             and (own.words, list(own.token_data)) == (corpus.words, list(corpus.token_data))
             and all(map(np.array_equal, *arrays))
         )
@@ -43,6 +48,8 @@ class Prepared:
         return {name: product for name, product in products.items() if product is not None}
 
     def product(self, step: Settings) -> Any:
+        if step.recipe == "graph" and self.graph:
+            return self.graph
         if step not in self.products:
             recipe, sources = STEPS[step.recipe], Sources(self.corpus, self.user_vectors, self.inputs(step))
             report(step.recipe, 0, 1)
@@ -65,7 +72,8 @@ def fit(
     `start` is an earlier fit with the same tag set and features. It replaces the fit from which the method
     would start, or warms a supervised one.
     """
-    settings = needs.checked(settings)
+    settings = needs.checked(settings, labelled.has_words)
+    labelled = seeded(labelled, lexicon) if lexicon else labelled
     rules = TagRules.of(labelled, settings.punctuation_tag, lexicon)
     chain_order(settings, len(rules.tagset))  # Refuse an impossible order before the long work.
     if start is None and (earlier := needs.start(settings)):

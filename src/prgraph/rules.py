@@ -33,6 +33,16 @@ def repair_bio(tags: Tags) -> Tags:
     return repaired
 
 
+def normalised_lexicon(lexicon: Lexicon) -> dict[str, list[str]]:
+    """A lone string is one tag, not its letters."""
+    entries: dict[str, set[str]] = {}
+    for word, tags in lexicon.items():
+        entries.setdefault(normalise(word), set()).update(
+            map(normalise, [tags] if isinstance(tags, str) else tags)
+        )
+    return {word: sorted(tags) for word, tags in entries.items()}
+
+
 @dataclass(frozen=True)
 class TagRules:
     tagset: tuple[str, ...]
@@ -47,6 +57,10 @@ class TagRules:
             raise InputError(
                 f"the labelled sentences have {found}; training needs at least two different tags"
             )
+        if not len(corpus.tagged_sentences):
+            raise InputError(
+                "no token has a tag; tag some, or give one tag alone to words of the text in a lexicon"
+            )
         forced = None if punctuation_tag in ("auto", "none") else punctuation_tag
         if punctuation_tag == "auto":
             counts = np.bincount(corpus.tags[corpus.punctuation & (corpus.tags != NO_TAG)], minlength=1)
@@ -58,18 +72,13 @@ class TagRules:
         return cls(corpus.tagset, forced).with_lexicon(lexicon or {})
 
     def with_lexicon(self, lexicon: Lexicon) -> Self:
-        entries: dict[str, set[str]] = {}
-        for word, tags in lexicon.items():
-            named = set(map(normalise, [tags] if isinstance(tags, str) else tags))
-            if not named or not named <= set(self.tagset):
+        entries = normalised_lexicon(lexicon)
+        for word, tags in entries.items():
+            if not tags or not set(tags) <= set(self.tagset):
                 raise InputError(
-                    f"the lexicon gives {word!r} the tags {sorted(named)}; "
-                    f"choose from {' '.join(self.tagset)}"
+                    f"the lexicon gives {word!r} the tags {tags}; choose from {' '.join(self.tagset)}"
                 )
-            entries.setdefault(normalise(word), set()).update(named)
-        return type(self)(
-            self.tagset, self.punctuation_tag, {word: sorted(tags) for word, tags in entries.items()}
-        )
+        return type(self)(self.tagset, self.punctuation_tag, entries)
 
     def allowed(self, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
         """The restricted tokens, and a boolean row of tags for each.

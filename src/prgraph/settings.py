@@ -53,8 +53,9 @@ class FeatureSettings:
         "paper",
         "`affixes` adds prefixes, the last letter and shape to the paper's features. `scaled` is those "
         "on lower-cased words, each kind with its own scale; `ngrams` adds character n-grams to it, and "
-        "`paradigms` [alternations](beyond.md#features) as well.",
-        *("paper", "affixes", "scaled", "ngrams", "paradigms"),
+        "`paradigms` [alternations](beyond.md#features) as well. `none` has no spelling, "
+        "and `pixels` also scales a token's own features as the paper does for handwriting.",
+        *("paper", "affixes", "scaled", "ngrams", "paradigms", "none", "pixels"),
     )
     profile_folds: int = _parameter(0, "Folds for the [tag profiles](beyond.md#features); 0 leaves them out.")
     encoder: str | None = _parameter(None, "A pretrained encoder's name or folder.")
@@ -66,8 +67,9 @@ class GraphSettings:
 
     graph: str = _parameter(
         "trigram",
-        "What the vertices are. `token` needs vectors or an encoder.",
-        *("trigram", "token"),
+        "The paper's trigram types, or tokens joined by their vectors or encoder states (`token`), their own "
+        "`features`, or the earth mover's distance of their images (`letters`).",
+        *("trigram", "token", "features", "letters"),
     )
     n_neighbors: int = _parameter(60, "Nearest neighbours sought for each vertex.", positive=True)
     suffixes: str = _parameter(
@@ -78,6 +80,15 @@ class GraphSettings:
     exact_up_to: int = _parameter(
         100_000,
         "Above this many vertices, the trigram search is [pruned](performance.md#large-graphs).",
+    )
+
+
+@dataclass(frozen=True)
+class PropagationSettings:
+    """Graph propagation"""
+
+    propagation: str = _parameter(
+        "steps", "The paper's gradient steps, which stop early, or the exact minimum.", "steps", "exact"
     )
 
 
@@ -134,6 +145,7 @@ class Settings(
     JointSettings,
     RoundSettings,
     CrfSettings,
+    PropagationSettings,
     GraphSettings,
     FeatureSettings,
     VectorSettings,

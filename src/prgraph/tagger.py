@@ -8,12 +8,14 @@ from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from prgraph import evaluation, pipeline
-from prgraph.corpus import NO_TAG, Corpus, Sentences, Tags
+from prgraph.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.errors import InputError
+from prgraph.graph.graph import Graph
 from prgraph.methods import needs
 from prgraph.methods.registry import DEFAULT_METHOD, method_settings
 from prgraph.model.decoding import Tagging
@@ -58,6 +60,8 @@ class Tagger(BaseEstimator):
     [['DET', 'NOUN', 'VERB']]
     """
 
+    _prepared: pipeline.Prepared
+
     def __init__(
         self,
         method: str = DEFAULT_METHOD,
@@ -77,10 +81,14 @@ class Tagger(BaseEstimator):
     def _given(self) -> dict[str, Any]:
         return {name: value for name in PARAMETERS if (value := getattr(self, name)) is not None}
 
-    def _settings(self) -> Settings:
+    def _settings(self, has_graph: bool) -> Settings:
         settings = method_settings(self.method, self._given())
         if settings.regularizers and "regularizers" not in needs.parameters(settings.recipe):
             raise InputError(f"the method {self.method} takes no regularisers; use joint or joint_plus")
+        if has_graph and "graph" not in needs.parameters(settings.recipe):
+            raise InputError(
+                f"the method {self.method} uses no graph; use joint, or another method that does"
+            )
         used = needs.checked(settings)
         if (
             self.vectors is not None and "pretrained" not in needs.inputs(used)
@@ -93,20 +101,31 @@ class Tagger(BaseEstimator):
             raise InputError(f"threads must be a whole number above 0, not {self.threads!r}")
         return int(self.threads)
 
-    def fit(self, X: Sentences, y: Tags, progress: Progress | None = None) -> Self:
-        """`X` holds lists of words. `y[i]` is None for raw text, or a list of tags with None in any gaps."""
-        settings = self._settings()
-        corpus = Corpus.from_sentences(list(X), None if y is None else repair_bio(list(y)))
-        prepared = getattr(self, "_prepared", None)
-        if not (prepared and prepared.is_of(corpus, self.vectors)):
-            prepared = pipeline.Prepared(corpus, self.vectors)
+    def fit(
+        self,
+        X: Sequences,
+        y: Tags | None,
+        progress: Progress | None = None,
+        *,
+        graph: Graph | sparse.sparray | sparse.spmatrix | None = None,
+    ) -> Self:
+        """`y[i]` is None for raw text, or a list of tags with None in any gaps.
+
+        `graph` has a row for each token of `X`, in order, and replaces the graph that the method would build.
+        """
+        settings = self._settings(graph is not None)
+        corpus = Corpus.from_sentences(X, None if y is None else repair_bio(list(y)))
+        checked = None if graph is None else Graph.given(graph, len(corpus.tokens))
+        prepared = pipeline.Prepared(corpus, self.vectors, checked)
+        if "_prepared" in vars(self) and self._prepared.can_replace(prepared):
+            prepared = self._prepared
         with use_threads(self._threads()), listening(progress):
             fit = pipeline.fit(prepared, corpus, settings, self.lexicon)
         labelled = np.unique(corpus.tokens[corpus.tags != NO_TAG])
         self._adopt(fit.model, fit.history, [corpus.words[word] for word in labelled], {})
         self._prepared = prepared
         self._parameters = {name: getattr(settings, name) for name in self._given() if name != "regularizers"}
-        self.transduction_ = corpus.tag_names(fit.tags)
+        self.transduction_ = replace(corpus, tagset=fit.model.rules.tagset).tag_names(fit.tags)
         self.label_distributions_ = corpus.split(fit.marginals)
         return self
 
@@ -139,30 +158,30 @@ class Tagger(BaseEstimator):
             self._lexicon_in_model = self.lexicon
         return self._predictor
 
-    def _tag(self, X: Sentences, known: Tags | None = None) -> tuple[Corpus, Tagging]:
+    def _tag(self, X: Sequences, known: Tags | None = None) -> tuple[Corpus, Tagging]:
         predictor = self._current()
-        corpus = Corpus.from_sentences(list(X), known, predictor.model.rules.tagset)
+        corpus = Corpus.from_sentences(X, known, predictor.model.rules.tagset)
         with use_threads(self._threads()):
             return corpus, predictor.tag(corpus)
 
-    def predict(self, X: Sentences) -> list[list[str]]:
+    def predict(self, X: Sequences) -> list[list[str]]:
         corpus, tagging = self._tag(X)
         return _Predictions(corpus.tag_names(tagging.tags))
 
-    def predict_marginals(self, X: Sentences) -> list[list[dict[str, float]]]:
+    def predict_marginals(self, X: Sequences) -> list[list[dict[str, float]]]:
         corpus, tagging = self._tag(X)
         return corpus.split(
             [dict(zip(self.classes_, row, strict=True)) for row in tagging.marginals.tolist()]
         )
 
-    def tag(self, X: Sentences, known: Tags | None = None) -> list[TaggedSentence]:
+    def tag(self, X: Sequences, known: Tags | None = None) -> list[TaggedSentence]:
         """Tags with their confidences. `known` has the shape of `y`, and its tags are kept."""
         corpus, tagging = self._tag(X, known)
         confidences = tagging.marginals[np.arange(len(tagging.tags)), tagging.tags]
         parts = corpus.tag_names(tagging.tags), corpus.split(confidences.tolist())
         return list(map(TaggedSentence, *parts, tagging.sentence_probabilities(corpus).tolist()))
 
-    def score(self, X: Sentences, y: Tags) -> float:
+    def score(self, X: Sequences, y: Tags) -> float:
         """Accuracy on the tokens that `y` tags."""
         sentences = list(X)
         gold = Corpus.from_sentences(sentences, list(y))

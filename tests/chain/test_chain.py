@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from prgraph.training import train
 
 from prgraph.chain.inference import ChainScores, entropy, kl_divergence, posterior, restrict
 from prgraph.chain.layout import Batches
 from prgraph.chain.paths import best_path, path_scores, point_mass
 from prgraph.errors import NumericalError
+from prgraph.model.predictor import Predictor
 from prgraph.numeric.parallel import use_threads
+from prgraph.pipeline import train
 from prgraph.settings import Settings
 
 TOLERANCE = {np.float32: 1e-4, np.float64: 1e-9}
@@ -135,7 +136,7 @@ def test_a_sentence_of_ten_thousand_words(order):
 @both_orders
 def test_float32_marginals_on_trained_weights(order, toy_corpus):
     corpus = toy_corpus(60, labelled=30)
-    scores = train(corpus, Settings("crf", order=order, sigma=100.0)).model.scores(corpus)
+    scores = Predictor(train(corpus, Settings(recipe="crf", order=order, sigma=100.0)).model).scores(corpus)
     found = posterior(scores, Batches(corpus.offsets)).marginals
     assert found.dtype == np.float32
     expected = oracles.forward_backward(*scores, corpus.offsets).marginals
@@ -231,3 +232,14 @@ def test_threads_change_no_bit(threads):
         shared = *posterior(scores, batches), best_path(scores, batches)
     for found, expected in zip(shared, alone, strict=True):
         assert_array_equal(found, expected)
+
+
+@pytest.mark.parametrize("order", [1, 2])
+@pytest.mark.parametrize("span", [1, 2, 3, 11])
+def test_computing_spans_twice_to_save_memory_changes_nothing(monkeypatch, order, span):
+    random, batches = np.random.default_rng(0), Batches(np.cumsum([0, 23, 22, 1, 7, 0, *[12] * 14]))
+    scores = ChainScores(random.normal(size=(batches.offsets[-1], 4)), random.normal(size=(5,) * (order + 1)))
+    whole = posterior(scores, batches)
+    monkeypatch.setattr("prgraph.chain.forward_backward._KEPT", span * 6**order)
+    for found, expected in zip(posterior(scores, batches), whole, strict=True):
+        np.testing.assert_allclose(found, expected, rtol=1e-12)

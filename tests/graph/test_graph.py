@@ -10,6 +10,7 @@ from tasks import task_of
 from prgraph.corpus import Corpus
 from prgraph.graph.graph import Graph
 from prgraph.graph.trigrams import induced_suffixes, trigram_graph
+from prgraph.learning.diffusion import diffuse
 from prgraph.learning.propagation import propagate, smooth
 from prgraph.methods.gp import PULL_TO_PRIOR, fit_gp
 from prgraph.settings import Settings
@@ -109,7 +110,7 @@ def test_smoothing_converges_to_the_minimum_of_its_objective(islands):
 def test_gp_gives_each_token_its_vertexs_distribution(toy_corpus):
     corpus = toy_corpus(40, labelled=10)
     graph, tags = exact_graph(corpus, 10), len(corpus.tagset)
-    fit = fit_gp(task_of(corpus, Settings(), ".", graph))
+    fit = fit_gp(task_of(corpus, Settings(propagation="exact"), ".", graph))
     known, vertices = corpus.tags >= 0, graph.vertex_of_token
     prior = np.bincount(corpus.tags[known]) / known.sum()
     frequencies = oracles.tag_frequencies(vertices, corpus.tags, graph.size, tags)
@@ -120,3 +121,26 @@ def test_gp_gives_each_token_its_vertexs_distribution(toy_corpus):
     expected[known] = np.eye(tags)[corpus.tags[known]]
     assert_allclose(fit.marginals, expected, atol=SOLVE_TOLERANCE)
     assert_array_equal(fit.tags, fit.marginals.argmax(axis=1))
+
+
+@pytest.mark.parametrize("tag_count", [3, 19])
+@pytest.mark.parametrize("strength", [1, 12], ids=["gentle", "clipped"])
+def test_diffusion_takes_the_papers_steps(islands, tag_count, strength):
+    graph, tags, weights, frequencies = islands
+    weights, frequencies = strength * weights, np.pad(frequencies, ((0, 0), (0, tag_count - 3)))
+    is_free = ~frequencies.any(axis=1)
+    v, penalties = np.where(is_free[:, None], 1 / tag_count, frequencies), []
+    while len(penalties) < 2 or abs(penalties[-1] - penalties[-2]) >= 1e-4 * penalties[-2]:
+        differences = v[:, None] - v
+        stepped = v - 0.05 / (1 + np.sqrt(len(penalties))) * np.einsum("ab,abk->ak", weights, differences)
+        penalties.append(np.einsum("ab,abk->", weights, differences**2))
+        assert len(penalties) > 1 or (stepped[is_free].min() < 0) == (strength > 1)
+        v[is_free] = (stepped.clip(0) / stepped.clip(0).sum(axis=1, keepdims=True))[is_free]
+    found = diffuse(Graph(graph.vertex_of_token, strength * graph.weights), tags, tag_count)
+    assert_allclose(found, v, atol=3e-4)
+
+
+def test_a_vertex_that_no_label_reaches_takes_the_commonest_tag():
+    corpus = Corpus.from_sentences([["a", "b", "c"], ["d"]], [["A", "B", "B"], None])
+    graph = Graph(np.arange(4), sparse.csr_array((4, 4), dtype=np.float32))
+    assert fit_gp(task_of(corpus, Settings(), graph=graph)).tags.tolist() == [0, 1, 1, 1]

@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
 import oracles
 import pytest
+import threadpoolctl
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
@@ -228,3 +230,24 @@ def test_blas_has_one_thread_inside_each_use_and_its_own_again_after():
             with use_threads(2):
                 assert counts() == {1}
             assert counts() == {outside}
+
+
+def test_overlapping_calls_give_the_hosts_thread_pools_back():
+    def limits():
+        return [pool["num_threads"] for pool in threadpoolctl.threadpool_info() if pool["user_api"] == "blas"]
+
+    def enter_and_wait(entered, leave):
+        with use_threads(1):
+            entered.set()
+            leave.wait()
+
+    with threadpoolctl.threadpool_limits(2, "blas"):
+        before, entered, leave = limits(), threading.Event(), threading.Event()
+        other = threading.Thread(target=enter_and_wait, args=(entered, leave))
+        with use_threads(1):
+            other.start()
+            entered.wait()
+        during = limits()
+        leave.set()
+        other.join()
+        assert (set(during), limits()) == ({1}, before)

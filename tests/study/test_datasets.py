@@ -19,7 +19,8 @@ from prgraph.errors import InputError
 from prgraph.study.datasets import catalogue, tag_maps
 from prgraph.study.datasets.catalogue import DATASETS, Generated, Packaged, Published
 from prgraph.study.datasets.obtain import checksum, obtain
-from prgraph.study.datasets.readers import read_dataset, read_penn, read_user_corpus
+from prgraph.study.datasets.own import read_files
+from prgraph.study.datasets.readers import read_dataset, read_penn
 
 
 def conllu(*rows):
@@ -139,20 +140,23 @@ def test_tag_maps_give_only_universal_tags(name):
 )
 def test_user_corpus(tmp_path, column, universal, expected):
     write(tmp_path, {"z": conllu((1, "?", "PUNCT", "F")).encode(), "a": CONLLU.encode()})
-    assert shown(read_user_corpus([tmp_path / "z", tmp_path / "a"], column, universal)) == expected
+    assert (
+        shown(read_files({"column": column, "universal": universal}, [tmp_path / "z", tmp_path / "a"]))
+        == expected
+    )
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (conllu((1, "ja", "_", "I")), "'ja' in sentence 1 has no upos tag"),
+        (conllu((1, "ja", "_", "I")), "line 1: 'ja' has no tag"),
         (conllu((1, "ja", "YES", "I")), "'YES' has no universal counterpart"),
         ("", "no sentences"),
     ],
 )
 def test_unusable_user_corpus(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
-        read_user_corpus(write(tmp_path, {"mine": text.encode()}) / "mine", "upos", True)
+        read_files({"universal": True}, [write(tmp_path, {"mine": text.encode()}) / "mine"])
 
 
 @pytest.fixture

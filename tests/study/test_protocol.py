@@ -90,3 +90,29 @@ def test_inductive_errors_are_those_of_the_held_out_sentence():
 def test_a_shorter_text_is_scored_alone():
     [row] = scored("transductive", Predictions(("D", "N"), [], ids("DD NN")), sentences=2)["errors"]
     assert (row["tokens"], row["error"], row["error_seen"], row["error_unseen"]) == (2, 50, 0, 100)
+
+
+def test_a_balanced_sample_holds_each_tag_sequence_equally_often():
+    tags = [["A", "B"]] * 4 + [["B", "A"]] * 20 + [["A"]] * 6
+    split = Split(Corpus.from_sentences(tags, tags), seed=0, balanced=True)
+    samples = [split.sample(6, number) for number in range(2)]
+    assert not set(samples[0]) & set(samples[1])
+    assert all(np.histogram(sample, [0, 4, 24, 30])[0].tolist() == [2, 2, 2] for sample in samples)
+
+
+def test_a_fixed_test_set_is_scored_in_both_settings_and_never_labelled():
+    split = Split(numbered(10), seed=0, test=3)
+    assert split.sample(7, 0).tolist() == split.training("inductive").tolist() == list(range(7))
+    assert split.held_out().tolist() == np.flatnonzero(split.scored(split.sample(2, 0))).tolist() == [7, 8, 9]
+    assert split.training("transductive", 2).tolist() == [*split.sample(2, 0), 7, 8, 9]
+
+
+@pytest.mark.parametrize(("last_round", "tags_from", "error"), [(1, "p", 62.5), (1, "q", 75), (9, "q", 37.5)])
+def test_a_variant_is_read_from_the_rounds_of_j(last_round, tags_from, error):
+    everything = {tag: ids(tag * 10) for tag in "DN"}
+    rounds = np.array(
+        [[everything["D"]] * 2, [everything["N"], everything["D"]], [everything["D"], ids("DN NN DN N DNN")]]
+    )
+    predictions = Predictions(("D", "N"), [], everything["D"], None, rounds)
+    [row] = scored("transductive", predictions, last_round=last_round, tags_from=tags_from)["errors"]
+    assert row["error"] == error

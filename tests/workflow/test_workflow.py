@@ -17,7 +17,7 @@ from prgraph.corpus import Corpus
 from prgraph.errors import InputError
 from prgraph.learning.regularizers import TagProportions
 from prgraph.study.datasets.catalogue import dataset
-from prgraph.study.datasets.prepare import prepare
+from prgraph.study.datasets.gold import read_gold
 from prgraph.study.datasets.toy import generate
 
 ERRORS = "results/toy/tables/errors.csv"
@@ -269,7 +269,7 @@ def test_tables_are_not_trusted_once_a_fit_behind_them_is_lost(toy):
 def test_raw_corpus_that_changed_is_named(tmp_path):
     write_wrong_greek(tmp_path / "el")
     with pytest.raises(InputError, match="el: the Greek corpus is damaged; delete it"):
-        prepare("el", str(tmp_path / "el"), None, None)
+        read_gold("el", str(tmp_path / "el"), None, None)
 
 
 # Publishing

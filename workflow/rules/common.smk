@@ -2,7 +2,6 @@
 import re
 from dataclasses import asdict
 from functools import cache
-from pathlib import Path
 
 import jsonschema
 from snakemake.exceptions import WorkflowError
@@ -10,10 +9,11 @@ from snakemake.utils import validate
 
 from prgraph.errors import PrgraphError
 from prgraph.methods.registry import ALGORITHMS, PEER, RECIPES, STEPS
+from prgraph.study.datasets.own import own_files, resources
 from prgraph.study.plan import Plan, parse_text
+from prgraph.study.report.schema import HANDWRITING
 from prgraph.study.sources import imported_modules
 
-ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "environment.yml")
 
 
@@ -74,12 +74,15 @@ def settings_of(wildcards):
 
 
 def split_of(wildcards):
-    return {"seed": config["seed"]}
+    return PLAN.split(wildcards.language)
+
+
+def own_entry(wildcards):
+    return config["corpora"].get(wildcards.language, {})
 
 
 def corpus_source(wildcards):
-    own = config["corpora"].get(wildcards.language)
-    return own["files"] if own else f"{RESULTS}/raw/{wildcards.language}"
+    return own_files(own) if (own := own_entry(wildcards)) else f"{RESULTS}/raw/{wildcards.language}"
 
 
 def step_file(step, language, text, key):
@@ -89,6 +92,12 @@ def step_file(step, language, text, key):
 def step_files(wildcards):
     steps = PLAN.steps(wildcards.key).items()
     return {step: step_file(step, wildcards.language, wildcards.text, key) for step, key in steps}
+
+
+def fit_keys(rule_name):
+    """A pattern for the keys of the fits that a rule makes."""
+    recipes = [name for name, recipe in ALGORITHMS.items() if (recipe.rule or name) == rule_name]
+    return "|".join(re.escape(key) for key, each in PLAN.settings.items() if each.recipe in recipes) or "(?!)"
 
 
 def fit_inputs(wildcards):
@@ -105,6 +114,7 @@ def fit_inputs(wildcards):
         from prgraph.methods.plugins import files_read
 
         files["plugins"] = [path for entry in settings.regularizers for path in files_read(entry)]
+    files["resources"] = list(resources(own_entry(wildcards)).values())
     return files | {"code": recipe_code("fit.py", settings.recipe)}
 
 
@@ -130,14 +140,14 @@ def intermediate_files():
     return [f"{RESULTS}/{path}" for path in dict.fromkeys(files)]
 
 
-def neighbourhood_inputs(wildcards):
-    language, (crf, joint) = config["neighbourhood"]["language"], PLAN.method_keys.values()
+def example_inputs(language, part):
+    """J's graph, and the tags or model of the CRF and of J, from the first transductive sample."""
+    keys = {method: PLAN.method_key(method, language) for method in ("crf", "joint")}
     sample = f"{RESULTS}/fits/{language}/transductive/{config['labelled']}-0"
     return {
         "text": f"{RESULTS}/texts/{language}/transductive.npz",
-        "graph": step_file("graph", language, "transductive", PLAN.steps(joint)["graph"]),
-        "crf": f"{sample}/{crf}.model",
-        "joint": f"{sample}/{joint}.model",
+        "graph": step_file("graph", language, "transductive", PLAN.steps(keys["joint"])["graph"]),
+        **{method: f"{sample}/{key}.{part}" for method, key in keys.items()},
     }
 
 
@@ -145,7 +155,7 @@ def timed_jobs(wildcards):
     """The benchmark file of each job behind the main grid, and what the job was."""
     jobs = {}
     for run in PLAN.runs:
-        if run.experiment:
+        if run.experiment or run.last_round:
             continue
         job = {
             "language": run.language,

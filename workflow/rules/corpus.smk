@@ -43,7 +43,7 @@ rule preprocess:
         runtime=minutes("text"),
     params:
         max_sentences=config["max_sentences"],
-        own=lambda wildcards: config["corpora"].get(wildcards.language),
+        own=own_entry,
     script:
         "../scripts/preprocess.py"
 

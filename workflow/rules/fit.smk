@@ -2,12 +2,6 @@
 # A key names an algorithm with its settings: `joint_plus` is made by `joint`.
 
 
-def fit_keys(rule_name):
-    """A pattern for the keys of the fits that a rule makes."""
-    recipes = [name for name, recipe in ALGORITHMS.items() if (recipe.rule or name) == rule_name]
-    return "|".join(re.escape(key) for key, each in PLAN.settings.items() if each.recipe in recipes) or "(?!)"
-
-
 for rule_name, recipe in {recipe.rule or name: recipe for name, recipe in ALGORITHMS.items()}.items():
 
     rule:
@@ -31,5 +25,6 @@ for rule_name, recipe in {recipe.rule or name: recipe for name, recipe in ALGORI
             runtime=minutes(recipe.cost),
         params:
             settings=settings_of,
+            own=own_entry,
         script:
             "../scripts/fit.py"

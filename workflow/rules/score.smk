@@ -72,7 +72,7 @@ rule timings:
 
 rule neighbourhood:
     input:
-        unpack(neighbourhood_inputs),
+        unpack(lambda _: example_inputs(config["neighbourhood"]["language"], "model")),
         code=modules("neighbourhood.py"),
     output:
         vertices=f"{RESULTS}/tables/neighbourhood_vertices.csv",
@@ -91,3 +91,23 @@ rule neighbourhood:
         word=lambda wildcards: config["neighbourhood"]["word"],
     script:
         "../scripts/neighbourhood.py"
+
+
+rule letter_examples:
+    input:
+        unpack(lambda _: example_inputs(HANDWRITING, "tags")),
+        gold=f"{RESULTS}/corpora/{HANDWRITING}.npz",
+        code=modules("letter_examples.py"),
+    output:
+        neighbours=f"{RESULTS}/tables/letter_neighbours.csv",
+        misread=f"{RESULTS}/tables/misread_words.csv",
+    log:
+        f"{RESULTS}/logs/letter_examples.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    script:
+        "../scripts/letter_examples.py"

@@ -8,6 +8,7 @@ $defs:
   name: {type: string, pattern: "^[A-Za-z0-9_]+$"}
   names: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/name"}}
   count: {type: integer, minimum: 1}
+  files: {type: array, minItems: 1, items: {type: string}}
   setting: {enum: [transductive, inductive]}
   regularizers:
     type: array
@@ -41,7 +42,15 @@ properties:
       additionalProperties: false
       required: [files]
       properties:
-        files: {type: array, minItems: 1, items: {type: string}}
+        files: {$ref: "#/$defs/files"}
+        test: {$ref: "#/$defs/files"}
+        title: {type: string, minLength: 1}
+        format: {type: string}
+        encoding: {type: string}
+        token_column: {type: [string, integer]}
+        tag_column: {type: [string, integer]}
+        lexicon: {type: string}
+        vectors: {type: string}
         column: {enum: [upos, xpos], default: upos}
         universal: {type: boolean, default: false}
   parameters:

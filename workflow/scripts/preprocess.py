@@ -1,9 +1,9 @@
 from prgraph.archive import save_arrays
-from prgraph.study.datasets.prepare import prepare
+from prgraph.study.datasets.gold import read_gold
 from prgraph.study.jobs import job
 
 with job(snakemake):
-    gold, summary = prepare(
+    gold, summary = read_gold(
         snakemake.wildcards.language, snakemake.input[0], snakemake.params.own, snakemake.params.max_sentences
     )
     gold.save(snakemake.output.gold)

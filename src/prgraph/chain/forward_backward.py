@@ -41,6 +41,8 @@ from prgraph.numeric.simd import LANES as L
 TILE = 6
 # Positions whose counts are summed in registers at a time.
 CHUNK = 8
+# The most vectors of alpha that are kept. A longer sentence is cut into spans, which are computed twice.
+_KEPT = 1 << 20
 
 
 @inline
@@ -97,6 +99,12 @@ def _contract(x: Any, stride: int, rows: int, table: Any, P: int) -> Any:
         r = _fma_tile(load(x, stride), _splat_tile(advance(table, P)), r)
         x, table = advance(x, 2 * stride), advance(table, 2 * P)
     return s[0] + r[0], s[1] + r[1], s[2] + r[2], s[3] + r[3], s[4] + r[4], s[5] + r[5]
+
+
+@inline
+def _copy(source: Any, vectors: int, target: Any) -> None:
+    for vector in range(vectors):
+        store(target, vector * L, load(source, vector * L))
 
 
 @inline
@@ -253,10 +261,14 @@ def _count(alpha: Any, g: Any, positions: int, P: int, B: int, rows: int, counts
                     _count_one_row(x, y, step, positions, out)
 
 
-@kernel
+def span_of(states: int, longest: int) -> int:
+    return max(1, min(longest, _KEPT // states))
+
+
 def scratch_size(P: int, B: int, order: int, longest: int, with_counts: bool) -> int:
     """How many floats `forward_backward` needs, one vector for alignment included."""
-    vectors = (longest + CHUNK + 2) * B * P + longest * (P + 2) + P + 2 * L + 4
+    span = span_of(B * P, longest)
+    vectors = (span + longest // span + CHUNK + 3) * B * P + longest * (P + 2) + P + 2 * L + 4
     return L * (vectors + with_counts * (order + 1) * B * P * P)
 
 
@@ -270,6 +282,7 @@ def forward_backward(
     transposed: np.ndarray,
     ends: np.ndarray,
     smallest: float,
+    span: int,
     scratch: np.ndarray,
     log_z: np.ndarray,
     marginals: np.ndarray,
@@ -289,8 +302,9 @@ def forward_backward(
     table_size = states * P
 
     origin = advance(pointer(scratch), np.int64(-scratch.ctypes.data % 64) // scratch.itemsize)
-    alpha = advance(origin, states * L)  # alpha[-1] is `origin`, the start state.
-    beta = advance(alpha, longest * states * L)
+    # `origin` holds the state before each span, the start state first. alpha[-1] is that of the current span.
+    alpha = advance(origin, (longest // span + 2) * states * L)
+    beta = advance(alpha, span * states * L)
     g = advance(beta, states * L)
     e = advance(g, CHUNK * states * L)
     z = advance(e, (longest * P + L) * L)
@@ -310,17 +324,27 @@ def forward_backward(
         start, length = advance(pointer(starts), batch * L), advance(pointer(lengths), batch * L)
         weight = advance(pointer(weights), batch * L)
         for t in range(length[0]):
-            here, e_t = advance(alpha, t * states * L), advance(e, t * P * L)
+            e_t = advance(e, t * P * L)
             _exponentiate(pointer(emissions), K, P, start, length, t, e_t, advance(shift, t * L))
-            table = advance(pointer(tables), min(t, order) * table_size)
-            rows = P if t >= order else 2
-            store(z, t * L, _forward_step(advance(here, -states * L), table, e_t, P, B, rows, floor, here))
 
         for state in range(states):
             store(beta, state * L, zero)
-        slot = CHUNK
+        slot, computed = CHUNK, 0
         for t in range(length[0] - 1, -1, -1):
-            here = advance(alpha, t * states * L)
+            if t == length[0] - 1 or t % span == span - 1:
+                # The forward pass runs up to t: at first over every span, and later over t's again.
+                for s in range(min(computed, t - t % span), t + 1):
+                    here = advance(alpha, s % span * states * L)
+                    if s % span == 0:
+                        before = advance(origin, s // span * states * L)
+                        if s and not computed:
+                            _copy(advance(alpha, (span - 1) * states * L), states, before)
+                        _copy(before, states, advance(alpha, -states * L))
+                    table, rows = advance(pointer(tables), min(s, order) * table_size), P if s >= order else 2
+                    previous, e_s = advance(here, -states * L), advance(e, s * P * L)
+                    store(z, s * L, _forward_step(previous, table, e_s, P, B, rows, floor, here))
+                computed = length[0]
+            here = advance(alpha, t % span * states * L)
             if t + 1 >= length[L - 1]:
                 end = advance(pointer(ends), min(t, 1) * states)
                 _end_sentences(here, end, states, length, weight, t, z_end, work, beta)
@@ -335,7 +359,7 @@ def forward_backward(
                 _backward_step(g_t, advance(pointer(transposed), which), P, B, beta)
             if not with_counts:
                 slot = CHUNK
-            elif slot == 0 or t <= order:
+            elif slot == 0 or t <= order or t % span == 0:
                 rows = P if t >= order else 3
                 _count(
                     advance(here, -states * L), g_t, CHUNK - slot, P, B, rows, advance(lane_counts, which * L)

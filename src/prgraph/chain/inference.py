@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prgraph.chain.forward_backward import TILE, forward_backward, scratch_size
+from prgraph.chain.forward_backward import TILE, forward_backward, scratch_size, span_of
 from prgraph.chain.layout import Batches, from_tables, to_tables
 from prgraph.errors import NumericalError
 from prgraph.numeric.linalg import dot
@@ -68,10 +68,10 @@ def posterior(
     def run(block: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
         rows = slice(*block)
         sentences = batches.starts[rows], batches.lengths[rows], batches.lane_weights[rows]
-        longest = batches.lengths[block[0], 0]
+        longest = int(batches.lengths[block[0], 0])
         scratch = np.empty(scratch_size(padded, steps.shape[1], order, longest, with_counts), dtype)
         counts = np.zeros(steps.shape), np.zeros(flat_ends.shape)
-        tables = steps, transposed, flat_ends, _SMALLEST[dtype]
+        tables = steps, transposed, flat_ends, _SMALLEST[dtype], span_of(flat_ends.shape[1], longest)
         forward_backward(
             emissions, *sentences, *tables, scratch, lane_log_z[rows], marginals, with_counts, *counts
         )

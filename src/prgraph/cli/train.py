@@ -15,7 +15,7 @@ from prgraph.cli.training_data import read_labelled, read_raw, tagset_of
 from prgraph.errors import InputError
 from prgraph.formats import Sentence, kept_whole, read_lexicon, read_vectors
 from prgraph.formats.messages import count_of
-from prgraph.limits import MAX_SECOND_ORDER_TAGS
+from prgraph.limits import MAX_SECOND_ORDER_TAGS, VECTORS_KEPT
 from prgraph.methods.registry import DEFAULT_METHOD, METHODS
 
 _ENCODER_METHOD = "joint_encoder"
@@ -47,7 +47,7 @@ _TAGS_LISTED = 20
 @click.option(
     "--max-vectors",
     type=click.IntRange(min=1),
-    default=100_000,
+    default=VECTORS_KEPT,
     show_default=True,
     metavar="N",
     help="Past this many vectors, keep only those of words in the training text.",

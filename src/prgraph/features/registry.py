@@ -25,4 +25,5 @@ FEATURE_GROUPS = {
     "states": Recipe(
         "prgraph.features.states:States", ("encoder",), is_used=lambda s: s.encoder, cost="states"
     ),
+    "given": Recipe("prgraph.features.given:GivenFeatures", ("features",)),
 }

@@ -1,7 +1,11 @@
 """The graph that the settings ask for."""
 
+from prgraph.arrays import GIVEN
+from prgraph.errors import InputError
 from prgraph.features.group import Sources
 from prgraph.graph.graph import Graph
+from prgraph.graph.letters import letter_graph
+from prgraph.graph.nearest import nearest_graph
 from prgraph.graph.tokens import token_graph, window_vectors
 from prgraph.graph.trigrams import trigram_graph
 from prgraph.settings import Settings
@@ -13,6 +17,12 @@ def build_graph(sources: Sources, settings: Settings) -> Graph:
         return trigram_graph(
             corpus, settings.n_neighbors, settings.suffixes, skip_punctuation, settings.exact_up_to
         )
+    if settings.graph in ("features", "letters"):
+        if (rows := corpus.token_data.get(GIVEN)) is None:
+            raise InputError(f"the graph `{settings.graph}` needs tokens that come with features")
+        if settings.graph == "letters":
+            return letter_graph(rows, corpus.offsets, settings.n_neighbors)
+        return nearest_graph(rows, settings.n_neighbors)
     states = sources.inputs.get("states")
     vectors = states.matrix if states else window_vectors(corpus, sources.inputs["vectors"])
     return token_graph(corpus, vectors, settings.n_neighbors, skip_punctuation)

@@ -6,11 +6,14 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from prgraph.errors import InputError
 from prgraph.features.group import Stored
 
 
 @dataclass(frozen=True, eq=False)
 class Graph:
+    """Tokens with the same vertex are smoothed as one, by the mean of their tag probabilities."""
+
     vertex_of_token: np.ndarray
     """-1 for a token with no vertex."""
     weights: sparse.csr_array
@@ -27,6 +30,40 @@ class Graph:
         )
         directed.has_canonical_format = True  # The search lists neighbours by index.
         return cls(vertex_of_token, directed.minimum(directed.T).copy())
+
+    @classmethod
+    def given(cls, graph: "Graph | sparse.sparray | sparse.spmatrix | np.ndarray", tokens: int) -> Self:
+        """A user's graph, checked. In a bare matrix, each token is a vertex."""
+        vertices, matrix = (
+            (graph.vertex_of_token, graph.weights) if isinstance(graph, Graph) else (None, graph)
+        )
+        try:
+            weights = sparse.csr_array(matrix, copy=True).astype(float, casting="same_kind")
+            weights.check_format()
+        except (TypeError, ValueError) as error:
+            raise InputError("the graph must be a SciPy sparse matrix of real numbers, or a Graph") from error
+        size = tokens if vertices is None else weights.shape[0]
+        if weights.shape != (size, size):
+            each = "token of X, in order" if vertices is None else "vertex"
+            raise InputError(
+                f"the graph has the shape {weights.shape}, not {size, size}: a row for each {each}"
+            )
+        vertices = np.arange(tokens) if vertices is None else np.asarray(vertices)
+        if vertices.shape != (tokens,) or vertices.dtype.kind not in "iu":
+            raise InputError(
+                f"vertex_of_token must hold a whole number for each of the {tokens:,} tokens of X"
+            )
+        if not np.array_equal(np.setdiff1d(vertices, -1), np.arange(size)):
+            raise InputError(f"vertex_of_token must use each vertex from 0 to {size - 1}, and else only -1")
+        weights.sum_duplicates()
+        if not (np.abs(weights.data) < 1e30).all():
+            raise InputError("the graph has a weight that is NaN, infinite or above 1e30")
+        if (weights.data < 0).any():
+            raise InputError("the graph has a negative weight; weights are similarities, of 0 or more")
+        if (abs(weights - weights.T) - 1e-4 * (weights + weights.T)).data.max(initial=0) > 0:
+            raise InputError("the graph is not symmetric; try W.maximum(W.T), or W.minimum(W.T)")
+        upper = sparse.triu(weights, 1, format="csr").astype(np.float32)
+        return cls(vertices.astype(np.int32), upper + upper.T)
 
     @property
     def size(self) -> int:

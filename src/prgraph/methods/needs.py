@@ -48,8 +48,14 @@ def parameters(recipe: str) -> list[str]:
     return [name for name in PARAMETERS if name in found]
 
 
-def checked(settings: Settings) -> Settings:
-    """The essential settings of a method, if they go together."""
+def checked(settings: Settings, has_words: bool = True) -> Settings:
+    """The essential settings of a method, if they go together. Bare arrays have no use for those of words."""
+    if not has_words:
+        features = "pixels" if settings.features == "pixels" else "none"
+        graph = "letters" if settings.graph == "letters" else "features"
+        settings = replace(
+            settings, features=features, graph=graph, vector_size=0, profile_folds=0, encoder=None
+        )
     settings = essential(settings)
     if settings.graph == "token" and not (settings.vector_size or settings.encoder):
         raise InputError("a token graph needs word vectors or an encoder; set vector_size or encoder")

@@ -12,6 +12,7 @@ from typing import Any
 from prgraph.corpus import Corpus
 from prgraph.errors import InputError
 from prgraph.learning.regularizers import Regularizer
+from prgraph.learning.watched import Watched
 
 _KEYS = ("path", "weight", "options")
 _EXPECTED = "each regulariser must be a class or function that takes the corpus and gives a Regularizer"
@@ -68,13 +69,13 @@ def build(entry: Any, corpus: Corpus) -> Regularizer:
 def _call(factory: Any, corpus: Corpus, options: Mapping[str, Any]) -> Regularizer:
     if not callable(factory):
         raise InputError(_EXPECTED)
+    name = getattr(factory, "__name__", str(factory))
     # Binding first tells a wrong option from a TypeError inside the user's code, which keeps its traceback.
     try:
         inspect.signature(factory).bind(corpus, **options)
     except TypeError as error:
-        name = getattr(factory, "__name__", factory)
         raise InputError(f"cannot make the regulariser {name} ({error}); check its options") from error
     regularizer = factory(corpus, **options)
     if not isinstance(regularizer, Regularizer):
         raise InputError(_EXPECTED)
-    return regularizer
+    return Watched(regularizer, name)

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from prgraph.chain.layout import Batches
+from prgraph.errors import InputError
 from prgraph.features.design import Design
 from prgraph.features.group import joined
 from prgraph.learning.crf import Crf
@@ -25,6 +26,8 @@ class Problem:
         self.features = {name: group for name, (group, _) in fitted.items()}
         weights = np.full(len(corpus), settings.raw_weight)
         weights[corpus.tagged_sentences] = 1
+        if not fitted:
+            raise InputError("these settings leave the tokens no features; choose other `features`")
         design = Design(corpus, joined(blocks for _, blocks in fitted.values()), len(rules.tagset))
         self.crf = Crf(design, Batches(corpus.offsets, weights), barrier, settings.sigma, dtype)
 

@@ -15,6 +15,7 @@ from prgraph.settings import (
     CrfSettings,
     GraphSettings,
     JointSettings,
+    PropagationSettings,
     RetrainingSettings,
     RoundSettings,
     RuleSettings,
@@ -46,7 +47,12 @@ STEPS: Mapping[str, Recipe] = {
 """Preparation, which sees no tags."""
 
 ALGORITHMS: Mapping[str, Recipe] = {
-    "gp": Recipe("prgraph.methods.gp:fit_gp", _RULES, ("graph",), cost="graph"),
+    "gp": Recipe(
+        "prgraph.methods.gp:fit_gp",
+        names(RuleSettings, PropagationSettings),
+        ("graph", "given"),
+        cost="whole_text",
+    ),
     "gp_crf": Recipe(
         "prgraph.methods.gp_crf:fit_gp_crf",
         _CRF,
@@ -87,6 +93,8 @@ RECIPES = {**STEPS, **ALGORITHMS}
 class Method(NamedTuple):
     algorithm: str
     changes: Mapping[str, Any] = {}
+    is_variant: bool = False
+    """Whether, in a config, it follows the changes to the method that has its algorithm's name."""
 
 
 _PLUS = {"order": 1, "sigma": 3, "features": "paradigms", "vector_size": 50, "profile_folds": 4}
@@ -104,7 +112,11 @@ WORKFLOW_METHODS: Mapping[str, Method] = {
     "alternating": Method(
         "alternating", {"sigma": 0.5, "start_sigma": 5, "max_iter": 6, "m_steps": 20, "sweeps": 2}
     ),
+    "joint_one_round": Method("joint", {"max_iter": 1}, is_variant=True),
     "joint": Method("joint"),
+    # What benchmarks/cross_validate_joint.py chooses.
+    "joint_cv": Method("joint", {"n_neighbors": 15, "graph_strength": 2, "max_iter": 12}, is_variant=True),
+    "joint_q": Method("joint", {"tags_from": "q"}, is_variant=True),
     "crfsuite": Method("crfsuite", {"features": "affixes", "sigma": 20}),
     "crf_plus": Method("crf", _PLUS),
     "joint_plus": Method("joint", _PLUS | _TOKEN_GRAPH | _FEW_ROUNDS),

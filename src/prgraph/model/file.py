@@ -19,7 +19,7 @@ from prgraph.rules import TagRules
 from prgraph.storage import StrPath
 
 FORMAT = "prgraph-model"
-VERSION = 1
+VERSION = 2
 _UNREADABLE = "not a prgraph model, or a truncated or damaged one"
 
 

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy import sparse
 
+from prgraph.arrays import GIVEN
 from prgraph.chain.inference import ChainScores
 from prgraph.corpus import Corpus
+from prgraph.errors import InputError
 from prgraph.features.group import WINDOW, FeatureGroup, TokenGroup, joined
 from prgraph.model.decoding import Decoder, Tagging
 from prgraph.model.weights import Model
@@ -51,6 +53,14 @@ class Predictor:
         return Decoder(corpus, self.model.rules)(self.scores(corpus))
 
     def scores(self, corpus: Corpus) -> ChainScores:
+        if GIVEN in corpus.token_data and "given" not in self.model.features:
+            raise InputError(
+                "the model was trained on words alone, and these sentences have arrays of features"
+            )
+        if self._word_groups and not corpus.has_words:
+            raise InputError(
+                "the model was trained on words with features; give each sentence as such a pair"
+            )
         emissions = np.zeros((len(corpus.tokens), self._tags), np.float32)
         table, rows = self._look_up(corpus.words)
         _add_windows(table, rows[corpus.tokens], corpus.offsets, emissions)

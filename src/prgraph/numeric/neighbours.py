@@ -4,6 +4,8 @@ Ties go to the lower index. Results are (queries, k) indices, in rising order an
 similarities.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
@@ -149,6 +151,20 @@ def _offer_all(similarities: np.ndarray, queries: np.ndarray, rows: np.ndarray, 
                 if key > heap[0]:
                     _offer(heap, key)
                     lowest = heap[0] >> 32
+
+
+def best_of_rows(similarities: Callable[[int, int], np.ndarray], count: int, k: int) -> Neighbours:
+    """Neighbours by any measure. `similarities(start, stop)` gives those rows' to all `count`, in float32."""
+    heaps, rows = _empty_heaps(count, k), np.arange(count, dtype=np.int32)
+    blocks = even_blocks(count, 16, most=1 << 14)
+    parallel_map(lambda block: _offer_all(similarities(*block), rows[slice(*block)], rows, heaps), blocks)
+    return _unpack(heaps)
+
+
+def best_of_candidates(candidates: np.ndarray, similarities: np.ndarray, k: int) -> Neighbours:
+    """Keep the k best of each row's candidates."""
+    keys = (similarities.view(np.int32).astype(np.int64) << 32) | (_LOW - candidates.clip(0))
+    return _unpack(np.sort(keys, axis=1)[:, -k:])
 
 
 def _nearest_centres(vectors: np.ndarray, centres: np.ndarray, count: int) -> np.ndarray:

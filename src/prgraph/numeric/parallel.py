@@ -5,11 +5,11 @@ Kernels release the GIL, so a plain thread pool runs them; BLAS is held to one t
 """
 
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
@@ -23,16 +23,40 @@ MAX_BLOCKS = 32
 _workers: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("workers", default=None)
 
 
-@lru_cache(maxsize=1)
-def _native_pools(modules_imported: int) -> ThreadpoolController:
-    """Finding them takes longer than tagging a sentence, so it is repeated only after an import."""
-    return ThreadpoolController()
+class _OneNativeThread:
+    """Holds BLAS to one thread from the first caller's entry to the last one's exit, on whatever threads."""
+
+    def __init__(self) -> None:
+        self._lock, self._callers = threading.Lock(), 0
+        self._modules = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._callers:
+                # Finding pools takes longer than tagging a sentence, so only an import repeats it.
+                if self._modules != len(sys.modules):
+                    self._modules, self._pools = len(sys.modules), ThreadpoolController()
+                self._limit = self._pools.select(user_api="blas").limit(limits=1)
+            self._callers += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._callers -= 1
+            if not self._callers:
+                self._limit.restore_original_limits()
+
+    def openmp(self) -> AbstractContextManager[object]:
+        """OpenMP's limit is each thread's own."""
+        return self._pools.select(user_api="openmp").limit(limits=1)
+
+
+_one_native_thread = _OneNativeThread()
 
 
 @contextmanager
 def use_threads(count: int) -> Iterator[None]:
     """Run the enclosed computations on exactly `count` threads, the caller's included."""
-    with ThreadPoolExecutor(max(1, count - 1)) as pool, _native_pools(len(sys.modules)).limit(limits=1):
+    with ThreadPoolExecutor(max(1, count - 1)) as pool, _one_native_thread, _one_native_thread.openmp():
         token = _workers.set((pool, count - 1) if count > 1 else None)
         try:
             yield

@@ -18,6 +18,7 @@ from prgraph.model.file import load_model, save_model
 from prgraph.model.predictor import Predictor
 from prgraph.model.weights import Model
 from prgraph.settings import Settings
+from prgraph.study.datasets.own import Entry, read_resources
 from prgraph.study.predictions import Predictions
 from prgraph.study.resume import CheckpointFile
 
@@ -37,23 +38,28 @@ def read_model(path: str) -> Model:
     return load_model(path, DAMAGED)[0]
 
 
-def _prepared(corpus: Corpus, files: Files, settings: Settings) -> pipeline.Prepared:
-    prepared = pipeline.Prepared(corpus)
+def _loaded(prepared: pipeline.Prepared, files: Files, settings: Settings) -> pipeline.Prepared:
     for name, step in needs.stored_inputs(settings).items():
         prepared.products[step] = read_product(name, files[name])
     return prepared
 
 
 def prepare_job(files: Files, settings: Settings, output: str) -> None:
-    write_product(_prepared(Corpus.load(files["text"]), files, settings).product(settings), output)
+    prepared = pipeline.Prepared(Corpus.load(files["text"]))
+    write_product(_loaded(prepared, files, settings).product(settings), output)
 
 
-def fit_job(files: Files, everything_read: Iterable[str], settings: Settings, outputs: Files) -> None:
+def fit_job(
+    files: Files, everything_read: Iterable[str], settings: Settings, own: Entry, outputs: Files
+) -> None:
+    """`own` is the config's entry for a user's corpus, which may name a lexicon and vectors."""
     corpus, start = Corpus.load(files["text"]), None
     if "start_model" in files:
         start = Start(read_model(files["start_model"]), Predictions.load(files["start_tags"]).training)
     checkpoints = CheckpointFile(Path(outputs["tags"]).with_suffix(".checkpoints"), everything_read, settings)
-    fit = pipeline.fit(_prepared(corpus, files, settings), corpus, settings, None, start, checkpoints)
+    lexicon, vectors = read_resources(own, corpus)
+    prepared = _loaded(pipeline.Prepared(corpus, vectors), files, settings)
+    fit = pipeline.fit(prepared, corpus, settings, lexicon, start, checkpoints)
 
     held_out = None
     if "held_out" in files:
@@ -64,5 +70,5 @@ def fit_job(files: Files, everything_read: Iterable[str], settings: Settings, ou
     if "model" in outputs:
         save_model(outputs["model"], fit.model, {"history": fit.history}, compress=False)
     by_round = np.stack(checkpoints.latest.round_tags) if checkpoints.latest else None
-    Predictions(corpus.tagset, fit.history, fit.tags, held_out, by_round).save(outputs["tags"])
+    Predictions(fit.model.rules.tagset, fit.history, fit.tags, held_out, by_round).save(outputs["tags"])
     checkpoints.remove()

@@ -3,8 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
-from pathlib import Path
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from prgraph.errors import InputError
@@ -32,6 +31,9 @@ class Run(NamedTuple):
     experiment: str = ""
     parameter: str = ""
     value: str = ""
+    last_round: int | None = None
+    """Set if the row is read from another row's fit: at this round, or its last if it stops sooner."""
+    tags_from: str = "p"
 
     @property
     def text(self) -> str:
@@ -45,6 +47,8 @@ class Run(NamedTuple):
 class Size(NamedTuple):
     sentences: int
     tokens: int
+    test: int = 0
+    """The sentences in a fixed test set."""
 
 
 def parse_text(text: str) -> tuple[str, int | None]:
@@ -61,12 +65,41 @@ class Plan:
         self._named = {name: needs.checked(settings) for name, settings in self._methods.items()}
         self.settings: dict[str, Settings] = {}
         """By key, for every fit and step. A cluster job plans only itself, and must still find its own."""
-        self.runs = [*self._main_grid(), *self._experiments()]
+        self.runs = [self._shared(run) for run in (*self._main_grid(), *self._experiments())]
         self.languages = list(dict.fromkeys(run.language for run in self.runs))
         self.sizes = {language: _size(language, config) for language in self.languages}
         for run in self.runs:
             self._check_fits(run)
-        self.method_keys = {name: self.key(self._named[name]) for name in ("crf", "joint")}
+        for language in self.languages:  # The example figures need these, in the run or not.
+            self.method_key("crf", language)
+            self.method_key("joint", language)
+
+    def method_key(self, method: str, language: str, changes: Mapping[str, Any] | None = None) -> str:
+        has_words = language in self.config["corpora"] or DATASETS[language].has_words
+        return self.key(needs.checked(override(_known(method, self._methods), changes or {}), has_words))
+
+    def split(self, language: str) -> dict[str, Any]:
+        """The arguments of the language's `Split`."""
+        balanced = language not in self.config["corpora"] and DATASETS[language].balanced
+        return {"seed": self.config["seed"], "test": self.sizes[language].test, "balanced": balanced}
+
+    def _shared(self, run: Run) -> Run:
+        """A built-in variant that only stops J sooner, or tags from q, needs no fit beside J's."""
+        is_variant = run.method in WORKFLOW_METHODS and WORKFLOW_METHODS[run.method].is_variant
+        if (
+            not (is_variant and "joint" in self.config["methods"])
+            or run.experiment
+            or run.setting == "inductive"
+        ):
+            return run
+        key = self.method_key("joint", run.language)
+        own, joint = self.settings[run.key], self.settings[key]
+        if (
+            own.max_iter > joint.max_iter
+            or replace(own, max_iter=joint.max_iter, tags_from=joint.tags_from) != joint
+        ):
+            return run
+        return run._replace(key=key, last_round=own.max_iter, tags_from=own.tags_from)
 
     def key(self, settings: Settings) -> str:
         """A method's name, or for any other settings their recipe and a digest. Their needs get keys too."""
@@ -107,12 +140,9 @@ class Plan:
     def _grid(self, block: Config, setting: str, changes: Mapping[str, Any]) -> Iterator[Run]:
         parameters = {name: value for name, value in changes.items() if name not in _DESIGN_PARAMETERS}
         labelled, sentences = changes.get("labelled", self.config["labelled"]), changes.get("sentences")
-        keys = {
-            name: self.key(needs.checked(override(_known(name, self._methods), parameters)))
-            for name in block["methods"]
-        }
         for language in block["languages"]:
-            for method, key in keys.items():
+            for method in block["methods"]:
+                key = self.method_key(method, language, parameters)
                 for sample in range(block["samples"]):
                     yield Run(language, method, labelled, sample, setting, sentences, key)
 
@@ -137,9 +167,10 @@ class Plan:
                     yield run._replace(experiment=name, parameter=parameter, value=str(value))
 
     def _check_fits(self, run: Run) -> None:
-        available = training_size(self.sizes[run.language].sentences, run.setting, run.sentences)
+        size = self.sizes[run.language]
+        available = training_size(size.sentences, run.setting, run.sentences, size.test)
         if run.labelled * (run.sample + 1) > available or (
-            run.setting == "transductive" and run.labelled == available
+            run.setting == "transductive" and run.labelled == available + size.test
         ):
             samples = f"{run.sample + 1} disjoint samples" if run.sample else "even one sample"
             raise InputError(
@@ -170,7 +201,11 @@ def _known(name: str, methods: Mapping[str, Settings]) -> Settings:
 def _configured_methods(parameters: Mapping[str, Config]) -> dict[str, Settings]:
     """The built-in methods with the config's changes, then the config's own variants of them."""
     shared = parameters.get("all", {})
-    methods = {name: method_settings(name, shared, WORKFLOW_METHODS) for name in WORKFLOW_METHODS}
+    methods = {}
+    for name, method in WORKFLOW_METHODS.items():
+        followed = {**parameters.get(method.algorithm, {}), **method.changes} if method.is_variant else {}
+        followed.pop("method", None)  # Refused below.
+        methods[name] = method_settings(name, {**shared, **followed}, WORKFLOW_METHODS)
     for name in sorted(parameters.keys() - {"all"}, key=lambda name: (name not in WORKFLOW_METHODS, name)):
         changes = dict(parameters[name])
         if (name in WORKFLOW_METHODS) == ("method" in changes):
@@ -201,16 +236,10 @@ def _check_languages(config: Config) -> None:
 
 def _size(language: str, config: Config) -> Size:
     if language in config["corpora"]:
-        from prgraph.study.datasets.readers import read_user_corpus
+        from prgraph.study.datasets.own import read_own
 
-        entry = config["corpora"][language]
-        if missing := [path for path in entry["files"] if not Path(path).is_file()]:
-            raise InputError(
-                f"corpora.{language}: there is no file {missing[0]}; correct its path in the config"
-            )
-        corpus = read_user_corpus(entry["files"], entry["column"], entry["universal"])
-        size = Size(len(corpus), len(corpus.tokens))
-    else:
-        size = Size(DATASETS[language].sentences, DATASETS[language].tokens)
-    sentences = min(size.sentences, config["max_sentences"] or size.sentences)
-    return Size(sentences, size.tokens * sentences // max(1, size.sentences))
+        corpus, test = read_own(config["corpora"][language], config["max_sentences"])
+        return Size(len(corpus), len(corpus.tokens), test)
+    whole = DATASETS[language]
+    sentences = min(whole.sentences, config["max_sentences"] or whole.sentences)
+    return Size(sentences, whole.tokens * sentences // whole.sentences)

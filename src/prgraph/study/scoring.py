@@ -17,25 +17,31 @@ TABLES = ("errors", "confusions", "convergence", "experiments")
 
 def _score_run(split: Split, run: Run, predictions: Predictions) -> dict[str, Rows]:
     gold, is_inductive = split.gold, run.setting == "inductive"
-    labelled = gold.token_indices(split.sample(run.labelled, run.sample))
+    sample = split.sample(run.labelled, run.sample)
     shown = gold.token_indices(
         split.held_out() if is_inductive else split.training(run.setting, run.sentences)
     )
-    is_test = ~np.isin(shown, labelled)
-    tested, gold_id = shown[is_test], np.array([gold.tagset.index(tag) for tag in predictions.tagset])
+    is_test = split.scored(sample)[gold.sentence_of_token[shown]]
+    # A lexicon may bring tags that the corpus lacks.
+    tested, tagset = shown[is_test], list(dict.fromkeys([*gold.tagset, *predictions.tagset]))
+    gold_id = np.array([tagset.index(tag) for tag in predictions.tagset])
 
     def compared(tags: np.ndarray | None) -> Comparison:
         assert tags is not None
-        return Comparison(gold.tagset, gold.tags[tested], gold_id[tags[is_test]])
+        return Comparison(tagset, gold.tags[tested], gold_id[tags[is_test]])
 
-    final = compared(predictions.held_out if is_inductive else predictions.training)
+    by_round = np.empty(0) if is_inductive or predictions.by_round is None else predictions.by_round
+    if run.last_round is None:
+        final = compared(predictions.held_out if is_inductive else predictions.training)
+    else:
+        by_round = by_round[: run.last_round + 1]
+        final = compared(by_round[-1, "pq".index(run.tags_from)])
     row = run._asdict() | {"error": final.accuracy().error}
     if run.experiment:
         return {"experiments": [row]}
-    is_seen = np.isin(gold.tokens[tested], gold.tokens[labelled])
+    is_seen = np.isin(gold.tokens[tested], gold.tokens[gold.token_indices(sample)])
     seen, unseen = final.accuracy(is_seen), final.accuracy(~is_seen)
     by_words = {"error_seen": seen.error, "error_unseen": unseen.error, "unseen_tokens": unseen.total}
-    by_round = () if is_inductive or predictions.by_round is None else predictions.by_round
     return {
         "errors": [row | by_words | {"tokens": len(tested)}],
         "confusions": [

@@ -1,16 +1,14 @@
 """Every corpus that the workflow knows by name. The Snakefile imports this, so it stays light."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from prgraph.errors import InputError
-
-Format = Literal["penn", "conllx", "floresta", "alpino", "multext", "conllu", "tsv"]
 
 _GITHUB = "https://raw.githubusercontent.com"
 _NLTK_PACKAGES = f"{_GITHUB}/nltk/nltk_data/gh-pages/packages/corpora"
 _UD_RELEASE = "2.16"
 _MASAKHAPOS_COMMIT = "a42273eb27d37f3dedfc3914bfccb88199e10454"
+_PYSTRUCT_COMMIT = "957193a40f3933ae5709336d46289c8ad4a60b7a"
 _SPLITS = ("train", "dev", "test")
 
 
@@ -53,8 +51,14 @@ class Dataset:
     credit: str
     origin: Published | Packaged | Generated
     files: tuple[str, ...]
-    format: Format
+    format: str
+    """One that `readers.py` knows, or `module:function` of a reader from the files' paths to a Corpus."""
     universal: bool = True
+    sha256: str | None = None
+    """`obtain.checksum` of the files. It covers their content, so repacking a zip keeps it."""
+    has_words: bool = True
+    balanced: bool = False
+    """Whether a labelled sample holds each tag sequence equally often."""
 
 
 def _nltk(folder: str) -> Packaged:
@@ -62,7 +66,7 @@ def _nltk(folder: str) -> Packaged:
 
 
 def _universal_treebank(
-    code: str, title: str, sentences: int, tokens: int, licence: str, credit: str = ""
+    code: str, title: str, sentences: int, tokens: int, licence: str, credit: str = "", *, sha256: str
 ) -> Dataset:
     return Dataset(
         title,
@@ -74,6 +78,7 @@ def _universal_treebank(
         origin=_nltk(f"universal_treebanks_v20/std/{code}"),
         files=tuple(f"{code}-universal-{split}.conll" for split in _SPLITS),
         format="conllx",
+        sha256=sha256,
     )
 
 
@@ -87,6 +92,8 @@ def _universal_dependencies(
     credit: str,
     splits: tuple[str, ...] = _SPLITS,
     universal: bool = True,
+    *,
+    sha256: str,
 ) -> Dataset:
     repository = f"UD_{title}-{treebank}"
     return Dataset(
@@ -100,10 +107,11 @@ def _universal_dependencies(
         files=tuple(f"{code}_{treebank.lower()}-ud-{split}.conllu" for split in splits),
         format="conllu",
         universal=universal,
+        sha256=sha256,
     )
 
 
-def _masakhapos(code: str, title: str, sentences: int, tokens: int) -> Dataset:
+def _masakhapos(code: str, title: str, sentences: int, tokens: int, sha256: str) -> Dataset:
     url = f"{_GITHUB}/masakhane-io/masakhane-pos/{_MASAKHAPOS_COMMIT}/data/{code}"
     return Dataset(
         title,
@@ -116,6 +124,7 @@ def _masakhapos(code: str, title: str, sentences: int, tokens: int) -> Dataset:
         files=tuple(f"{split}.txt" for split in _SPLITS),
         format="tsv",
         universal=False,
+        sha256=sha256,
     )
 
 
@@ -136,9 +145,24 @@ DATASETS: dict[str, Dataset] = {
         origin=_nltk("treebank/combined"),
         files=tuple(f"wsj_{number:04}.mrg" for number in range(1, 200)),
         format="penn",
+        sha256="d976c006e67fd6e7f254c147b6da343d16b2053925ceba996369dafa40c0ad3d",
     ),
-    "de": _universal_treebank("de", "German", 15_918, 293_460, _ANNOTATIONS_ONLY),
-    "es": _universal_treebank("es", "Spanish", 16_007, 424_425, _ANNOTATIONS_ONLY),
+    "de": _universal_treebank(
+        "de",
+        "German",
+        15_918,
+        293_460,
+        _ANNOTATIONS_ONLY,
+        sha256="7effb31de31cde3f437a434dd0bdb2381a8fe753854b77247957e383fb783cca",
+    ),
+    "es": _universal_treebank(
+        "es",
+        "Spanish",
+        16_007,
+        424_425,
+        _ANNOTATIONS_ONLY,
+        sha256="3e199a4432eeeec99eb4560cc89857a5e4034defb948717c832e37190870d530",
+    ),
     "pt": Dataset(
         "Portuguese",
         9_266,
@@ -149,6 +173,7 @@ DATASETS: dict[str, Dataset] = {
         origin=_nltk("floresta"),
         files=("Floresta_7.4.ptb",),
         format="floresta",
+        sha256="dfe28304b88e8519eba29b7245d62c14bd8a321b13438f1f888bd25d57d0160b",
     ),
     "da": _universal_dependencies(
         "da",
@@ -159,6 +184,7 @@ DATASETS: dict[str, Dataset] = {
         licence="CC BY-SA 4.0",
         credit="Danish Dependency Treebank; converted by Johannsen, Martínez Alonso and Plank",
         splits=("dev", "test"),
+        sha256="a4a4f6dcfca6189085a1391b3265f3b7104a21efc964b796744aada7b9f53aa9",
     ),
     "sl": Dataset(
         "Slovene",
@@ -170,9 +196,16 @@ DATASETS: dict[str, Dataset] = {
         origin=_nltk("mte_teip5"),
         files=("oana-sl.xml",),
         format="multext",
+        sha256="2bef319027fc7bef4ed4c78b58aaa41002a58fbc7c69f658b6a9241d90641158",
     ),
     "sv": _universal_treebank(
-        "sv", "Swedish", 6_159, 96_319, "the Swedish Treebank's own terms", "Nivre and colleagues; "
+        "sv",
+        "Swedish",
+        6_159,
+        96_319,
+        "the Swedish Treebank's own terms",
+        "Nivre and colleagues; ",
+        sha256="7e740f1faf4f52a3cdade7ac9b274d81c3edcdd341e232afd5254204d89a8b38",
     ),
     "el": _universal_dependencies(
         "el",
@@ -182,9 +215,16 @@ DATASETS: dict[str, Dataset] = {
         63_441,
         licence="CC BY-NC-SA 3.0",
         credit="Greek Dependency Treebank (ILSP); Prokopidis",
+        sha256="20095abc3642ad47cb357b7a66c780bb407b4b1620debd39f3c8c95d84f9c56d",
     ),
     "it": _universal_treebank(
-        "it", "Italian", 7_189, 167_873, "the ISDT's own terms", "Bosco, Montemagni and Simi; "
+        "it",
+        "Italian",
+        7_189,
+        167_873,
+        "the ISDT's own terms",
+        "Bosco, Montemagni and Simi; ",
+        sha256="56ed5926b5f26b392fbd6266d5d3636084bf51ca47277e18f8ad07067c9edeff",
     ),
     "nl": Dataset(
         "Dutch",
@@ -196,6 +236,7 @@ DATASETS: dict[str, Dataset] = {
         origin=_nltk("alpino"),
         files=("alpino.xml",),
         format="alpino",
+        sha256="e9c5b7b920cba8e430ba999f7c7b8a03e5553c3df7c655e0dc7e7c96d3922036",
     ),
     "af": _universal_dependencies(
         "af",
@@ -206,33 +247,51 @@ DATASETS: dict[str, Dataset] = {
         licence="CC BY-SA 4.0",
         credit="Dirix, Augustinus and van Niekerk",
         universal=False,
+        sha256="8ec24f1d98ab1d54205839b22e3268dc0a13194912bdab87f6bf7203ced28b15",
     ),
-    "swa": _masakhapos("swa", "Swahili", 1_384, 40_789),
-    "xho": _masakhapos("xho", "Xhosa", 1_503, 25_313),
-    "yor": _masakhapos("yor", "Yoruba", 1_784, 43_598),
+    "swa": _masakhapos(
+        "swa",
+        "Swahili",
+        1_384,
+        40_789,
+        sha256="48b828d21c186d13a97757f2328261c2cdc9e2ab53878050b0f89019f06d9d4b",
+    ),
+    "xho": _masakhapos(
+        "xho",
+        "Xhosa",
+        1_503,
+        25_313,
+        sha256="1a8760ce0c7a415c7724efb74635ff43dc5caf8994f3e24843302e1fa3d96648",
+    ),
+    "yor": _masakhapos(
+        "yor",
+        "Yoruba",
+        1_784,
+        43_598,
+        sha256="742a2c0f2338ec65280bbdc5c3fe8bc42cf757ae26838985707dd375a326b58f",
+    ),
+    "ocr": Dataset(
+        "Handwriting",
+        6_877,
+        52_152,
+        source="Kassel's handwritten words, from pystruct",
+        licence="none stated",
+        credit="Kassel 1995; prepared by Taskar 2003",
+        origin=Published(f"{_GITHUB}/pystruct/pystruct/{_PYSTRUCT_COMMIT}/pystruct/datasets", "ocr"),
+        files=("letters.pickle",),
+        format="prgraph.study.datasets.handwriting:read_letters",
+        universal=False,
+        sha256="66ec857cacdf6d0cacb3f8e28b4c75550ef94b0d034011d92b1749a6d5bf7a7a",
+        has_words=False,
+        balanced=True,
+    ),
     "toy": _toy("Toy", 1, 3_268),
     "toy2": _toy("Second toy", 2, 3_298),
 }
 
-TUNING_LANGUAGES = ("en", "sv", "sl", "af", "swa", "yor", "xho")
+TUNING_LANGUAGES = ("en", "de", "sv", "sl", "af", "swa", "yor", "xho")
 
-# `obtain.checksum` of each public corpus's files. It covers their content, so repacking a zip keeps it.
-CHECKSUMS = {
-    "en": "d976c006e67fd6e7f254c147b6da343d16b2053925ceba996369dafa40c0ad3d",
-    "de": "7effb31de31cde3f437a434dd0bdb2381a8fe753854b77247957e383fb783cca",
-    "es": "3e199a4432eeeec99eb4560cc89857a5e4034defb948717c832e37190870d530",
-    "pt": "dfe28304b88e8519eba29b7245d62c14bd8a321b13438f1f888bd25d57d0160b",
-    "da": "a4a4f6dcfca6189085a1391b3265f3b7104a21efc964b796744aada7b9f53aa9",
-    "sl": "2bef319027fc7bef4ed4c78b58aaa41002a58fbc7c69f658b6a9241d90641158",
-    "sv": "7e740f1faf4f52a3cdade7ac9b274d81c3edcdd341e232afd5254204d89a8b38",
-    "el": "20095abc3642ad47cb357b7a66c780bb407b4b1620debd39f3c8c95d84f9c56d",
-    "it": "56ed5926b5f26b392fbd6266d5d3636084bf51ca47277e18f8ad07067c9edeff",
-    "nl": "e9c5b7b920cba8e430ba999f7c7b8a03e5553c3df7c655e0dc7e7c96d3922036",
-    "af": "8ec24f1d98ab1d54205839b22e3268dc0a13194912bdab87f6bf7203ced28b15",
-    "swa": "48b828d21c186d13a97757f2328261c2cdc9e2ab53878050b0f89019f06d9d4b",
-    "xho": "1a8760ce0c7a415c7724efb74635ff43dc5caf8994f3e24843302e1fa3d96648",
-    "yor": "742a2c0f2338ec65280bbdc5c3fe8bc42cf757ae26838985707dd375a326b58f",
-}
+CHECKSUMS = {code: entry.sha256 for code, entry in DATASETS.items() if entry.sha256}
 
 
 def dataset(language: str) -> Dataset:

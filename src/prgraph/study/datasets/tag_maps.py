@@ -1,7 +1,20 @@
 """Each corpus's tags, as the twelve universal tags of Petrov, Das and McDonald (2012)."""
 
+from collections.abc import Mapping
+
+from prgraph.errors import InputError
+from prgraph.storage import StrPath
+
 PUNCTUATION = "."
 UNIVERSAL_TAGS = ("NOUN", "VERB", "ADJ", "ADV", "PRON", "DET", "ADP", "NUM", "CONJ", "PRT", "X", PUNCTUATION)
+
+
+def mapped(tag: str, tag_map: Mapping[str, str] | None, path: StrPath) -> str:
+    if tag_map is not None and tag not in tag_map:
+        raise InputError(
+            f"{path}: the tag {tag!r} has no universal counterpart; correct it, or keep the corpus's own tags"
+        )
+    return tag if tag_map is None else tag_map[tag]
 
 
 def _to_universal(punctuation: str = "", **groups: str) -> dict[str, str]:

@@ -11,23 +11,24 @@ from prgraph.corpus import Corpus
 from prgraph.errors import InputError
 from prgraph.study.datasets.catalogue import CHECKSUMS, TUNING_LANGUAGES, dataset
 from prgraph.study.datasets.obtain import checksum
-from prgraph.study.datasets.readers import read_dataset, read_user_corpus
+from prgraph.study.datasets.own import own_files, read_own
+from prgraph.study.datasets.readers import read_dataset
 
 
-def prepare(
+def read_gold(
     language: str, folder: str, own: Mapping[str, Any] | None, max_sentences: int | None
 ) -> tuple[Corpus, dict[str, Any]]:
     """`own` is the config's entry for a user's corpus; otherwise the files are in `folder`."""
     if own:
-        corpus, title = read_user_corpus(own["files"], own["column"], own["universal"]), language
-        digest = hashlib.sha256(b"".join(Path(path).read_bytes() for path in own["files"])).hexdigest()
+        corpus, title = read_own(own, max_sentences)[0], own.get("title", language)
+        digest = hashlib.sha256(b"".join(Path(path).read_bytes() for path in own_files(own))).hexdigest()
     else:
         title, digest = dataset(language).title, checksum(folder)
         # A text file that was cut short after `obtain` would still parse.
         if digest != CHECKSUMS.get(language, digest):
             raise InputError(f"{folder}: the {title} corpus is damaged; delete it and run again")
         corpus = read_dataset(language, folder)
-    corpus = corpus.select(np.arange(len(corpus))[:max_sentences])
+        corpus = corpus.select(np.arange(len(corpus))[:max_sentences])
     size = {"sentences": len(corpus), "tokens": len(corpus.tokens)}
     return corpus, {
         "language": language,
