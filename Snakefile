@@ -22,6 +22,8 @@ include: "workflow/rules/corpus.smk"  # obtain, preprocess, sample
 include: "workflow/rules/features.smk"  # vectors, states, graph
 include: "workflow/rules/fit.smk"  # gp, gp_crf, crf, joint and the baselines
 include: "workflow/rules/score.smk"  # score, aggregate
+include: "workflow/rules/active.smk"
+include: "workflow/rules/morphology.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"
 

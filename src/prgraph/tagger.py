@@ -13,13 +13,15 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from prgraph import evaluation, pipeline
+from prgraph.archive import save_arrays
 from prgraph.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.errors import InputError
+from prgraph.features.group import Stored
 from prgraph.graph.graph import Graph
 from prgraph.methods import needs
 from prgraph.methods.registry import DEFAULT_METHOD, method_settings
 from prgraph.model.decoding import Tagging
-from prgraph.model.file import load_model, save_model
+from prgraph.model.file import file_contents, load_model
 from prgraph.model.predictor import Predictor
 from prgraph.model.weights import Model
 from prgraph.numeric.parallel import use_threads
@@ -193,6 +195,9 @@ class Tagger(BaseEstimator):
 
     def save(self, path: StrPath, metadata: Mapping[str, Any] | None = None) -> None:
         """Write one file, atomically. `metadata` is any JSON, and comes back as `metadata_`."""
+        save_arrays(path, *self._file_contents(metadata), compress=True)
+
+    def _file_contents(self, metadata: Mapping[str, Any] | None) -> Stored:
         model = self._current().model
         about = {
             "parameters": {"method": self._fitted_with["method"], **self._parameters},
@@ -200,7 +205,7 @@ class Tagger(BaseEstimator):
             "labelled_words": sorted(self.labelled_words_),
             "metadata": self.metadata_ if metadata is None else metadata,
         }
-        save_model(path, model, about)
+        return file_contents(model, about)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:

@@ -27,7 +27,7 @@ properties:
   labelled: {$ref: "#/$defs/count", default: 100}
   samples: {$ref: "#/$defs/count", default: 2}
   seed: {type: integer, minimum: 0, maximum: 4294967295, default: 0}
-  methods: {$ref: "#/$defs/names", default: [gp, gp_crf, crf, joint]}
+  methods: {type: array, uniqueItems: true, items: {$ref: "#/$defs/name"}, default: [gp, gp_crf, crf, joint]}
   settings: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/setting"}, default: [transductive]}
   max_sentences: {type: [integer, "null"], minimum: 2, default: null}
   mirror: {type: [string, "null"], default: null}
@@ -83,6 +83,8 @@ properties:
             labelled: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/count"}}
             sentences: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/count"}}
             regularizers: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/regularizers"}}
+  active: {$ref: active.schema.yaml}
+  morphology: {$ref: morphology.schema.yaml}
   neighbourhood:
     type: [object, "null"]
     default: null

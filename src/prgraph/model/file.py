@@ -20,13 +20,19 @@ from prgraph.storage import StrPath
 
 FORMAT = "prgraph-model"
 VERSION = 2
+COLUMNS = "columns"
+"""The header entry and the folder of arrays in which a treebank's other columns are kept."""
 _UNREADABLE = "not a prgraph model, or a truncated or damaged one"
 
 
 def save_model(path: StrPath, model: Model, about: Mapping[str, Any], compress: bool = True) -> None:
     """`about` is any JSON that describes the training; tagging does not need it."""
+    save_arrays(path, *file_contents(model, about), compress)
+
+
+def file_contents(model: Model, about: Mapping[str, Any]) -> Stored:
     header, arrays = _stored(model)
-    save_arrays(path, {"format": FORMAT, "version": VERSION, **header, "about": about}, arrays, compress)
+    return Stored({"format": FORMAT, "version": VERSION, **header, "about": about}, arrays)
 
 
 def load_model(path: StrPath, problem: str = _UNREADABLE) -> tuple[Model, dict[str, Any]]:
@@ -40,8 +46,9 @@ def load_model(path: StrPath, problem: str = _UNREADABLE) -> tuple[Model, dict[s
             f"{path}: the model has format version {version}, "
             f"and this prgraph reads up to {VERSION}; upgrade prgraph"
         )
+    own = {name: array for name, array in arrays.items() if not name.startswith(f"{COLUMNS}/")}
     try:
-        return _restored(Stored(header, arrays)), dict(header["about"])
+        return _restored(Stored(header, own)), dict(header["about"])
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise InputError(f"{path}: {problem}") from error
 

@@ -66,7 +66,7 @@ class Plan:
         self.settings: dict[str, Settings] = {}
         """By key, for every fit and step. A cluster job plans only itself, and must still find its own."""
         self.runs = [self._shared(run) for run in (*self._main_grid(), *self._experiments())]
-        self.languages = list(dict.fromkeys(run.language for run in self.runs))
+        self.languages = list(dict.fromkeys(run.language for run in self.runs)) or config["languages"]
         self.sizes = {language: _size(language, config) for language in self.languages}
         for run in self.runs:
             self._check_fits(run)

@@ -233,6 +233,32 @@ REPORTS = (
         "Words that only J reads",
         "Handwritten words that the CRF misreads and J reads, with both readings.",
     ),
+    Report(
+        FIGURE,
+        "choosing",
+        "choosing:draw_choosing",
+        ("active", "corpora"),
+        "Choosing what to label",
+        "Error on new text against the number of answers, and against the cost once reading is charged for.",
+    ),
+    Report(
+        TABLE,
+        "choosing",
+        "choosing:tabulate_choosing",
+        ("active", "corpora"),
+        "What chosen answers are worth",
+        "Error on new text for each way of choosing, and the tokens of random sentences that would match it.",
+        ("md",),
+    ),
+    Report(
+        TABLE,
+        "columns",
+        "columns:tabulate_columns",
+        ("morphology",),
+        "Features, lemmas and words",
+        "Error on new text in each of a treebank's columns, beside UDPipe 1 trained on the same sentences.",
+        ("md",),
+    ),
 )
 
 

@@ -51,7 +51,8 @@ MEASURED = {
         | _typed(float, "objective", *TERMS, "error", "error_q")
     ),
     "corpora": MeasuredTable(
-        {"language": str, "title": str, "sentences": int, "tokens": int, "tuned": bool, "sha256": str}
+        {"language": str, "title": str, "sentences": int, "tokens": int, "tuned": bool, "sha256": str},
+        when=lambda config: config["methods"] or "active" in config,
     ),
     "timings": MeasuredTable({"stage": str, "seconds": float}),  # The file has more, which no report reads.
     "neighbourhood_vertices": MeasuredTable(
@@ -60,6 +61,19 @@ MEASURED = {
     ),
     "neighbourhood_edges": MeasuredTable(
         {"source": int, "target": int, "weight": float}, when=lambda config: config["neighbourhood"]
+    ),
+    "active": MeasuredTable(
+        _typed(str, "language", "strategy", "method")
+        | _typed(int, "sample", "budget")
+        | {"error": float}
+        | _typed(int, "answers", "sentences_read", "tokens_read"),
+        when=lambda config: "active" in config,
+        verified=("error",),
+    ),
+    "morphology": MeasuredTable(
+        _typed(str, "language", "system", "measure") | {"sample": int, "error": float},
+        when=lambda config: "morphology" in config,
+        verified=("error",),
     ),
     "letter_neighbours": _letters({"position": int, "rank": int, "letter": str, "weight": float}),
     "misread_words": _letters({"word": int, "position": int} | _typed(str, "letter", "crf", "joint")),
