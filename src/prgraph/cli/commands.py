@@ -20,6 +20,10 @@ COMMANDS = {
     "tag": "prgraph.cli.tag:tag",
     "eval": "prgraph.cli.evaluate:evaluate",
     "convert": "prgraph.cli.convert:convert",
+    "label": "prgraph.cli.label:label",
+    "ask": "prgraph.cli.ask:ask",
+    "answer": "prgraph.cli.answer:answer",
+    "export": "prgraph.cli.export:export",
 }
 
 

@@ -1,0 +1,31 @@
+"""`prgraph answer`."""
+
+import click
+
+from prgraph.cli import options
+from prgraph.formats.messages import count_of, warn
+from prgraph.labelling.project.batches import Batches
+from prgraph.labelling.project.store import Project
+
+
+@click.command()
+@click.argument("path", metavar="PROJECT", type=options.FILE)
+@click.argument("sheets", metavar="SHEET...", nargs=-1, required=True, type=options.FILE)
+@click.option(
+    "--encoding", default="utf-8", show_default=True, metavar="NAME", help="Encoding of a CSV file."
+)
+def answer(path: str, sheets: tuple[str, ...], encoding: str) -> None:
+    """Take the answers in filled spreadsheets into PROJECT."""
+    with Project(path) as project:
+        batches = Batches(sheets, encoding, project.identifier)
+        state = project.record(batches)
+    others = {
+        "changed": batches.changed,
+        "already known": batches.same,
+        "skipped": batches.skipped,
+        "left empty": batches.empty,
+    }
+    listed = "".join(f", {count:,} {name}" for name, count in others.items() if count)
+    click.echo(f"{count_of(batches.new, 'new answer')}{listed}; {path} now has {len(state.answers):,}")
+    if not (batches.new or batches.changed or batches.same or batches.skipped):
+        warn(f"{sheets[0]}: the column 'tag' is empty; answers go there, and a suggestion alone is not one")

@@ -1,0 +1,117 @@
+"""`prgraph label`."""
+
+import shlex
+import threading
+import webbrowser
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from prgraph.cli import options
+from prgraph.cli.output import check_output
+from prgraph.cli.terminal import counted
+from prgraph.errors import InputError
+from prgraph.formats import Sentence, read_sentences
+from prgraph.formats.messages import count_of
+from prgraph.labelling.project.store import Project
+from prgraph.labelling.project.tagsets import read_tagset
+from prgraph.labelling.project.texts import add_texts, tags_used
+
+
+class _ManyTexts(click.Command):
+    """One --text takes all the names after it, as a shell's `*` gives them. Click's options take one."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        spelt_out: list[str] = []
+        for argument in args:
+            if spelt_out[-2:-1] == ["--text"] and (argument == "-" or not argument.startswith("-")):
+                spelt_out.append("--text")
+            spelt_out += argument.split("=", 1) if argument.startswith("--text=") else [argument]
+        return super().parse_args(ctx, spelt_out)
+
+
+@click.command(cls=_ManyTexts)
+@click.argument("path", metavar="PROJECT", type=click.Path(dir_okay=False))
+@click.option(
+    "--text",
+    "files",
+    multiple=True,
+    type=options.FILE_OR_STDIN,
+    metavar="FILE...",
+    help="Text to add, in any format. Its checked tags count as answers.",
+)
+@click.option("--tags", metavar="TAGS", help="Tags to add: upos, a list such as N,V,X, or a file.")
+@click.option("--ignore-tags", is_flag=True, help="Take only the words of the text.")
+@options.reading
+@options.tokenizing
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Port of the page; 0 is any free one."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@options.threads
+def label(
+    path: str,
+    files: tuple[str, ...],
+    tags: str | None,
+    ignore_tags: bool,
+    port: int | None,
+    no_browser: bool,
+    threads: int,
+    **reading: Any,
+) -> None:
+    """Open PROJECT's labelling page.
+
+    With --text or --tags, create PROJECT or add to it instead.
+    """
+    if not (files or Path(path).exists()):
+        raise InputError(f"{path}: there is no such project; to create it, add --text FILE --tags upos")
+    if files or tags is not None:
+        _add(path, files, tags, ignore_tags, options.given(reading))
+        return
+
+    from prgraph.labelling.page.server import serve
+
+    def announce(address: str) -> None:
+        click.echo(
+            f"Labelling {path} at {address}\nEach answer is saved as you give it. Press Ctrl-C to stop."
+        )
+        if not no_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    with Project(path) as project:
+        serve(project, port, threads, announce)
+
+
+def _add(
+    path: str, files: tuple[str, ...], tags: str | None, ignore_tags: bool, reading: dict[str, Any]
+) -> None:
+    check_output(path, files)
+    if path == "-":
+        raise click.UsageError("a project cannot go to standard output; give it a file name")
+    tagset = {} if tags is None else read_tagset(tags, reading["encoding"])
+
+    def read(column: str) -> list[list[Sentence]]:
+        texts = [
+            list(counted(read_sentences(file, **reading | {"column": column}), "reading")) for file in files
+        ]
+        for sentence in (sentence for text in texts for sentence in text if ignore_tags):
+            sentence.tags = [None] * len(sentence.tokens)
+        return texts
+
+    if Path(path).exists():
+        with Project(path) as project:
+            if reading.get("column", project.column) != project.column:
+                raise InputError(
+                    f"{path}: the project's tags are in {project.column.upper()}; leave out --column"
+                )
+            state = project.record(partial(add_texts, read(project.column), tagset))
+    else:
+        texts = read(column := reading.get("column", "upos"))
+        with Project.create(path, column, partial(add_texts, texts, tagset or tags_used(texts))) as project:
+            state = project.state()
+    sizes = len(state.tokens), sum(map(len, state.tokens)), len(state.tags), len(state.answers)
+    click.echo(f"{path} holds " + ", ".join(map(count_of, sizes, ("sentence", "token", "tag", "answer"))))
+    click.echo(f"Open its page with: prgraph label {shlex.quote(path)}")

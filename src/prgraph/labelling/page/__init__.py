@@ -1,0 +1,1 @@
+"""The labelling page: a local server, and the static files that it serves."""

@@ -1,0 +1,109 @@
+"""Training behind the page, on a thread of its own, so that no request waits for it."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from prgraph.errors import PrgraphError
+from prgraph.labelling.project.learning import Learner
+from prgraph.labelling.project.state import State
+from prgraph.labelling.project.store import Project, StorageError
+
+if TYPE_CHECKING:
+    from prgraph.labelling.labeller import Question
+    from prgraph.tagger import TaggedSentence
+
+_QUESTIONS, _SENTENCES, _SUSPECTS = 50, 40, 200
+_STEPS_PER_FIT, _ANSWERS_PER_REVIEW = 10, 25
+_PAUSE_SECONDS, _POLL_SECONDS = 1.5, 0.1
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What the tagger made of `state`, which may be some answers behind the project."""
+
+    number: int = 0
+    state: State = field(default_factory=State)
+    questions: Sequence["Question"] = ()
+    sentences: Sequence[int] = ()
+    predictions: Sequence["TaggedSentence"] = ()
+    suspects: Sequence["Question"] = ()
+    reviewed: State = field(default_factory=State)
+    failure: str | None = None
+
+
+class Adviser:
+    def __init__(self, project: Project, threads: int = 1) -> None:
+        self.advice = Advice()
+        self.threads = threads
+        self.training = threading.Lock()
+        """Held by whoever fits a tagger, as the number of threads is set for the whole process."""
+        self._project, self._learner = project, Learner(threads)
+        self._stopped, self._review_wanted = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name="adviser", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self, wait: bool = False) -> None:
+        self._stopped.set()
+        if wait:
+            self._thread.join()
+
+    def want_review(self) -> None:
+        self._review_wanted.set()
+
+    def _run(self) -> None:
+        revision, since = 0, 0.0
+        while not self._stopped.wait(_POLL_SECONDS):
+            try:
+                state = self._project.state()
+            except StorageError:
+                continue  # The page's own requests report it.
+            if state.revision != revision:
+                revision, since = state.revision, time.monotonic()
+            old = self.advice
+            is_due = not old.number or revision - old.state.revision >= _STEPS_PER_FIT
+            if is_due or time.monotonic() - since > _PAUSE_SECONDS or self._review_wanted.is_set():
+                self.catch_up(state)
+
+    def catch_up(self, state: State) -> None:
+        """Questions come first. The review, which takes several fits, is made only now and then."""
+        try:
+            with self.training:
+                if state.revision != self.advice.state.revision:
+                    self._ask(state)
+                behind = abs(len(state.answers) - len(self.advice.reviewed.answers))
+                is_due = self._review_wanted.is_set() or behind >= _ANSWERS_PER_REVIEW
+                self._review_wanted.clear()
+                if is_due and state.revision != self.advice.reviewed.revision:
+                    self._review(state)
+        except Exception as error:
+            # Answers are still saved, and the next one brings another try.
+            if not isinstance(error, PrgraphError | MemoryError):
+                logging.getLogger(__name__).exception("training failed")
+            self._publish(state=state, reviewed=state, failure=str(error) or type(error).__name__)
+
+    def _ask(self, state: State) -> None:
+        labeller = self._learner.taught(state)
+        self._publish(
+            state=state,
+            questions=labeller.suggest(_QUESTIONS, exclude=state.skipped),
+            sentences=labeller.suggest_sentences(_SENTENCES),
+            predictions=labeller.predictions() if state.answers else (),
+            failure=None,
+        )
+
+    def _review(self, state: State) -> None:
+        labeller = self._learner.taught(state)
+        if estimate := labeller.estimate():
+            with suppress(StorageError):  # It can be worked out again.
+                self._project.add_estimate(len(state.answers), estimate.accuracy, estimate.low, estimate.high)
+        self._publish(reviewed=state, suspects=labeller.suspects(_SUSPECTS))
+
+    def _publish(self, **changes: object) -> None:
+        self.advice = replace(self.advice, number=self.advice.number + 1, **changes)  # type: ignore[arg-type]

@@ -1,0 +1,54 @@
+// Showing the user's text and tags.
+
+import { h } from "./dom.js";
+import { status, tagOf } from "./status.js";
+
+// The blocks that Unicode reserves for right-to-left scripts.
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** By most of the words: dir="auto" would follow the first, which may be a foreign name. */
+export function direction(tokens) {
+  const words = tokens.filter((token) => /\p{L}/u.test(token));
+  return 2 * words.filter((word) => RIGHT_TO_LEFT.test(word)).length > words.length ? "rtl" : "ltr";
+}
+
+/** A colour for each tag, or for each type of span. The golden angle keeps neighbours apart. */
+export function hue(tag) {
+  const first = status.spans ? status.tags.find(({ name }) => name.slice(1) === tag.name.slice(1)) : tag;
+  return (175 + 137.5 * first.id) % 360;
+}
+
+export const isInSpan = (tag) => status.spans && tag !== undefined && tag.name !== "O";
+
+export function tagChip(id, isChecked = true, isDoubtful = false) {
+  const tag = tagOf(id);
+  if (!tag) return h("span", { class: "tag machine none" }, h("span", { class: "unseen" }, "no tag"));
+  const isOutside = status.spans && tag.name === "O";
+  return h(
+    "bdi",
+    {
+      class: ["tag", !isChecked && "machine", isDoubtful && "doubtful", isOutside && "outside"],
+      title: tag.description || null,
+      "--hue": hue(tag),
+    },
+    tag.name,
+    !isChecked && h("span", { class: "unseen" }, ", unchecked"),
+  );
+}
+
+export const wordOf = (excerpt) => excerpt.tokens[excerpt.token - excerpt.start];
+
+/** Words with the spacing that they had, and one of them marked. Checked spans around it are underlined. */
+export function runningText(excerpt) {
+  const { tokens, spaces, neighbours, start, isCut } = excerpt;
+  const words = tokens.map((token, index) => {
+    const tag = tagOf(neighbours[index]);
+    let word = token;
+    if (start + index === excerpt.token) word = h("mark", {}, token);
+    else if (isInSpan(tag)) word = h("span", { class: "in-span", title: tag.name, "--hue": hue(tag) }, token);
+    return [word, spaces[index] === false ? null : " "];
+  });
+  return h("p", { dir: direction(tokens), lang: "", translate: "no" }, start > 0 && "… ", words, isCut && "…");
+}
+
+export const sentenceLink = ({ sentence, token }) => `#sentences/${sentence + 1}/${token + 1}`;

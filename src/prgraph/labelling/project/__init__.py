@@ -1,0 +1,1 @@
+"""A labelling project: one SQLite file with the text, the tag set and every answer."""

@@ -1,0 +1,175 @@
+"""Questions as the rows of a spreadsheet, and the answers that come back in them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from prgraph.characters import normalise, printable
+from prgraph.errors import InputError
+from prgraph.formats import Sentence
+from prgraph.formats.cells import cell_at
+from prgraph.formats.messages import count_of, display_name, error_at
+from prgraph.formats.sheets import TITLE_ROWS, read_sheet, write_sheet
+from prgraph.labelling.project.learning import is_informed
+from prgraph.labelling.project.state import Answer, Place, State, Tag
+from prgraph.labelling.project.store import Change, Project
+from prgraph.storage import StrPath
+
+if TYPE_CHECKING:
+    from prgraph.labelling.labeller import Question
+
+_HEADER = ["id", "word", "context", "suggestion", "tag", "sentence"]
+_ACCEPT, _SKIP = "ok", "skip"
+# Each row says for itself what it is about, so that the order of the rows does not matter.
+_ID = re.compile(r"(?P<project>[a-z]+)-(?P<sentence>[0-9]{1,9})-(?P<token>[0-9]{1,9})(?P<random>r?)")
+_CONTEXT_CHARACTERS, _SENTENCE_CHARACTERS = 26, 500
+
+
+def write_batch(path: StrPath, project: Project, questions: Sequence["Question"], tags: list[str]) -> None:
+    rows = [_HEADER]
+    for question, sentence in zip(questions, project.sources(q.sentence for q in questions), strict=True):
+        token = question.token
+        cells = [
+            f"{project.identifier}-{question.sentence + 1}-{token + 1}{'r' * question.spot_check}",
+            sentence.tokens[token],
+            _context(sentence, token, _CONTEXT_CHARACTERS),
+            question.tags[0] if is_informed(question.probabilities) else "",
+            "",
+            _context(sentence, token, _SENTENCE_CHARACTERS),
+        ]
+        rows.append(list(map(printable, cells)))
+    write_sheet(path, rows, {_HEADER.index("tag"): tags})
+
+
+def _context(sentence: Sentence, token: int, reach: int) -> str:
+    """The word in brackets, among the whole words within `reach` characters of it."""
+    spaces = [" " * space for space in sentence.space_after or [True] * len(sentence.tokens)]
+    words = [word + space for word, space in zip(sentence.tokens, spaces, strict=True)]
+    before, after = _within(words[:token][::-1], reach)[::-1], _within(words[token + 1 :], reach)
+    return "".join([*before, f"[{sentence.tokens[token]}]{spaces[token]}", *after]).strip()
+
+
+def _within(words: list[str], reach: int) -> list[str]:
+    for count, word in enumerate(words):
+        if (reach := reach - len(word)) < 0 and count:
+            return [*words[:count], "… "]
+    return words
+
+
+class Batches:
+    """The edit that takes in filled sheets: all of their rows or, if one is wrong, none."""
+
+    def __init__(self, paths: Sequence[StrPath], encoding: str, identifier: str) -> None:
+        self._identifier = identifier
+        self._rows = [row for path in paths for row in _read(path, encoding)]
+        self.new = self.changed = self.same = self.skipped = self.empty = 0
+
+    def __call__(self, state: State) -> Change | None:
+        given: dict[Place, tuple[Answer, str]] = {}
+        skips: dict[Place, None] = {}
+        for name, line, row in self._rows:
+            if not row["tag"]:
+                self.empty += 1
+                continue
+            try:
+                place, spot_check = self._place(row, state)
+                tag = _chosen(row, state)
+            except InputError as error:
+                raise error_at(name, line, f"{error}; no answers were taken in") from error
+            if tag is None:
+                skips[place] = None
+                continue
+            first, where = given.setdefault(
+                place, (Answer(*place, tag.tag, spot_check), f"{name}, line {line}")
+            )
+            if first.tag != tag.tag:
+                cause = f"this question has another tag in {where}; delete one of the rows"
+                raise error_at(name, line, f"{cause}; no answers were taken in")
+        answers = [
+            answer
+            for place, (answer, _) in sorted(given.items())
+            if place not in state.answers or state.tag(state.answers[place].tag).tag != answer.tag
+        ]
+        self.changed = sum(answer[:2] in state.answers for answer in answers)
+        self.new, self.same, self.skipped = len(answers) - self.changed, len(given) - len(answers), len(skips)
+        if not answers and state.skipped.issuperset(skips):
+            return None
+        summary = f"Took in {count_of(len(answers), 'answer')} from a spreadsheet"
+        return Change(kind="sheet", summary=summary, answers=answers, skips=sorted(skips))
+
+    def _place(self, row: dict[str, str], state: State) -> tuple[Place, bool]:
+        if not (found := _ID.fullmatch(row["id"].lower())):
+            raise InputError(f"{row['id'][:40]!r} is not a question's id; restore it, or delete the row")
+        if found["project"] != self._identifier:
+            raise InputError("this question is from another project")
+        place = int(found["sentence"]) - 1, int(found["token"]) - 1
+        word = state.word(*place)
+        # A spreadsheet that opens CSV may rewrite whatever is not plain letters, as 007 to 7.
+        if (
+            word.isalpha()
+            and word.lower() not in ("true", "false")
+            and row["word"]
+            and not _alike(row["word"], word)
+        ):
+            cause = f"the id stands for {word!r}, not {row['word'][:40]!r}"
+            raise InputError(f"{cause}; restore the word, or undo a sort that left some columns out")
+        return place, bool(found["random"])
+
+
+def holds_new_answers(path: StrPath, project: Project) -> bool:
+    """Whether replacing this file would lose someone's work."""
+    try:
+        filled = Path(path).is_file() and any(row["tag"] for _, _, row in _read(path, "utf-8"))
+    except InputError:
+        return False
+    try:
+        change = filled and Batches([path], "utf-8", project.identifier)(state := project.state())
+    except InputError:
+        return True
+    return bool(change and any(answer[:2] not in state.answers for answer in change.answers))
+
+
+def _read(path: StrPath, encoding: str) -> Iterator[tuple[str, int, dict[str, str]]]:
+    def is_header(cells: list[str]) -> bool:
+        return {"id", "tag"} <= set(map(str.casefold, cells))
+
+    name, rows = display_name(path), list(read_sheet(path, encoding, is_header))
+    # A sort may have taken the header along with the other rows.
+    if not (found := next((row for row in rows if is_header(row[1])), None)):
+        raise error_at(name, 1, "no row names the columns id and tag; is this a sheet from `prgraph ask`?")
+    names = [cell.casefold() for cell in found[1]]
+    for number, cells in rows:
+        row = {each: cell_at(cells, names.index(each)) if each in names else "" for each in _HEADER}
+        is_title = number < found[0] <= TITLE_ROWS and not _ID.fullmatch(row["id"])
+        if (row["id"] or row["tag"]) and not is_title and not is_header(cells):
+            yield name, number, row
+
+
+def _chosen(row: dict[str, str], state: State) -> Tag | None:
+    """None for a skip. A tag's own name comes before the two keywords."""
+    typed = row["tag"]
+    if tag := _match(typed, state):
+        return tag
+    if _alike(typed, _SKIP):
+        return None
+    if not _alike(typed, _ACCEPT):
+        listed = " ".join(list(state.tags)[:60]) + " ..." * (len(state.tags) > 60)
+        raise InputError(f"the tag {typed[:40]!r} is not one of the project's: {listed}")
+    if tag := _match(row["suggestion"], state):
+        return tag
+    raise InputError(f"{typed!r} accepts the suggestion, but the row has none; choose a tag")
+
+
+def _match(typed: str, state: State) -> Tag | None:
+    if tag := state.named(normalise(typed)):
+        return tag
+    alike = [tag for name, tag in state.tags.items() if _alike(typed, name)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def _alike(*texts: str) -> bool:
+    """Equal but for what a keyboard or a spreadsheet changes: case, width, and zeros before a number."""
+    folded = (unicodedata.normalize("NFKC", text).casefold() for text in texts)
+    return len({str(int(text)) if text.isdecimal() and len(text) < 20 else text for text in folded}) == 1

@@ -1,0 +1,39 @@
+"""A `Labeller` that follows a project's answers."""
+
+from typing import TYPE_CHECKING
+
+from prgraph.labelling.project.state import Answer, Place, State
+
+if TYPE_CHECKING:
+    from prgraph.labelling.labeller import Labeller
+
+
+class Learner:
+    """Keeps one labeller, and its warm start, for as long as the text and the tag set stay the same."""
+
+    def __init__(self, threads: int = 1) -> None:
+        self._threads = threads
+        self._labeller: Labeller | None = None
+        self._state = State()
+
+    def taught(self, state: State) -> "Labeller":
+        from prgraph.labelling.labeller import Labeller
+
+        old, labeller = self._state, self._labeller
+        known: dict[Place, Answer] = old.answers
+        # If this fails half-way, the next call starts afresh.
+        self._labeller = None
+        if not labeller or len(old.tokens) != len(state.tokens) or old.all_tags != state.all_tags:
+            labeller, known = Labeller(state.tokens, list(state.tags), threads=self._threads), {}
+        for place in known.keys() - state.answers.keys():
+            labeller.answer(*place, None)
+        for place, answer in state.answers.items():
+            if known.get(place) != answer:
+                labeller.answer(*place, state.tag(answer.tag).name, spot_check=bool(answer.spot_check))
+        self._labeller, self._state = labeller, state
+        return labeller
+
+
+def is_informed(probabilities: list[float]) -> bool:
+    """Before the first answers all tags are alike, and to suggest one would only mislead."""
+    return probabilities[0] > probabilities[1]
