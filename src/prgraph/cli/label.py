@@ -94,9 +94,8 @@ def _add(
     tagset = {} if tags is None else read_tagset(tags, reading["encoding"])
 
     def read(column: str) -> list[list[Sentence]]:
-        texts = [
-            list(counted(read_sentences(file, **reading | {"column": column}), "reading")) for file in files
-        ]
+        how: dict[str, Any] = reading | {"column": column}
+        texts = [list(counted(read_sentences(file, **how), "reading")) for file in files]
         for sentence in (sentence for text in texts for sentence in text if ignore_tags):
             sentence.tags = [None] * len(sentence.tokens)
         return texts
