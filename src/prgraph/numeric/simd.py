@@ -140,10 +140,28 @@ def load_first(builder: Any, vector: Any, base: Any, index: Any, count: Any) -> 
 
 @_gives_nothing
 def store_first(builder: Any, _: Any, base: Any, index: Any, count: Any, value: Any) -> None:
-    address, mask = _address(builder, base, index, value.type), _first_lanes(builder, count)
-    _call(
-        builder, f"llvm.masked.store.{_suffix(value.type)}.p0", ir.VoidType(), value, address, _INT(4), mask
-    )
+    """Write `count` lanes. Only AVX-512 does that quickly with a mask, so elsewhere it goes by halves."""
+    address = _address(builder, base, index, value.type)
+    if HAS_WIDE_REGISTERS:
+        name, mask = f"llvm.masked.store.{_suffix(value.type)}.p0", _first_lanes(builder, count)
+        _call(builder, name, ir.VoidType(), value, address, _INT(4), mask)
+        return
+
+    def write(first: int, size: int) -> None:
+        part = builder.shuffle_vector(value, value, ir.VectorType(_INT, size)([*range(first, first + size)]))
+        builder.store(part, _address(builder, builder.gep(base, [index]), _INT(first), part.type), align=4)
+
+    def write_rest(first: int, size: int) -> None:
+        """Of the lanes from `first`, fewer than twice `size` remain."""
+        if size:
+            with builder.if_else(builder.icmp_signed(">=", count, count.type(first + size))) as (more, fewer):
+                with more:
+                    write(first, size)
+                    write_rest(first + size, size // 2 if size < LANES else 0)
+                with fewer:
+                    write_rest(first, size // 2)
+
+    write_rest(0, LANES)
 
 
 @_gives_nothing
