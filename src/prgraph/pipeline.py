@@ -9,7 +9,7 @@ import numpy as np
 from prgraph.corpus import Corpus
 from prgraph.features.group import Sources
 from prgraph.graph.graph import Graph
-from prgraph.methods import needs
+from prgraph.methods import calibrating, needs
 from prgraph.methods.checkpoint import Checkpoints
 from prgraph.methods.registry import ALGORITHMS, STEPS
 from prgraph.methods.task import Fit, Start, Task, chain_order
@@ -66,18 +66,19 @@ def fit(
     lexicon: Lexicon | None = None,
     start: Fit | Start | None = None,
     checkpoints: Checkpoints | None = None,
+    calibrate: bool = False,
 ) -> Fit:
     """Fit to `labelled`, which is the prepared text with some tags. `Predictor` compiles the result's model.
 
     `start` is an earlier fit with the same tag set and features. It replaces the fit from which the method
-    would start, or warms a supervised one.
+    would start, or warms a supervised one. `calibrate` gives the model a calibration, and changes no tag.
     """
     settings = needs.checked(settings, labelled.has_words)
     labelled = seeded(labelled, lexicon) if lexicon else labelled
     rules = TagRules.of(labelled, settings.punctuation_tag, lexicon)
     chain_order(settings, len(rules.tagset))  # Refuse an impossible order before the long work.
     if start is None and (earlier := needs.start(settings)):
-        start = fit(prepared, labelled, earlier, lexicon)
+        start = fit(prepared, labelled, earlier, lexicon, calibrate=calibrate)
     if start and start.model.rules.tagset != rules.tagset:
         raise ValueError("an earlier fit must have the same tag set")
     features = prepared.inputs(settings)
@@ -86,9 +87,17 @@ def fit(
     for group in features.values():
         corpus = group.attached(corpus)
     task = Task(
-        corpus, rules, settings, features, graph, start and Start(start.model, start.tags), checkpoints
+        corpus,
+        rules,
+        settings,
+        features,
+        graph,
+        start and Start(start.model, start.tags),
+        checkpoints,
+        calibrate,
     )
-    return ALGORITHMS[settings.recipe].load()(task)
+    result = ALGORITHMS[settings.recipe].load()(task)
+    return calibrating.following(start, result, task) if calibrate and isinstance(start, Fit) else result
 
 
 def train(corpus: Corpus, settings: Settings) -> Fit:

@@ -36,9 +36,9 @@ _READ_BY_FIT = ("method", "vectors", *PARAMETERS)
 class TaggedSentence(NamedTuple):
     tags: list[str]
     confidences: list[float]
-    """The probability of each tag."""
+    """The chance that each tag is right."""
     confidence: float
-    """The probability of the whole sequence."""
+    """The chance that all are right."""
 
 
 class _Predictions(list[list[str]]):
@@ -122,7 +122,7 @@ class Tagger(BaseEstimator):
         if "_prepared" in vars(self) and self._prepared.can_replace(prepared):
             prepared = self._prepared
         with use_threads(self._threads()), listening(progress):
-            fit = pipeline.fit(prepared, corpus, settings, self.lexicon)
+            fit = pipeline.fit(prepared, corpus, settings, self.lexicon, calibrate=True)
         labelled = np.unique(corpus.tokens[corpus.tags != NO_TAG])
         self._adopt(fit.model, fit.history, [corpus.words[word] for word in labelled], {})
         self._prepared = prepared
@@ -172,16 +172,15 @@ class Tagger(BaseEstimator):
 
     def predict_marginals(self, X: Sequences) -> list[list[dict[str, float]]]:
         corpus, tagging = self._tag(X)
-        return corpus.split(
-            [dict(zip(self.classes_, row, strict=True)) for row in tagging.marginals.tolist()]
-        )
+        rows = tagging.probabilities(self._predictor.model.calibration).tolist()
+        return corpus.split([dict(zip(self.classes_, row, strict=True)) for row in rows])
 
     def tag(self, X: Sequences, known: Tags | None = None) -> list[TaggedSentence]:
         """Tags with their confidences. `known` has the shape of `y`, and its tags are kept."""
         corpus, tagging = self._tag(X, known)
-        confidences = tagging.marginals[np.arange(len(tagging.tags)), tagging.tags]
-        parts = corpus.tag_names(tagging.tags), corpus.split(confidences.tolist())
-        return list(map(TaggedSentence, *parts, tagging.sentence_probabilities(corpus).tolist()))
+        tokens, sentences = tagging.confidences(corpus, self._predictor.model.calibration)
+        parts = corpus.tag_names(tagging.tags), corpus.split(tokens.tolist())
+        return list(map(TaggedSentence, *parts, sentences.tolist()))
 
     def score(self, X: Sequences, y: Tags) -> float:
         """Accuracy on the tokens that `y` tags."""

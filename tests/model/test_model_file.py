@@ -163,6 +163,12 @@ def edits(arrays, header):
         ("features", {**features, "ngrams": ["absent", *features["ngrams"][1:]]}),
         ("encoder", "name"),
         ("version", 0),
+        ("calibration", {"power": 0.0, "independence": 0.5}),
+        ("calibration", {"power": float("nan"), "independence": 0.5}),
+        ("calibration", {"power": 0.5, "independence": 1.5}),
+        ("calibration", {"power": "1", "independence": 0.5}),
+        ("calibration", {"power": 0.5}),
+        ("calibration", []),
     ]:
         yield {"header.json": json.dumps(header | {key: value})}
 

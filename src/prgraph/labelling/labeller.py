@@ -184,7 +184,7 @@ class Labeller:
         return np.full((len(self._corpus.tokens), len(self._names)), 1 / len(self._names), np.float32)
 
     def _marginals(self) -> np.ndarray:
-        answers = np.count_nonzero(self._corpus.tags != NO_TAG)
+        answers = int(np.count_nonzero(self._corpus.tags != NO_TAG))
         if not answers or len(self._names) < 2:
             self._fit = None
             return self._uniform()

@@ -4,17 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 
+from prgraph.corpus import NO_TAG
 from prgraph.features.profiles import TagProfiles
 from prgraph.features.registry import FEATURE_GROUPS
 from prgraph.features.vectors import WordVectors
+from prgraph.methods import calibrating
 from prgraph.methods.problem import Problem
 from prgraph.methods.task import Fit, Task
+from prgraph.model.calibration import POWERS, Calibration
 from prgraph.model.predictor import Predictor
 from prgraph.model.weights import Model
 
 MAX_ITERATIONS = 1000
 TOLERANCE = 1e-4
 _FOLD_TOLERANCE = 3e-3
+_CALIBRATION_FOLDS, _CALIBRATION_TOKENS = 2, 6000
+# Tuned: a model with tag profiles has this share of the folds' errors, and of their calibration's power.
+_WITH_PROFILES = 0.8
 
 
 def _fitted(labelled: Task, tolerance: float) -> Model:
@@ -23,7 +29,7 @@ def _fitted(labelled: Task, tolerance: float) -> Model:
     return problem.model(problem.crf.fit(target, start, MAX_ITERATIONS, tolerance))
 
 
-def _cross_fitted_marginals(task: Task) -> np.ndarray:
+def _cross_fitted_marginals(task: Task, folds: int) -> np.ndarray:
     """Predictions that are no better on labelled sentences than on raw ones, since none sees its own tags.
 
     Each fold of the labelled sentences is tagged by a CRF fitted to the others, and the raw text by the
@@ -31,7 +37,7 @@ def _cross_fitted_marginals(task: Task) -> np.ndarray:
     """
     labelled = task.corpus.tagged_sentences
     blind = Problem(replace(task, corpus=task.corpus.without_tags()).select(labelled))
-    fold_of_sentence = np.arange(len(labelled)) % task.settings.profile_folds
+    fold_of_sentence = np.arange(len(labelled)) % folds
     fold_of_token = fold_of_sentence[blind.corpus.sentence_of_token]
     held_out, weights = np.empty((len(fold_of_token), len(task.rules.tagset)), np.float32), []
     for fold in np.unique(fold_of_sentence):
@@ -43,25 +49,52 @@ def _cross_fitted_marginals(task: Task) -> np.ndarray:
     return marginals
 
 
-def supervised_model(task: Task) -> Model:
-    """Fit to convergence. Features of unlabelled text would keep a weight of zero, so they are left out.
+def _with_profiles(task: Task) -> tuple[Task, np.ndarray | None]:
+    """The task with tag profiles, if it takes them, and the marginals from which they were made.
 
-    A warm start keeps the earlier model's tag profiles.
+    A warm start keeps the earlier model's.
     """
-    labelled, vectors = task.corpus.tagged_sentences, task.features.get("vectors")
+    vectors, folds = task.features.get("vectors"), task.settings.profile_folds
     if (
-        isinstance(vectors, WordVectors)
-        and task.settings.profile_folds
-        and len(labelled) > 1
-        and not task.start
+        not (isinstance(vectors, WordVectors) and folds and len(task.corpus.tagged_sentences) > 1)
+        or task.start
     ):
-        profiles = TagProfiles.predicted(vectors, task.corpus, _cross_fitted_marginals(task))
-        groups = {**task.features, "profiles": profiles}
-        task = replace(task, features={name: groups[name] for name in FEATURE_GROUPS if name in groups})
-    return _fitted(task.select(labelled), TOLERANCE)
+        return task, None
+    marginals = _cross_fitted_marginals(task, folds)
+    groups = {**task.features, "profiles": TagProfiles.predicted(vectors, task.corpus, marginals)}
+    return replace(
+        task, features={name: groups[name] for name in FEATURE_GROUPS if name in groups}
+    ), marginals
+
+
+def _converged(task: Task) -> Model:
+    """Features of unlabelled text would keep a weight of zero, so they are left out."""
+    return _fitted(task.select(task.corpus.tagged_sentences), TOLERANCE)
+
+
+def supervised_model(task: Task) -> Model:
+    return _converged(_with_profiles(task)[0])
+
+
+def _calibration(task: Task, cross_fitted: np.ndarray | None, marginals: np.ndarray) -> Calibration | None:
+    """From the profiles' folds. Without them, from folds of its own, on a part of any large set of labels."""
+    corpus, labelled = task.corpus, task.corpus.tagged_sentences
+    if len(labelled) < 2 or np.count_nonzero(corpus.tags != NO_TAG) < calibrating.FEWEST_LABELS:
+        return None
+    if cross_fitted is None:
+        step = min(-(-corpus.lengths[labelled].sum() // _CALIBRATION_TOKENS), len(labelled) // 2)
+        part = replace(task.select(labelled[::step]), start=None)
+        return calibrating.fitted(part.corpus, _cross_fitted_marginals(part, _CALIBRATION_FOLDS))
+    of_folds = calibrating.fitted(corpus, cross_fitted)
+    return calibrating.carried_over(of_folds, corpus, cross_fitted, marginals, _WITH_PROFILES) or replace(
+        of_folds, power=max(POWERS[0], _WITH_PROFILES * of_folds.power)
+    )
 
 
 def fit_crf(task: Task) -> Fit:
-    model = supervised_model(task)
+    task, cross_fitted = _with_profiles(task)
+    model = _converged(task)
     tagging = Predictor(model).tag(task.corpus)
+    if task.calibrate:
+        model = replace(model, calibration=_calibration(task, cross_fitted, tagging.marginals))
     return Fit(model, tagging.tags, tagging.marginals, [])

@@ -45,6 +45,7 @@ class Task:
     graph: Graph | None = None
     start: Start | None = None
     checkpoints: Checkpoints | None = None
+    calibrate: bool = False
 
     def select(self, sentences: np.ndarray) -> Self:
         """Only these sentences. The features still know the whole text."""

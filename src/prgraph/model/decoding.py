@@ -9,6 +9,7 @@ from prgraph.chain.layout import Batches
 from prgraph.chain.paths import best_path, path_scores
 from prgraph.corpus import Corpus
 from prgraph.errors import NumericalError
+from prgraph.model.calibration import Calibration
 from prgraph.rules import TagRules
 from prgraph.spans import is_bio
 
@@ -22,10 +23,17 @@ class Tagging(NamedTuple):
     scores: ChainScores
     log_z: np.ndarray
 
-    def sentence_probabilities(self, corpus: Corpus) -> np.ndarray:
-        return np.minimum(
-            1, np.exp(path_scores(self.scores, Batches(corpus.offsets), self.tags) - self.log_z)
-        )
+    def probabilities(self, calibration: Calibration | None) -> np.ndarray:
+        """Of every tag of every token."""
+        return calibration.marginals(self.marginals) if calibration else self.marginals
+
+    def confidences(self, corpus: Corpus, calibration: Calibration | None) -> tuple[np.ndarray, np.ndarray]:
+        """The chance that each token's tag is right, and that all of each sentence's are."""
+        tokens = self.probabilities(calibration)[np.arange(len(self.tags)), self.tags]
+        if calibration:
+            return tokens, calibration.of_sentences(tokens, corpus.offsets)
+        scores = path_scores(self.scores, Batches(corpus.offsets), self.tags)
+        return tokens, np.minimum(1, np.exp(scores - self.log_z))
 
 
 class Decoder:

@@ -1,7 +1,7 @@
 """The model file: a zip of one JSON header and plain arrays. `docs/model-file.md` gives the format."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cache
 from typing import Any
 
@@ -14,6 +14,7 @@ from prgraph.errors import InputError
 from prgraph.features.group import FeatureGroup, Features, Stored, TokenGroup, joined, numbered
 from prgraph.features.registry import FEATURE_GROUPS
 from prgraph.limits import MAX_SECOND_ORDER_TAGS, MAX_TAGS
+from prgraph.model.calibration import Calibration
 from prgraph.model.weights import Model
 from prgraph.rules import TagRules
 from prgraph.storage import StrPath
@@ -55,7 +56,12 @@ def load_model(path: StrPath, problem: str = _UNREADABLE) -> tuple[Model, dict[s
 
 def _stored(model: Model) -> Stored:
     rules = model.rules
-    header = {"tagset": rules.tagset, "punctuation_tag": rules.punctuation_tag, "lexicon": rules.lexicon}
+    header: dict[str, Any] = {
+        "tagset": rules.tagset,
+        "punctuation_tag": rules.punctuation_tag,
+        "lexicon": rules.lexicon,
+    }
+    header["calibration"] = model.calibration and asdict(model.calibration)
     arrays = {f"emission/{name}": weights for name, weights in model.emission.items()}
     arrays |= {f"transition/{number}": weights for number, weights in enumerate(model.transition)}
     for own_header, own_arrays in (group.stored() for group in model.features.values()):
@@ -80,7 +86,8 @@ def _restored(stored: Stored) -> Model:
         for number, shape in enumerate(transition_shapes(len(tagset), order))
     ]
     rules = TagRules(tagset, punctuation_tag).with_lexicon(stored.header["lexicon"])
-    model = Model(rules, features, emission, transition)
+    entry = stored.header.get("calibration")
+    model = Model(rules, features, emission, transition, None if entry is None else Calibration(**entry))
     if not emission or _stored(model).arrays.keys() != stored.arrays.keys():
         raise ValueError("an array belongs to nothing")
     return model

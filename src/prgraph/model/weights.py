@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from prgraph.features.group import Features
+from prgraph.model.calibration import Calibration
 from prgraph.rules import TagRules
 
 
@@ -17,6 +18,8 @@ class Model:
     """For each block of features, (features, offsets, tags) weights."""
     transition: list[np.ndarray]
     """Weights of the tag n-grams, which broadcast and add up to the transition scores."""
+    calibration: Calibration | None = None
+    """Without one, confidences are the chain's own probabilities."""
 
     @property
     def order(self) -> int:
