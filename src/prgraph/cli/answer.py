@@ -17,15 +17,16 @@ from prgraph.labelling.project.store import Project
 def answer(path: str, sheets: tuple[str, ...], encoding: str) -> None:
     """Take the answers in filled spreadsheets into PROJECT."""
     with Project(path) as project:
-        batches = Batches(sheets, encoding, project.identifier)
+        batches = Batches(sheets, encoding, project)
         state = project.record(batches)
     others = {
         "changed": batches.changed,
         "already known": batches.same,
+        "corrected since and kept so": batches.outdated,
         "skipped": batches.skipped,
         "left empty": batches.empty,
     }
     listed = "".join(f", {count:,} {name}" for name, count in others.items() if count)
     click.echo(f"{count_of(batches.new, 'new answer')}{listed}; {path} now has {len(state.answers):,}")
-    if not (batches.new or batches.changed or batches.same or batches.skipped):
+    if not (batches.new or batches.changed or batches.same or batches.outdated or batches.skipped):
         warn(f"{sheets[0]}: the column 'tag' is empty; answers go there, and a suggestion alone is not one")

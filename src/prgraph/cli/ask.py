@@ -11,7 +11,7 @@ from prgraph.cli.output import check_output, naming
 from prgraph.errors import InputError
 from prgraph.formats.messages import count_of
 from prgraph.labelling.project.batches import holds_new_answers, write_batch
-from prgraph.labelling.project.learning import Learner
+from prgraph.labelling.project.learning import Learner, next_questions
 from prgraph.labelling.project.store import Project, StorageError
 
 
@@ -34,10 +34,10 @@ def ask(path: str, count: int, output: str, threads: int) -> None:
             remedy = f"choose another name, or first run: {next_command}"
             raise InputError(f"{output}: it has answers that the project lacks; {remedy}")
         labeller = Learner(threads).taught(state)
-        if not (questions := labeller.suggest(count, exclude=state.skipped)):
+        if not (questions := next_questions(labeller, state, count)):
             raise InputError(f"{path}: every word has been answered or skipped; there is nothing to ask")
         with naming(output):
-            write_batch(output, project, questions, list(state.tags))
+            write_batch(output, project, questions, state)
         click.echo(f"Wrote {count_of(len(questions), 'question')} to {output}")
         click.echo(f"Fill in the column 'tag', then run: {next_command}")
         if estimate := labeller.estimate():

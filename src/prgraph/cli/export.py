@@ -6,6 +6,7 @@ import click
 
 from prgraph.cli import options
 from prgraph.cli.output import check_output, naming, output_format, write_output
+from prgraph.formats import OUTPUT_FORMATS
 from prgraph.labelling.project.export import exported, trained
 from prgraph.labelling.project.store import Project
 
@@ -13,7 +14,11 @@ from prgraph.labelling.project.store import Project
 @click.command()
 @click.argument("path", metavar="PROJECT", type=options.FILE)
 @options.output
-@options.to
+@click.option(
+    "--to",
+    type=click.Choice(OUTPUT_FORMATS, case_sensitive=False),
+    help="Format of the output.  [default: by its extension, else conllu]",
+)
 @click.option("--checked", is_flag=True, help="Only checked tags, with gaps in place of machine tags.")
 @click.option("--complete", is_flag=True, help="Only the sentences in which every tag is checked.")
 @click.option("--model", is_flag=True, help="The trained model, not the text.  [default: for NAME.model]")
@@ -34,5 +39,5 @@ def export(
             with naming(output):
                 tagger.save(output)
         else:
-            to = output_format(to, output)
-            write_output(exported(project, checked, complete, threads), output, to, project.column)
+            to = output_format(to, output) or "conllu"
+            write_output(exported(project, to, checked, complete, threads), output, to, project.column)

@@ -3,6 +3,8 @@
 import shlex
 import threading
 import webbrowser
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,9 +17,10 @@ from prgraph.cli.terminal import counted
 from prgraph.errors import InputError
 from prgraph.formats import Sentence, read_sentences
 from prgraph.formats.messages import count_of
+from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
-from prgraph.labelling.project.tagsets import read_tagset
-from prgraph.labelling.project.texts import add_texts, tags_used
+from prgraph.labelling.project.tagsets import listing, read_tagset
+from prgraph.labelling.project.texts import add_texts, read_texts, tags_used
 
 
 class _ManyTexts(click.Command):
@@ -93,24 +96,23 @@ def _add(
         raise click.UsageError("a project cannot go to standard output; give it a file name")
     tagset = {} if tags is None else read_tagset(tags, reading["encoding"])
 
-    def read(column: str) -> list[list[Sentence]]:
-        how: dict[str, Any] = reading | {"column": column}
-        texts = [list(counted(read_sentences(file, **how), "reading")) for file in files]
-        for sentence in (sentence for text in texts for sentence in text if ignore_tags):
-            sentence.tags = [None] * len(sentence.tokens)
-        return texts
+    def read(file: str, **splitting: Any) -> Iterator[Sentence]:
+        for sentence in counted(read_sentences(file, **reading, **splitting), "reading"):
+            yield replace(sentence, tags=[None] * len(sentence.tokens)) if ignore_tags else sentence
 
     if Path(path).exists():
         with Project(path) as project:
-            if reading.get("column", project.column) != project.column:
-                raise InputError(
-                    f"{path}: the project's tags are in {project.column.upper()}; leave out --column"
-                )
-            state = project.record(partial(add_texts, read(project.column), tagset))
+            if reading.setdefault("column", project.column) != project.column:
+                column = project.column.upper()
+                raise InputError(f"{path}: the project's tags are in {column}; leave out --column")
+            reading.setdefault("language", project.language)
+            state = project.record(partial(add_texts, read_texts(files, read, project.state()), tagset))
     else:
-        texts = read(column := reading.get("column", "upos"))
-        with Project.create(path, column, partial(add_texts, texts, tagset or tags_used(texts))) as project:
+        texts = read_texts(files, read, State())
+        first = partial(add_texts, texts, tagset or tags_used(texts))
+        with Project.create(path, first, reading.get("column", "upos"), reading.get("language")) as project:
             state = project.state()
     sizes = len(state.tokens), sum(map(len, state.tokens)), len(state.tags), len(state.answers)
     click.echo(f"{path} holds " + ", ".join(map(count_of, sizes, ("sentence", "token", "tag", "answer"))))
+    click.echo(f"Its tags: {listing(state.tags)}")
     click.echo(f"Open its page with: prgraph label {shlex.quote(path)}")

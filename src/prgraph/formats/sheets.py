@@ -23,11 +23,13 @@ TITLE_ROWS = 20
 FORMULA = re.compile(r"=.|[-+@].*\w[(|!]", re.DOTALL)
 IsHeader = Callable[[list[str]], object]
 DropDowns = Mapping[int, Sequence[str]]
+Table = Iterable[Sequence[str]]
 
 _DELIMITERS = "\t;,|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\W*', re.IGNORECASE)
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_CELL = 32_767
+_LEGEND = "Legend"
 # SyntaxError covers the XML parsers' errors. The rest come of a zip that holds something else.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, SyntaxError, LookupError, ValueError, TypeError, OSError)
 
@@ -43,11 +45,14 @@ def read_sheet(path: StrPath, encoding: str = "utf-8", is_header: IsHeader = lam
     return csv_rows(read_lines(path, encoding), display_name(path), is_header)
 
 
-def write_sheet(path: StrPath, rows: Iterable[Sequence[str]], drop_downs: DropDowns | None = None) -> None:
-    """Write a header and its rows atomically. `drop_downs` lists what columns, counted from 0, may hold."""
+def write_sheet(path: StrPath, rows: Table, drop_downs: DropDowns | None = None, legend: Table = ()) -> None:
+    """Write a header and its rows atomically. `drop_downs` lists what columns, counted from 0, may hold.
+
+    A workbook gets the `legend` as a second sheet.
+    """
     with atomic_path(path) as temporary, temporary.open("wb") as stream:
         if extension(path) == ".xlsx":
-            write_xlsx(stream, rows, drop_downs)
+            write_xlsx(stream, rows, drop_downs, legend)
         else:
             # Without the byte-order mark, Excel would not take it for UTF-8.
             with io.TextIOWrapper(stream, "utf-8-sig", newline="") as text:
@@ -104,7 +109,7 @@ def _needs_guard(cell: str) -> bool:
     return bool(FORMULA.match(cell.lstrip("'")))
 
 
-def write_csv(stream: TextIO, rows: Iterable[Sequence[str]]) -> None:
+def write_csv(stream: TextIO, rows: Table) -> None:
     """CSV has no types, so an apostrophe keeps a cell from running as a formula. Reading takes it off."""
     writer = csv.writer(stream, quoting=csv.QUOTE_ALL, lineterminator="\n")
     writer.writerows(["'" + cell if _needs_guard(cell) else cell for cell in cells] for cells in rows)
@@ -144,7 +149,7 @@ def xlsx_rows(path: StrPath, is_header: IsHeader) -> Rows:
         if not tops:
             return
         sheet = max(tops, key=lambda sheet: any(map(is_header, tops[sheet])))
-        if others := [repr(other.title) for other in tops if other is not sheet]:
+        if others := [repr(other.title) for other in tops if other.title not in (sheet.title, _LEGEND)]:
             warn(f"{name}: only the sheet {sheet.title!r} is read, not {', '.join(others)}")
         width = max(map(len, tops[sheet]))
         with closing(workbook):
@@ -185,7 +190,9 @@ def _as_text(value: object) -> str:
     return str(value).strip()
 
 
-def write_xlsx(stream: BinaryIO, rows: Iterable[Sequence[str]], drop_downs: DropDowns | None = None) -> None:
+def write_xlsx(
+    stream: BinaryIO, rows: Table, drop_downs: DropDowns | None = None, legend: Table = ()
+) -> None:
     """Every cell is typed and formatted as text, so that it also stays text when it is edited."""
     from openpyxl import Workbook
     from openpyxl.utils import get_column_letter
@@ -193,32 +200,46 @@ def write_xlsx(stream: BinaryIO, rows: Iterable[Sequence[str]], drop_downs: Drop
 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("Tokens")
-    sheet.freeze_panes = "A2"
-    top, numbered = peek(enumerate(map(list, rows), 1))
-    for index in range(max((len(cells) for _, cells in top), default=0)):
-        column = sheet.column_dimensions[get_column_letter(index + 1)]
-        column.width = min(60, 4 + max(len(cells[index]) for _, cells in top if index < len(cells)))
-        column.number_format = "@"
-    with closing(sheet):
-        for index, options in (drop_downs or {}).items():
-            # A list typed into the rule itself could hold no comma, and only 255 characters.
-            with closing(workbook.create_sheet(f"List{index}")) as listing:
-                listing.sheet_state = "hidden"
-                for number, option in enumerate(options, 1):
-                    listing.append([_text_cell(listing, option, number)])
-            rule = DataValidation(
-                type="list", formula1=f"List{index}!$A$1:$A${len(options)}", allow_blank=True
-            )
-            rule.add("{0}2:{0}{1}".format(get_column_letter(index + 1), MAX_SHEET_ROWS))
-            sheet.data_validations.append(rule)
-        for number, cells in numbered:
-            if number > MAX_SHEET_ROWS:
-                raise InputError(f"a workbook's sheet holds only {MAX_SHEET_ROWS:,} rows; write CSV instead")
-            sheet.append([_text_cell(sheet, cell, number) if cell else None for cell in cells])
+    for index, options in (drop_downs or {}).items():
+        # A list typed into the rule itself could hold no comma, and only 255 characters.
+        rule = DataValidation(type="list", formula1=f"List{index}!$A$1:$A${len(options)}", allow_blank=True)
+        rule.add("{0}2:{0}{1}".format(get_column_letter(index + 1), MAX_SHEET_ROWS))
+        sheet.data_validations.append(rule)
+    _fill(sheet, rows, drop_downs)
+    if legend:
+        _fill(workbook.create_sheet(_LEGEND), legend)
+    for index, options in (drop_downs or {}).items():
+        with closing(workbook.create_sheet(f"List{index}")) as listing:
+            listing.sheet_state = "hidden"
+            for number, option in enumerate(options, 1):
+                listing.append([_text_cell(listing, option, number)])
     # Made whole first: a zip that fails half-way through a write complains again as it is collected.
     whole = io.BytesIO()
     workbook.save(whole)
     stream.write(whole.getbuffer())
+
+
+def _fill(sheet: Any, rows: Table, drop_downs: DropDowns | None = None) -> None:
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    sheet.freeze_panes = "A2"
+    top, numbered = peek(enumerate(map(list, rows), 1))
+    for index in range(max((len(cells) for _, cells in top), default=0)):
+        texts = [
+            *(cells[index] for _, cells in top if index < len(cells)),
+            *(drop_downs or {}).get(index, ()),
+        ]
+        column = sheet.column_dimensions[get_column_letter(index + 1)]
+        column.width, column.number_format = min(60, 4 + max(map(len, texts))), "@"
+    with closing(sheet):
+        for number, row in numbered:
+            if number > MAX_SHEET_ROWS:
+                raise InputError(f"a workbook's sheet holds only {MAX_SHEET_ROWS:,} rows; write CSV instead")
+            cells = [_text_cell(sheet, text, number) if text else None for text in row]
+            for cell in filter(None, cells if number == 1 else ()):
+                cell.font = Font("Calibri", 11, bold=True)
+            sheet.append(cells)
 
 
 def _text_cell(sheet: Any, text: str, row: int) -> Any:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from prgraph.errors import PrgraphError
-from prgraph.labelling.project.learning import Learner
+from prgraph.labelling.project.learning import Learner, next_questions
 from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project, StorageError
 
@@ -92,7 +92,7 @@ class Adviser:
         labeller = self._learner.taught(state)
         self._publish(
             state=state,
-            questions=labeller.suggest(_QUESTIONS, exclude=state.skipped),
+            questions=next_questions(labeller, state, _QUESTIONS),
             sentences=labeller.suggest_sentences(_SENTENCES),
             predictions=labeller.predictions() if state.answers else (),
             failure=None,

@@ -47,7 +47,8 @@ def create_app(project: Project, adviser: Adviser) -> Flask:
     @app.get("/")
     def page() -> str:
         name = project.path.stem.encode(errors="replace").decode()
-        return render_template("index.html", name=name, project=project.identifier, formats=OUTPUT_FORMATS)
+        about = {"name": name, "project": project, "has_columns": look().has_columns()}
+        return render_template("index.html", formats=OUTPUT_FORMATS, **about)
 
     @app.get("/api/status")
     def status() -> Json:
@@ -83,7 +84,7 @@ def create_app(project: Project, adviser: Adviser) -> Flask:
     @app.get("/api/export")
     def export() -> Response:
         with adviser.training:
-            content = _export(project, request.args["what"], request.args.get("format"), adviser.threads)
+            content = _export(project, request.args["what"], request.args["format"], adviser.threads)
         return send_file(
             io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name="export"
         )
@@ -123,12 +124,12 @@ def _guard(app: Flask, project: Project) -> None:
         return jsonify(error=error.description), error.code or 500
 
 
-def _export(project: Project, what: str, format: str | None, threads: int) -> bytes:
+def _export(project: Project, what: str, format: str, threads: int) -> bytes:
     if what == "model":
         with tempfile.TemporaryDirectory() as folder:
             trained(project, project.state(), threads).save(path := Path(folder, "export.model"))
             return path.read_bytes()
-    sentences = exported(project, what == "checked", what == "complete", threads)
+    sentences = exported(project, format, what == "checked", what == "complete", threads)
     content = io.BytesIO()
     with io.TextIOWrapper(content, "utf-8-sig" if format == "csv" else "utf-8", newline="\n") as stream:
         write_sentences(sentences, stream, format, project.column)

@@ -1,5 +1,6 @@
 """What each view of the page shows, as JSON: the project as it is now, with the latest advice."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -27,6 +28,13 @@ class Views:
 
     def __init__(self, project: Project, advice: Advice) -> None:
         self.project, self.advice, self.state = project, advice, project.state()
+
+    def has_columns(self) -> bool:
+        """Whether lemmas and features are shown from the start, judged by a spread of the sentences."""
+        count = len(self.state.tokens)
+        sample = self.project.sources(range(0, count, 1 + count // _PAGE))
+        held = (columns.other_columns(sentence, self.project.column) for sentence in sample)
+        return bool(self.state.corrections) or any(any(cells) for each in held for cells in each.values())
 
     def status(self) -> Json:
         state, estimates = self.state, self.project.estimates()
@@ -79,9 +87,7 @@ class Views:
             answered = Counter(sentence for sentence, _ in state.answers)
             hits = {n: hits[n] for n in hits if (answered[n] == len(state.tokens[n])) == (show == "checked")}
         page = list(islice(hits.items(), max(offset, 0), max(offset, 0) + _PAGE))
-        return {"total": len(hits), "size": _PAGE, "hits": page} | self.sentences(
-            [number for number, _ in page]
-        )
+        return {"total": len(hits), "size": _PAGE, "hits": page} | self.sentences(list(dict(page)))
 
     def sentences(self, numbers: Sequence[int]) -> Json:
         shown = []
@@ -120,10 +126,8 @@ class Views:
     def _slips(self) -> Iterator[Json]:
         for suspect in self.advice.suspects:
             place, ranked = (suspect.sentence, suspect.token), self._ranked(suspect)
-            given, is_same = (
-                self._checked(place),
-                self.state.answers.get(place) == self.advice.reviewed.answers[place],
-            )
+            given = self._checked(place)
+            is_same = self.state.answers.get(place) == self.advice.reviewed.answers.get(place)
             if ranked and ranked[0][0] != given and is_same and place not in self.state.confirmed:
                 yield self._excerpt(place, _USE_REACH) | {"given": given, "likely": ranked[0][0]}
 
@@ -169,23 +173,15 @@ class Views:
         }
 
     def _matches(self, word: str) -> Iterator[Place]:
-        index, typed = self._index(), _folded(word)
-        if typed in index and typed != "":
-            yield from index[typed]
-            return
-        stem = typed.strip("*")
-        if stem == typed and typed:
-            return
-        test = (
-            str.__contains__
-            if typed[:1] == typed[-1:]
-            else str.endswith
-            if typed[0] == "*"
-            else str.startswith
+        index, typed = self._index(), _folded(word) or "**"
+        if typed in index and word:
+            return iter(index[typed])
+        pattern = re.compile(
+            ".*" * typed.startswith("*") + re.escape(typed.strip("*")) + ".*" * typed.endswith("*")
         )
-        for spelling, places in index.items():
-            if test(spelling, stem):
-                yield from places
+        return (
+            place for spelling, places in index.items() if pattern.fullmatch(spelling) for place in places
+        )
 
     def _tag(self, place: Place) -> tuple[int | None, bool]:
         """The tag that is shown, and whether it is checked."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,11 +11,14 @@ from prgraph.characters import normalise, printable
 from prgraph.errors import InputError
 from prgraph.formats import Sentence
 from prgraph.formats.cells import cell_at
-from prgraph.formats.messages import count_of, display_name, error_at
+from prgraph.formats.kinds import why_unreadable
+from prgraph.formats.lines import extension
+from prgraph.formats.messages import count_of, display_name, error_at, warn
 from prgraph.formats.sheets import TITLE_ROWS, read_sheet, write_sheet
 from prgraph.labelling.project.learning import is_informed
 from prgraph.labelling.project.state import Answer, Place, State, Tag
 from prgraph.labelling.project.store import Change, Project
+from prgraph.labelling.project.tagsets import listing
 from prgraph.storage import StrPath
 
 if TYPE_CHECKING:
@@ -22,12 +26,15 @@ if TYPE_CHECKING:
 
 _HEADER = ["id", "word", "context", "suggestion", "tag", "sentence"]
 _ACCEPT, _SKIP = "ok", "skip"
+_KEYWORDS = {_ACCEPT: "the suggestion is right", _SKIP: "I cannot tell; do not ask this again"}
+_NOT_A_WORD = re.compile(r"=.|0\d|\d+[./:,-]\d")
+_NUMBER = re.compile(r"\d{1,20}(\.\d{1,20})?")
 # Each row says for itself what it is about, so that the order of the rows does not matter.
 _ID = re.compile(r"(?P<project>[a-z]+)-(?P<sentence>[0-9]{1,9})-(?P<token>[0-9]{1,9})(?P<random>r?)")
 _CONTEXT_CHARACTERS, _SENTENCE_CHARACTERS = 26, 500
 
 
-def write_batch(path: StrPath, project: Project, questions: Sequence["Question"], tags: list[str]) -> None:
+def write_batch(path: StrPath, project: Project, questions: Sequence["Question"], state: State) -> None:
     rows = [_HEADER]
     for question, sentence in zip(questions, project.sources(q.sentence for q in questions), strict=True):
         token = question.token
@@ -40,7 +47,12 @@ def write_batch(path: StrPath, project: Project, questions: Sequence["Question"]
             _context(sentence, token, _SENTENCE_CHARACTERS),
         ]
         rows.append(list(map(printable, cells)))
-    write_sheet(path, rows, {_HEADER.index("tag"): tags})
+    meanings = {name: tag.description for name, tag in state.tags.items()}
+    keywords = {word: meaning for word, meaning in _KEYWORDS.items() if not _match(word, state)}
+    legend = [["In the column tag", "Meaning"], *(meanings | keywords).items()]
+    write_sheet(path, rows, {_HEADER.index("tag"): list(state.tags)}, legend)
+    if extension(path) != ".xlsx" and (risky := next(filter(_NOT_A_WORD.match, state.tags), None)):
+        warn(f"{path}: a spreadsheet may turn the tag {risky!r} into a number, date or formula; use .xlsx")
 
 
 def _context(sentence: Sentence, token: int, reach: int) -> str:
@@ -61,10 +73,10 @@ def _within(words: list[str], reach: int) -> list[str]:
 class Batches:
     """The edit that takes in filled sheets: all of their rows or, if one is wrong, none."""
 
-    def __init__(self, paths: Sequence[StrPath], encoding: str, identifier: str) -> None:
-        self._identifier = identifier
+    def __init__(self, paths: Sequence[StrPath], encoding: str, project: Project) -> None:
+        self._identifier, self._taken_before = project.identifier, project.sheet_answers()
         self._rows = [row for path in paths for row in _read(path, encoding)]
-        self.new = self.changed = self.same = self.skipped = self.empty = 0
+        self.new = self.changed = self.same = self.outdated = self.skipped = self.empty = 0
 
     def __call__(self, state: State) -> Change | None:
         given: dict[Place, tuple[Answer, str]] = {}
@@ -87,17 +99,27 @@ class Batches:
             if first.tag != tag.tag:
                 cause = f"this question has another tag in {where}; delete one of the rows"
                 raise error_at(name, line, f"{cause}; no answers were taken in")
-        answers = [
-            answer
-            for place, (answer, _) in sorted(given.items())
-            if place not in state.answers or state.tag(state.answers[place].tag).tag != answer.tag
-        ]
-        self.changed = sum(answer[:2] in state.answers for answer in answers)
-        self.new, self.same, self.skipped = len(answers) - self.changed, len(given) - len(answers), len(skips)
+        answers = [answer for _, (answer, _) in sorted(given.items()) if self._counts(answer, state)]
+        self.skipped = len(skips)
         if not answers and state.skipped.issuperset(skips):
             return None
         summary = f"Took in {count_of(len(answers), 'answer')} from a spreadsheet"
         return Change(kind="sheet", summary=summary, answers=answers, skips=sorted(skips))
+
+    def _counts(self, answer: Answer, state: State) -> bool:
+        """A sheet that is given again must not take back what has been corrected since."""
+        place = answer.sentence, answer.token
+        now, before = state.answers.get(place), self._taken_before.get(place)
+        is_repeated = before in state.all_tags and state.tag(before).tag == answer.tag
+        if now and state.tag(now.tag).tag == answer.tag:
+            self.same += 1
+        elif is_repeated:
+            self.outdated += 1
+        elif now:
+            self.changed += 1
+        else:
+            self.new += 1
+        return not is_repeated
 
     def _place(self, row: dict[str, str], state: State) -> tuple[Place, bool]:
         if not (found := _ID.fullmatch(row["id"].lower())):
@@ -107,14 +129,11 @@ class Batches:
         place = int(found["sentence"]) - 1, int(found["token"]) - 1
         word = state.word(*place)
         # A spreadsheet that opens CSV may rewrite whatever is not plain letters, as 007 to 7.
-        if (
-            word.isalpha()
-            and word.lower() not in ("true", "false")
-            and row["word"]
-            and not _alike(row["word"], word)
-        ):
+        is_stable = word.isalpha() and word.lower() not in ("true", "false")
+        if is_stable and row["word"] and not _alike(row["word"], word):
             cause = f"the id stands for {word!r}, not {row['word'][:40]!r}"
-            raise InputError(f"{cause}; restore the word, or undo a sort that left some columns out")
+            remedy = "restore the word, undo a sort that left some columns out, or reopen the file as UTF-8"
+            raise InputError(f"{cause}; {remedy}")
         return place, bool(found["random"])
 
 
@@ -125,21 +144,27 @@ def holds_new_answers(path: StrPath, project: Project) -> bool:
     except InputError:
         return False
     try:
-        change = filled and Batches([path], "utf-8", project.identifier)(state := project.state())
+        change = filled and Batches([path], "utf-8", project)(state := project.state())
     except InputError:
         return True
     return bool(change and any(answer[:2] not in state.answers for answer in change.answers))
 
 
 def _read(path: StrPath, encoding: str) -> Iterator[tuple[str, int, dict[str, str]]]:
-    def is_header(cells: list[str]) -> bool:
-        return {"id", "tag"} <= set(map(str.casefold, cells))
+    def as_names(cells: list[str]) -> list[str]:
+        # A spreadsheet that does not take CSV for UTF-8 keeps the byte-order mark, as three letters.
+        return [cell.removeprefix("ï»¿").strip('"').casefold() for cell in cells]
 
+    def is_header(cells: list[str]) -> bool:
+        return {"id", "tag"} <= set(as_names(cells))
+
+    if cause := why_unreadable(path):
+        raise InputError(f"{path}: {cause}")
     name, rows = display_name(path), list(read_sheet(path, encoding, is_header))
     # A sort may have taken the header along with the other rows.
     if not (found := next((row for row in rows if is_header(row[1])), None)):
         raise error_at(name, 1, "no row names the columns id and tag; is this a sheet from `prgraph ask`?")
-    names = [cell.casefold() for cell in found[1]]
+    names = as_names(found[1])
     for number, cells in rows:
         row = {each: cell_at(cells, names.index(each)) if each in names else "" for each in _HEADER}
         is_title = number < found[0] <= TITLE_ROWS and not _ID.fullmatch(row["id"])
@@ -155,11 +180,10 @@ def _chosen(row: dict[str, str], state: State) -> Tag | None:
     if _alike(typed, _SKIP):
         return None
     if not _alike(typed, _ACCEPT):
-        listed = " ".join(list(state.tags)[:60]) + " ..." * (len(state.tags) > 60)
-        raise InputError(f"the tag {typed[:40]!r} is not one of the project's: {listed}")
+        raise InputError(f"the tag {typed[:40]!r} is not one of the project's: {listing(state.tags)}")
     if tag := _match(row["suggestion"], state):
         return tag
-    raise InputError(f"{typed!r} accepts the suggestion, but the row has none; choose a tag")
+    raise InputError(f"{typed!r} accepts the tag in the column 'suggestion', but there is none; choose a tag")
 
 
 def _match(typed: str, state: State) -> Tag | None:
@@ -170,6 +194,6 @@ def _match(typed: str, state: State) -> Tag | None:
 
 
 def _alike(*texts: str) -> bool:
-    """Equal but for what a keyboard or a spreadsheet changes: case, width, and zeros before a number."""
+    """Equal but for what a keyboard or a spreadsheet changes: case, width, and zeros around a number."""
     folded = (unicodedata.normalize("NFKC", text).casefold() for text in texts)
-    return len({str(int(text)) if text.isdecimal() and len(text) < 20 else text for text in folded}) == 1
+    return len({Decimal(text) if _NUMBER.fullmatch(text) else text for text in folded}) == 1

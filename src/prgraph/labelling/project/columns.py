@@ -11,7 +11,7 @@ from prgraph.formats.sentence import GAP
 from prgraph.labelling.project.state import State
 from prgraph.limits import MAX_TOKEN_CHARACTERS
 
-FIELDS = ("LEMMA", "FEATS", "UPOS", "XPOS")
+FIELDS = ("LEMMA", "UPOS", "XPOS", "FEATS")
 _FEATURE = re.compile(r"[^\s=,]+=[^\s=,]+(,[^\s=,]+)*")
 
 
@@ -50,7 +50,8 @@ def _sorted_features(typed: str) -> str:
 def apply_corrections(sentence: Sentence, number: int, state: State) -> None:
     corrected = [state.corrections.get((number, token), {}) for token in range(len(sentence.tokens))]
     if any(corrected):
-        sentence.conllu_rows = sentence.conllu_rows or _new_rows(sentence, f"sentence-{number + 1}")
+        identifier = sentence.identifier or str(number + 1)
+        sentence.conllu_rows = sentence.conllu_rows or _new_rows(sentence, GAP.join(identifier.split()))
         for row, cells in zip(_words(sentence), corrected, strict=True):
             for field, value in cells.items():
                 set_field(row, field, value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from prgraph.characters import printable
 from prgraph.errors import InputError
 from prgraph.formats.messages import count_of
 from prgraph.labelling.project import columns
@@ -33,8 +34,8 @@ def correct(correction: Correction, state: State) -> Change:
 
 
 def new_tags(descriptions: Mapping[str, str], state: State) -> list[Tag]:
-    first = max(state.all_tags, default=-1) + 1
-    return [_tag(number, *described) for number, described in enumerate(descriptions.items(), first)]
+    numbered = enumerate(descriptions.items(), state.unused_tag)
+    return [_tag(number, *described) for number, described in numbered]
 
 
 def add_tag(name: str, description: str, state: State) -> Change:
@@ -66,7 +67,7 @@ def _tag(number: int, name: str, description: str) -> Tag:
         raise InputError(
             f"the description of {name!r} is over the limit of {_LONGEST_DESCRIPTION} characters"
         )
-    return Tag(number, tag_name(name), " ".join(description.split()))
+    return Tag(number, tag_name(name), printable(" ".join(description.split())))
 
 
 def _quoted(text: str) -> str:

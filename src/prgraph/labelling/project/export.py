@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from prgraph.errors import InputError
-from prgraph.formats import Sentence
+from prgraph.formats import Sentence, kept_whole
 from prgraph.formats.messages import warn
 from prgraph.formats.writing import without_confidences
 from prgraph.labelling.project.columns import apply_corrections
@@ -15,24 +15,30 @@ if TYPE_CHECKING:
     from prgraph.tagger import Tagger
 
 _TOO_FEW = "training needs answers with at least two different tags"
+_NEED_IDENTIFIERS = ("conllu", "csv", "xlsx")
 
 
 def trained(project: Project, state: State, threads: int = 1) -> "Tagger":
     if len(state.counts()) < 2:
         raise InputError(f"{project.path}: {_TOO_FEW}; answer some questions first")
     tagger = Learner(threads).taught(state).tagger()
-    tagger.metadata_ = tagger.metadata_ | {"column": project.column}
+    # What `prgraph train` leaves in a model, so that `tag --tokenize` splits text as the project's is split.
+    reading = {"column": project.column, "language": project.language, "keep_whole": kept_whole(state.tokens)}
+    tagger.metadata_ = tagger.metadata_ | {name: value for name, value in reading.items() if value}
     return tagger
 
 
 def exported(
-    project: Project, checked: bool = False, complete: bool = False, threads: int = 1
+    project: Project, format: str, checked: bool = False, complete: bool = False, threads: int = 1
 ) -> list[Sentence]:
     """`checked` leaves gaps in place of machine tags. `complete` leaves out the sentences that have gaps."""
     state = project.state()
     sentences = list(map(without_confidences, project.sources(range(len(state.tokens)))))
     for number, sentence in enumerate(sentences):
         sentence.tags = state.checked(number)
+        if format in _NEED_IDENTIFIERS:
+            # The same in every export, whichever sentences it leaves out.
+            sentence.identifier = sentence.identifier or f"{project.identifier}-{number + 1}"
         apply_corrections(sentence, number, state)
         if sentence.conllu_rows:
             # So that the writer removes the marks that the rows came with.

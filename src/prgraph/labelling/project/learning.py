@@ -1,11 +1,12 @@
 """A `Labeller` that follows a project's answers."""
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from prgraph.labelling.project.state import Answer, Place, State
 
 if TYPE_CHECKING:
-    from prgraph.labelling.labeller import Labeller
+    from prgraph.labelling.labeller import Labeller, Question
 
 
 class Learner:
@@ -32,6 +33,18 @@ class Learner:
                 labeller.answer(*place, state.tag(answer.tag).name, spot_check=bool(answer.spot_check))
         self._labeller, self._state = labeller, state
         return labeller
+
+
+def next_questions(labeller: "Labeller", state: State, count: int) -> list["Question"]:
+    """With the spot checks where they are due, since most lists are dropped long before their end."""
+    suggested = labeller.suggest(count, exclude=state.skipped)
+    questions = [question for question in suggested if not question.spot_check]
+    checks = [question for question in suggested if question.spot_check]
+    gap = round(len(questions) / max(1, len(checks)))
+    since = sum(1 for _ in takewhile(lambda answer: not answer.spot_check, reversed(state.answers.values())))
+    for number, check in enumerate(checks):
+        questions.insert(max(0, gap - since) + number * (gap + 1), check)
+    return questions
 
 
 def is_informed(probabilities: list[float]) -> bool:

@@ -2,7 +2,8 @@
 
 CREATE TABLE project (
     identifier TEXT NOT NULL,
-    tag_column TEXT NOT NULL  -- upos or xpos
+    tag_column TEXT NOT NULL,  -- upos or xpos
+    language TEXT
 );
 
 -- One thing that the user did. A row of the tables below counts unless a later step undoes its own.

@@ -59,6 +59,8 @@ class State:
     """Given the same tag twice running, and so not a slip."""
     corrections: dict[Place, dict[str, str]] = field(default_factory=dict)
     skipped: frozenset[Place] = frozenset()
+    unused_tag: int = 0
+    """Not even an undone tag's number is given out again, as an answer may still name it."""
 
     def after(self, revision: int, tokens: Sequence[list[str]], rows: Rows) -> "State":
         answers, confirmed, corrections = dict(self.answers), set(self.confirmed), dict(self.corrections)
@@ -82,6 +84,7 @@ class State:
             frozenset(confirmed),
             corrections,
             self.skipped.union(rows.skips),
+            max([self.unused_tag, *(tag.tag + 1 for tag in rows.tags)]),
         )
 
     @cached_property

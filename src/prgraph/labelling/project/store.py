@@ -26,6 +26,7 @@ _SOURCE = (
     *("conllu_rows", "conllu_field", "other_cells", "other_names", "other_keys"),
 )
 _STANDS = "step NOT IN (SELECT undoes FROM steps WHERE undoes IS NOT NULL)"
+_CAN_BE_UNDONE = f"kind NOT IN ('text', 'undo') AND {_STANDS}"
 
 
 class StorageError(PrgraphError):
@@ -63,13 +64,13 @@ class Project:
         try:
             with self._transaction():
                 self._check_version()
-                self.identifier, self.column = self._row("SELECT identifier, tag_column FROM project")
+                self.identifier, self.column, self.language = self._row("SELECT * FROM project")
         except PrgraphError:
             self.close()
             raise
 
     @classmethod
-    def create(cls, path: StrPath, column: str, first: Edit) -> Self:
+    def create(cls, path: StrPath, first: Edit, column: str = "upos", language: str | None = None) -> Self:
         """The file appears only once it holds its first step."""
         # Letters only, so that a spreadsheet takes it for neither a number nor a date.
         identifier = "".join(secrets.choice("bcdfghjkmnpqrstvwxz") for _ in range(8))
@@ -80,7 +81,7 @@ class Project:
                     database.executescript(f"BEGIN; {schema}")
                     database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
                     database.execute(f"PRAGMA user_version = {VERSION}")
-                    database.execute("INSERT INTO project VALUES (?, ?)", (identifier, column))
+                    database.execute("INSERT INTO project VALUES (?, ?, ?)", (identifier, column, language))
                     database.execute("COMMIT")
                 with cls(temporary) as project:
                     project.path = Path(path)
@@ -131,7 +132,7 @@ class Project:
         with self._transaction():
             steps = self._database.execute(
                 "SELECT id AS step, key, time, kind, summary FROM steps "
-                f"WHERE kind NOT IN ('text', 'undo') AND {_STANDS} ORDER BY id DESC LIMIT ?",
+                f"WHERE {_CAN_BE_UNDONE} ORDER BY id DESC LIMIT ?",
                 (limit,),
             ).fetchall()
             places = " UNION ALL ".join(
@@ -142,6 +143,15 @@ class Project:
                 Step(key, time, kind, summary, self._row(places, step, step, step))
                 for step, key, time, kind, summary in steps
             ]
+
+    def sheet_answers(self) -> dict[Place, int]:
+        """The last tag that a spreadsheet gave each token, whatever became of it since."""
+        with self._transaction():
+            rows = self._database.execute(
+                "SELECT sentence, token, tag FROM answers JOIN steps ON step = id "
+                f"WHERE kind = 'sheet' AND {_STANDS} ORDER BY step"
+            )
+            return {(sentence, token): tag for sentence, token, tag in rows}
 
     def estimates(self) -> list[tuple[str, int, float, float, float]]:
         with self._transaction():
@@ -171,7 +181,7 @@ class Project:
         if revision is None:
             return old
         added = [json.loads(tokens) for (tokens,) in self._since("sentences", "tokens", old)]
-        base = State() if has_undo else old
+        base = State(unused_tag=self._row("SELECT max(tag) + 1 FROM tags")[0]) if has_undo else old
         rows = Rows(
             [Tag(*row) for row in self._since("tags", ", ".join(Tag._fields), base)],
             [Answer(*row) for row in self._since("answers", ", ".join(Answer._fields), base)],
@@ -187,9 +197,7 @@ class Project:
     def _insert(self, change: Change, key: str, first_sentence: int) -> None:
         undone = None
         if change.undoes is not None:
-            query = (
-                f"SELECT id AS step FROM steps WHERE key = ? AND kind NOT IN ('text', 'undo') AND {_STANDS}"
-            )
+            query = f"SELECT id AS step FROM steps WHERE key = ? AND {_CAN_BE_UNDONE}"
             if not (undone := self._row(query, change.undoes)):
                 return  # Another tab was first.
         self._add("steps", [(None, key, _now(), change.kind, change.summary, undone and undone[0])])

@@ -1,14 +1,27 @@
 """Adding files of text to a project, with their checked tags as answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from prgraph.characters import normalise
 from prgraph.errors import InputError
-from prgraph.formats import Sentence
+from prgraph.formats import Sentence, kept_whole
+from prgraph.formats.kinds import format_of
 from prgraph.formats.messages import advice, count_of, error_at, warn
 from prgraph.labelling.project.edits import new_tags
 from prgraph.labelling.project.state import Answer, Rows, State
 from prgraph.labelling.project.store import Change
+
+
+def read_texts(
+    files: Sequence[str], read: Callable[..., Iterable[Sentence]], state: State
+) -> list[list[Sentence]]:
+    """Plain text is read last, so that running text is split as the other sentences are."""
+    plain = [file for file in files if format_of(file) in (None, "text")]
+    texts = {file: list(read(file)) for file in files if file not in plain}
+    known = [*state.tokens, *(sentence.tokens for text in texts.values() for sentence in text)]
+    whole = kept_whole(known) if plain else []
+    texts |= {file: list(read(file, keep_whole=whole)) for file in plain}
+    return [texts[file] for file in files]
 
 
 def add_texts(texts: Sequence[Sequence[Sentence]], tagset: Mapping[str, str], state: State) -> Change | None:

@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { tagOf } from "./status.js";
-import { direction, hue, isInSpan, tagChip } from "./text.js";
+import { direction, hue, isInSpan, language, tagChip } from "./text.js";
 
 const DOUBTFUL_BELOW = 0.7;
 
@@ -17,10 +17,15 @@ function continuesSpan(sentence, token) {
   return isInSpan(before) && isInSpan(tag) && tag.name === `I${before.name.slice(1)}`;
 }
 
+function cell(sentence, token, field) {
+  const value = sentence.columns[field][token];
+  return h("bdi", { class: ["cell", field.toLowerCase()] }, field === "FEATS" ? value.replaceAll("|", "\n") : value);
+}
+
 function word(sentence, token, { selected, hits, showsColumns }) {
   const tag = shownTag(sentence, token);
   const isChecked = sentence.checked[token] !== null;
-  const cells = showsColumns ? Object.entries(sentence.columns).filter(([, cells]) => cells[token]) : [];
+  const fields = showsColumns ? ["LEMMA", "UPOS", "XPOS", "FEATS"].filter((field) => sentence.columns[field]?.[token]) : [];
   return h(
     "span",
     {
@@ -34,11 +39,9 @@ function word(sentence, token, { selected, hits, showsColumns }) {
       "data-token": token,
       "--hue": tag && hue(tag),
     },
-    h(hits.includes(token) ? "mark" : "span", { class: "form running", dir: "auto", lang: "" }, sentence.tokens[token]),
+    h(hits.includes(token) ? "mark" : "span", { class: "form running", dir: "auto", lang: language }, sentence.tokens[token]),
     tagChip(tag?.id, isChecked, !isChecked && sentence.guesses[token]?.[1] < DOUBTFUL_BELOW),
-    cells.map(([field, cells]) =>
-      h("bdi", { class: ["cell", field.toLowerCase()] }, field === "FEATS" ? cells[token].replaceAll("|", "\n") : cells[token]),
-    ),
+    fields.map((field) => cell(sentence, token, field)),
   );
 }
 

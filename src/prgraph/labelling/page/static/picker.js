@@ -2,7 +2,7 @@
 
 import { h, percent } from "./dom.js";
 import { status, tagOf } from "./status.js";
-import { hue } from "./text.js";
+import { hue, isInSpan } from "./text.js";
 
 const MOST_DESCRIBED = 24;
 
@@ -37,7 +37,6 @@ export class Picker {
       "aria-controls": this.list.id,
       "aria-expanded": "true",
       "aria-autocomplete": "list",
-      placeholder: "Type to find a tag",
       autocomplete: "off",
       autocapitalize: "off",
       spellcheck: "false",
@@ -97,7 +96,10 @@ export class Picker {
     const rows = typed ? 5 : likely.length;
     const isDescribed = status.tags.length <= MOST_DESCRIBED && status.tags.some((tag) => tag.description);
     this.list.classList.toggle("described", isDescribed);
+    this.list.style.setProperty("--tags", all.length);
+    this.list.style.setProperty("--longest", Math.max(...all.map(({ name }) => name.length)));
     this.list.replaceChildren(...this.#options.map((tag, index) => this.#option(tag, index, index < rows)));
+    this.input.placeholder = likely.length ? "Type to find another tag" : "No suggestion yet. Type to find a tag";
     this.input.setAttribute("aria-invalid", String(!this.#options.length));
     this.#drawnTags = JSON.stringify(status.tags);
     this.#highlight(rows && this.#options.length ? 0 : -1);
@@ -109,7 +111,7 @@ export class Picker {
       "li",
       {
         id: `${this.list.id}-${tag.id}`,
-        class: isRow ? "row" : "chip",
+        class: [isRow ? "row" : "chip", status.spans && !isInSpan(tag) && "outside"],
         role: "option",
         title: tag.description || null,
         "--hue": hue(tag),

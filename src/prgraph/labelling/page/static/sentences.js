@@ -54,6 +54,7 @@ function drawEditor(hasMoved) {
   if (token !== cursor.anchor) note = `${count(selection().length, "word")} selected`;
   setText(byId("editor-word"), words);
   setText(byId("editor-note"), note);
+  byId("editor-columns").hidden = !byId("show-columns").checked;
   showColumns(sentence, token, focus);
   picker.input.setAttribute("aria-label", `Tag of ${words}`);
   if (hasMoved || (suggested !== tag?.id && !picker.input.value)) picker.show(tag ? [[tag.id, null]] : []);
@@ -191,7 +192,11 @@ export function focus() {
 form.addEventListener("input", () => find(0));
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && find(0).then(focus));
-byId("show-columns").addEventListener("change", drawList);
+byId("show-columns").addEventListener("change", () => {
+  drawList();
+  drawEditor(false);
+  focus();
+});
 list.addEventListener("mousedown", (event) => {
   const word = event.target.closest(".word");
   if (!word || event.button) return;

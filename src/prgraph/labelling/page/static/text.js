@@ -6,6 +6,9 @@ import { status, tagOf } from "./status.js";
 // The blocks that Unicode reserves for right-to-left scripts.
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
+/** Of the text, for fonts and screen readers. Empty if it is unknown. */
+export const language = document.querySelector("meta[name=language]").content.replaceAll("_", "-");
+
 /** By most of the words: dir="auto" would follow the first, which may be a foreign name. */
 export function direction(tokens) {
   const words = tokens.filter((token) => /\p{L}/u.test(token));
@@ -48,7 +51,7 @@ export function runningText(excerpt) {
     else if (isInSpan(tag)) word = h("span", { class: "in-span", title: tag.name, "--hue": hue(tag) }, token);
     return [word, spaces[index] === false ? null : " "];
   });
-  return h("p", { dir: direction(tokens), lang: "", translate: "no" }, start > 0 && "… ", words, isCut && "…");
+  return h("p", { dir: direction(tokens), lang: language, translate: "no" }, start > 0 && "… ", words, isCut && "…");
 }
 
 export const sentenceLink = ({ sentence, token }) => `#sentences/${sentence + 1}/${token + 1}`;

@@ -1,0 +1,40 @@
+"""What the tests of the labelling project, its commands and its page share."""
+
+from functools import partial
+
+from command_runner import RAW, TAGGED
+
+from prgraph.formats import Sentence, read_sentences
+from prgraph.labelling.project import edits
+from prgraph.labelling.project.state import Answer
+from prgraph.labelling.project.store import Project
+from prgraph.labelling.project.tagsets import UNIVERSAL
+from prgraph.labelling.project.texts import add_texts
+
+
+def sentences(*lines):
+    """Each word may be followed by ~ and its tag."""
+    split = [[word.partition("~") for word in line.split()] for line in lines]
+    return [Sentence([word for word, _, _ in row], [tag or None for _, _, tag in row]) for row in split]
+
+
+def create(path, text, tags=("N", "V", "X"), **options):
+    tagset = tags if isinstance(tags, dict) else dict.fromkeys(tags, "")
+    return Project.create(path, partial(add_texts, [text], tagset), **options)
+
+
+def example(path):
+    """25 checked sentences, then 60 raw ones."""
+    return create(path, [*read_sentences(TAGGED), *read_sentences(RAW)], UNIVERSAL)
+
+
+def give(project, sentence, token, name, key=None, spot_check=False):
+    tag = name and project.state().tags[name].tag
+    return project.record(partial(edits.answer, [Answer(sentence, token, tag, spot_check)]), key)
+
+
+def answers(path):
+    """What the file holds, as a new process would find it."""
+    with Project(path) as project:
+        state = project.state()
+    return {place: state.tag(answer.tag).name for place, answer in state.answers.items()}
