@@ -234,7 +234,7 @@ class Project:
 def _connect(path: Path, mode: str) -> sqlite3.Connection:
     address = f"{path.resolve().as_uri()}?mode={mode}"
     database = sqlite3.connect(
-        address, _WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+        address, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
     )
     try:
         # A rollback journal, not a write-ahead log: between steps, the one file is the whole project.

@@ -1,0 +1,27 @@
+"""Reading the labelling page, for the browser tests."""
+
+from playwright.sync_api import expect
+from projects import answers
+
+
+def asked(page):
+    """The place of the question on the screen, and its numbered tags."""
+    expect(page.locator("#question")).to_be_visible()
+    _, sentence, token = page.locator("#question-place").get_attribute("href").split("/")
+    return (int(sentence) - 1, int(token) - 1), page.locator("#question .row .name").all_text_contents()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def saved(page, path, after=0):
+    """The file's answers in the sentences from `after` on, once the page says that all is saved."""
+    expect(page.locator("#saving")).to_have_text("Saved")
+    return {place: tag for place, tag in answers(path).items() if place[0] >= after}
+
+
+def open_sentences(page, address, place="1/1"):
+    page.goto(f"{address}#sentences/{place}")
+    expect(page.locator("#editor").get_by_role("combobox")).to_be_focused()
