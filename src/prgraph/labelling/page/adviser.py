@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from prgraph.labelling.labeller import Question
     from prgraph.tagger import TaggedSentence
 
-_QUESTIONS, _SENTENCES, _SUSPECTS = 50, 40, 200
+# Enough questions to last a quick hand through a review and the fit after it.
+_QUESTIONS, _SENTENCES, _SUSPECTS = 100, 40, 200
 _STEPS_PER_FIT, _ANSWERS_PER_REVIEW = 10, 25
 _PAUSE_SECONDS, _POLL_SECONDS = 1.5, 0.1
 
@@ -100,10 +101,11 @@ class Adviser:
 
     def _review(self, state: State) -> None:
         labeller = self._learner.taught(state)
+        suspects = labeller.suspects(_SUSPECTS)
         if estimate := labeller.estimate():
             with suppress(StorageError):  # It can be worked out again.
                 self._project.add_estimate(len(state.answers), estimate.accuracy, estimate.low, estimate.high)
-        self._publish(reviewed=state, suspects=labeller.suspects(_SUSPECTS))
+        self._publish(reviewed=state, suspects=suspects)
 
     def _publish(self, **changes: object) -> None:
         self.advice = replace(self.advice, number=self.advice.number + 1, **changes)  # type: ignore[arg-type]
