@@ -11,6 +11,7 @@ from prgraph.formats import Sentence
 from prgraph.spans import marks_spans
 
 CONFUSIONS_SHOWN = 10
+_MEASURES = {"words": "Words", "ufeats": "UFeats"}
 
 
 def build_report(
@@ -54,6 +55,9 @@ def format_report(report: Mapping[str, Any]) -> str:
         tables.append(_table(["Gold tag", "Tagged as", "Tokens"], rows))
     if "spans" in report:
         tables.append(_score_table("Spans", [("all", report["spans"]), *report["spans"]["types"].items()]))
+    if "columns" in report:
+        rows = [[_MEASURES.get(name, name.upper()), percent(f1)] for name, f1 in report["columns"].items()]
+        tables.append(_table(["Column", "F1"], rows))
     return "\n\n".join(tables)
 
 

@@ -1,13 +1,15 @@
 """`prgraph tag`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from prgraph.cli import options
 from prgraph.cli.output import check_output, is_same_file, output_format, write_output
-from prgraph.cli.tagging import as_in_training, load_tagger, tag_sentences
+from prgraph.cli.tagging import as_in_training, check_column, load_tagger, tag_sentences
 from prgraph.formats import Sentence, read_sentences
+from prgraph.formats.annotations import known_values
 from prgraph.formats.messages import error_at
 
 
@@ -36,18 +38,22 @@ def tag(
     """Tag the sentences in FILE with MODEL."""
     check_output(output, [model, lexicon])
     to = output_format(to, output)
-    tagger = load_tagger(model, threads, lexicon, reading["encoding"])
+    tagger, annotator = load_tagger(model, threads, lexicon, reading["encoding"])
     reading = as_in_training(tagger) | options.given(reading)
+    check_column(annotator, reading["column"])
+    columns = annotator.columns[1:] if annotator else ()
     sentences = read_sentences(file, **reading)
     in_place = is_same_file(output, file)
     if in_place and not keep_tags:
-        sentences = map(_untagged, sentences)
-    tagged = tag_sentences(tagger, sentences, keep_tags, confidence)
-    write_output(tagged, output, to, reading["column"], in_place, "tagging")
+        sentences = (_untagged(sentence, columns) for sentence in sentences)
+    tagged = tag_sentences(tagger, sentences, keep_tags, confidence, annotator)
+    write_output(
+        tagged, output, to or ("conllu" if annotator else None), reading["column"], in_place, "tagging"
+    )
 
 
-def _untagged(sentence: Sentence) -> Sentence:
-    if any(sentence.tags):
+def _untagged(sentence: Sentence, columns: Sequence[str]) -> Sentence:
+    if any(sentence.tags) or any(any(known_values([sentence], name)[0]) for name in columns):
         cause = (
             "tagging in place would replace this sentence's tags; add --keep-tags, or write to another file"
         )

@@ -1,29 +1,54 @@
 """Running a saved tagger over a stream of sentences."""
 
+import zipfile
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from prgraph.characters import normalise
-from prgraph.errors import PrgraphError
+from prgraph.errors import InputError, PrgraphError
 from prgraph.formats import Sentence, read_lexicon
 from prgraph.formats.messages import error_at
 from prgraph.formats.tokenizer import is_language
-from prgraph.formats.writing import without_confidences
+from prgraph.formats.writing import with_tags
 
 if TYPE_CHECKING:
+    from prgraph.morphology.annotator import Annotator
     from prgraph.tagger import Tagger
 
 CHUNK_TOKENS = 20_000
 
 
-def load_tagger(path: str, threads: int, lexicon: str | None, encoding: str) -> "Tagger":
+def load_tagger(
+    path: str, threads: int, lexicon: str | None, encoding: str
+) -> tuple["Tagger", "Annotator | None"]:
+    """The annotator, if the model has other columns, holds that same tagger."""
     from prgraph.tagger import Tagger
 
-    tagger = Tagger.load(path)
+    annotator = None
+    if _has_columns(path):
+        from prgraph.morphology.annotator import Annotator
+
+        annotator = Annotator.load(path)
+    tagger = annotator.tagger if annotator else Tagger.load(path)
     tagger.set_params(threads=threads)
     if lexicon is not None:
         tagger.set_params(lexicon=read_lexicon(lexicon, encoding, list(tagger.classes_), new_tags=False))
-    return tagger
+    return tagger, annotator
+
+
+def _has_columns(path: str) -> bool:
+    from prgraph.model.file import COLUMNS
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return any(name.startswith(f"{COLUMNS}/") for name in archive.namelist())
+    except (zipfile.BadZipFile, OSError, ValueError, RuntimeError):
+        return False  # Loading it will say what is wrong.
+
+
+def check_column(annotator: "Annotator | None", column: str) -> None:
+    if annotator and column != "upos":
+        raise InputError("the tags of a model trained with --predict are UPOS; leave out --column")
 
 
 def as_in_training(tagger: "Tagger") -> dict[str, Any]:
@@ -37,29 +62,37 @@ def as_in_training(tagger: "Tagger") -> dict[str, Any]:
 
 
 def tag_sentences(
-    tagger: "Tagger", sentences: Iterable[Sentence], keep_tags: bool = False, confidence: bool = False
+    tagger: "Tagger",
+    sentences: Iterable[Sentence],
+    keep_tags: bool = False,
+    confidence: bool = False,
+    annotator: "Annotator | None" = None,
 ) -> Iterator[Sentence]:
     """Yield tagged copies, holding one chunk in memory at a time."""
     for chunk in _chunks(sentences):
-        known = [sentence.tags for sentence in chunk] if keep_tags else None
         if keep_tags:
             _check_tags(chunk, set(tagger.classes_))
         try:
-            results = tagger.tag([sentence.tokens for sentence in chunk], known=known)
+            tagged = (
+                annotator.annotate(chunk, keep_tags, confidence)
+                if annotator
+                else _tagged(tagger, chunk, keep_tags, confidence)
+            )
         except PrgraphError:
             if keep_tags:
                 _blame_sentence(tagger, chunk)
             raise
-        for sentence, result in zip(chunk, results, strict=True):
-            tagged = without_confidences(sentence)
-            kept: list[str | None] = sentence.tags if keep_tags else [None] * len(sentence.tags)
-            if sentence.machine_tags:  # The file tells the two kinds apart, so its copy does too.
-                tagged.tags, tagged.machine_tags = kept, list(result.tags)
-            else:
-                tagged.tags = [old or new for old, new in zip(kept, result.tags, strict=True)]
-            if confidence:
-                tagged.confidences, tagged.confidence = result.confidences, result.confidence
-            yield tagged
+        yield from tagged
+
+
+def _tagged(tagger: "Tagger", chunk: list[Sentence], keep_tags: bool, confidence: bool) -> list[Sentence]:
+    known = [sentence.tags for sentence in chunk] if keep_tags else None
+    results, copies = tagger.tag([sentence.tokens for sentence in chunk], known=known), []
+    for sentence, result in zip(chunk, results, strict=True):
+        copies.append(tagged := with_tags(sentence, result.tags, keep_tags))
+        if confidence:
+            tagged.confidences, tagged.confidence = result.confidences, result.confidence
+    return copies
 
 
 def _chunks(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:

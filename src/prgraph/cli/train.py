@@ -14,6 +14,7 @@ from prgraph.cli.terminal import stage_bar
 from prgraph.cli.training_data import read_labelled, read_raw, tagset_of
 from prgraph.errors import InputError
 from prgraph.formats import Sentence, kept_whole, read_lexicon, read_vectors
+from prgraph.formats.annotations import chosen_columns
 from prgraph.formats.messages import count_of
 from prgraph.limits import MAX_SECOND_ORDER_TAGS, VECTORS_KEPT
 from prgraph.methods.registry import DEFAULT_METHOD, METHODS
@@ -33,6 +34,11 @@ _TAGS_LISTED = 20
     help="Raw text; any tags in it are ignored. Repeat for more files.",
 )
 @click.option("-o", "--output", required=True, metavar="MODEL", help="Where to save the model.")
+@click.option(
+    "--predict",
+    metavar="COLUMNS",
+    help="CoNLL-U columns to learn, with multiword tokens: upos,feats,lemma,xpos.",
+)
 @click.option(
     "--method", type=click.Choice(list(METHODS)), help=f"How to train.  [default: {DEFAULT_METHOD}]"
 )
@@ -74,6 +80,7 @@ def train(
     labelled: tuple[str, ...],
     unlabelled: tuple[str, ...],
     output: str,
+    predict: str | None,
     method: str | None,
     order: int | None,
     lexicon: str | None,
@@ -100,6 +107,11 @@ def train(
         raise click.UsageError("standard input can be read only once")
     if output == "-":
         raise click.UsageError("a model cannot go to standard output; give -o a file name")
+    if predict is not None and (reading["column"] or "upos") != "upos":
+        raise click.UsageError(
+            "with --predict the tags are UPOS; leave out --column, and list xpos in --predict"
+        )
+    columns = None if predict is None else chosen_columns(predict)
     method = method or (_ENCODER_METHOD if encoder else DEFAULT_METHOD)
     check_output(output, [*labelled, *unlabelled, lexicon, vectors])
 
@@ -121,17 +133,19 @@ def train(
     folds = cross_validation.split_folds(tagged, seed) if cross_validate else []
     words, tags = [sentence.tokens for sentence in tagged], [sentence.tags for sentence in tagged]
     listed = [[word] for word in allowed_tags or ()]
-    splitting = options.given({"language": language, "keep_whole": kept_whole(words or listed) or None})
+    written = [sentence.written_forms for sentence in tagged] if columns else words
+    splitting = options.given({"language": language, "keep_whole": kept_whole(written or listed) or None})
     for_raw_text = {
         "format": unlabelled_format,
         "token_column": unlabelled_token_column,
         "tokenize": tokenize,
     }
-    raw = [sentence.tokens for sentence in sentences if not any(sentence.tags)]
+    untagged = [sentence for sentence in sentences if not any(sentence.tags)]
     for path in unlabelled:
-        raw += read_raw(path, labelled, reading, options.given(for_raw_text) | splitting)
-    if not words and not raw:
-        raw = listed
+        untagged += read_raw(path, labelled, reading, options.given(for_raw_text) | splitting)
+    if not words and not untagged:
+        untagged = list(map(Sentence, listed))
+    raw = [sentence.tokens for sentence in untagged]
     word_vectors = None
     if vectors is not None:
         used = {normalise(word) for word in set(chain(*words, *raw))}
@@ -150,13 +164,21 @@ def train(
         seed=seed,
     )
     with stage_bar() as progress:
-        tagger.fit(words + raw, [*tags, *[None] * len(raw)], progress=progress)
+        if columns:
+            from prgraph.morphology.annotator import Annotator
+
+            annotator = Annotator(columns, tagger, language=language).fit(tagged, untagged, progress)
+            save, raw = annotator.save, [sentence.tokens for sentence in annotator.split(untagged)]
+        else:
+            save = tagger.fit(words + raw, [*tags, *[None] * len(raw)], progress=progress).save
     with naming(output):
-        tagger.save(output, metadata={"column": reading["column"], **splitting})
+        save(output, metadata={"column": reading["column"], **splitting})
     click.echo(
         f"Trained {method} in {time.perf_counter() - started:.1f} s and saved it to {printable(output)}"
     )
     click.echo(_describe_data(tagged, raw, tagset))
+    if columns:
+        click.echo(f"Columns:    {' '.join(columns).upper()}")
     if folds:
         click.echo(cross_validation.cross_validate(tagger, folds, raw))
 

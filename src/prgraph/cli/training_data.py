@@ -1,6 +1,6 @@
 """Reading what `train` learns from, with every check that can be made before training starts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from prgraph.characters import normalise
@@ -27,7 +27,7 @@ def read_labelled(paths: Iterable[str], reading: dict[str, Any], may_lack_tags: 
 
 def read_raw(
     path: str, labelled: Sequence[str], reading: dict[str, Any], for_raw_text: dict[str, Any]
-) -> list[list[str]]:
+) -> Iterator[Sentence]:
     """The options that describe the labelled files count only for a raw file that may be of their kind."""
     kind = "text" if path == "-" else format_of(path)
     shared = {"encoding", "column"}
@@ -42,7 +42,9 @@ def read_raw(
 
     with options_spelt(spelling):
         chosen = {name: value for name, value in reading.items() if name in shared} | for_raw_text
-        return [sentence.tokens for sentence in counted(read_sentences(path, **chosen), "reading")]
+        for sentence in counted(read_sentences(path, **chosen), "reading"):
+            # All else that the file held would only take up memory.
+            yield Sentence(sentence.tokens, multiwords=sentence.multiwords, format=sentence.format)
 
 
 def tagset_of(sentences: Iterable[Sentence]) -> set[str]:

@@ -9,7 +9,7 @@ from prgraph.formats.layout import ROW_ID
 from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import advice, count_of, error_at, warn_at
 from prgraph.formats.names import find
-from prgraph.formats.sentence import GAP, MACHINE_TAG, Sentence
+from prgraph.formats.sentence import GAP, MACHINE_TAG, Sentence, WrittenToken
 
 FIELDS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 ID, FORM, LEMMA, DEPS, MISC = 0, 1, 2, 8, 9
@@ -60,6 +60,7 @@ def read_conllu(lines: Lines, name: str, format: str, choices: Choices) -> Itera
         return Sentence(file=name, format=format, conllu_field=tag_field if choices.tag_column else None)
 
     sentence, last_of_range, space_after_range = start(), 0, True
+    multiword = WrittenToken(0, 0, "")
     for number, line in lines:
         if not line.strip():
             if sentence.tokens:
@@ -80,6 +81,7 @@ def read_conllu(lines: Lines, name: str, format: str, choices: Choices) -> Itera
         space = "SpaceAfter=No" not in row[MISC]
         if "-" in row[ID]:
             last_of_range, space_after_range = int(row[ID].partition("-")[2]), space
+            multiword = WrittenToken(len(sentence.tokens), last_of_range, row[FORM])
         elif row[ID].isdigit():
             if (position := int(row[ID])) != len(sentence.tokens) + 1:
                 remedy = "put an empty line between sentences" if row[ID] == "1" else "is a row missing?"
@@ -91,6 +93,8 @@ def read_conllu(lines: Lines, name: str, format: str, choices: Choices) -> Itera
             sentence.add(
                 token or "", tag, number, mark, space_after_range if position == last_of_range else space
             )
+            if position == last_of_range > multiword.start + 1 and token_field == "FORM":
+                sentence.multiwords.append(multiword)
         if format == "conllx" and row[DEPS].isdigit():
             # CoNLL-X's projective head and relation would be malformed as DEPS and MISC.
             row[DEPS:] = GAP, f"PHead={row[DEPS]}|PDeprel={row[MISC]}"

@@ -21,6 +21,9 @@ def format_conllu(sentence: Sentence, identifier: str, column: str) -> tuple[str
         if sentence.machine_tags:
             # The mark must still equal its tag once that has been tidied.
             set_field(row, MACHINE_TAG[:-1], mark and escaped(GAP.join(mark.split())))
+    for name, values in sentence.columns.items():
+        for row, value in zip(words, values, strict=True):
+            set_field(row, name.upper(), value)
     if sentence.confidences is not None:
         for row, confidence in zip(words, sentence.confidences, strict=True):
             set_field(row, "Confidence", f"{confidence:.4g}")
@@ -38,8 +41,14 @@ def format_conllu(sentence: Sentence, identifier: str, column: str) -> tuple[str
 def _new_rows(sentence: Sentence, identifier: str) -> list[list[str]]:
     rows = [[f"# sent_id = {identifier}"], [f"# text = {sentence.text}"]]
     spaces = sentence.space_after or [True] * len(sentence.tokens)
-    for position, (token, space) in enumerate(zip(sentence.tokens, spaces, strict=True), 1):
-        rows.append([str(position), token, *[GAP] * (MISC - LEMMA), GAP if space else "SpaceAfter=No"])
+    blank = [GAP] * (MISC - LEMMA)
+    for start, stop, form in sentence.written():
+        misc = GAP if spaces[stop - 1] else "SpaceAfter=No"
+        if stop == start + 1:
+            rows.append([str(stop), form, *blank, misc])
+        else:
+            rows.append([f"{start + 1}-{stop}", form, *blank, misc])
+            rows += ([str(word + 1), sentence.tokens[word], *blank, GAP] for word in range(start, stop))
     return rows
 
 

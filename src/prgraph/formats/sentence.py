@@ -1,13 +1,23 @@
 """One sentence of a user's file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from prgraph.formats.messages import advice, error_at
 from prgraph.limits import MAX_SENTENCE_TOKENS, MAX_TAG_CHARACTERS, MAX_TOKEN_CHARACTERS
 
 GAP = "_"
 MACHINE_TAG = "MachineTag="
+RUNNING_TEXT = "running text"
+
+
+class WrittenToken(NamedTuple):
+    """The words `tokens[start:stop]`, as the text spells them."""
+
+    start: int
+    stop: int
+    form: str
 
 
 @dataclass(slots=True)
@@ -21,6 +31,10 @@ class Sentence:
     identifier: str | None = None
     space_after: list[bool] = field(default_factory=list)
     """Empty if the spacing is unknown."""
+    multiwords: list[WrittenToken] = field(default_factory=list)
+    """Runs of words that are written as one token, as "de" and "el" are in "del"."""
+    columns: dict[str, list[str | None]] = field(default_factory=dict)
+    """A value for each token under "feats", "lemma" or "xpos". They replace what the file had there."""
 
     # Where it was read.
     file: str = ""
@@ -42,7 +56,19 @@ class Sentence:
     @property
     def text(self) -> str:
         spaces = self.space_after or [True] * len(self.tokens)
-        return "".join(token + " " * space for token, space in zip(self.tokens, spaces, strict=True)).rstrip()
+        return "".join(form + " " * spaces[stop - 1] for _, stop, form in self.written()).rstrip()
+
+    @property
+    def written_forms(self) -> list[str]:
+        return [token.form for token in self.written()] if self.multiwords else self.tokens
+
+    def written(self) -> Iterator[WrittenToken]:
+        """The tokens of the text: each multiword token, and each word outside one."""
+        multiwords, start = {each.start: each for each in self.multiwords}, 0
+        while start < len(self.tokens):
+            token = multiwords.get(start) or WrittenToken(start, start + 1, self.tokens[start])
+            yield token
+            start = token.stop
 
     def tags_and_marks(self) -> list[tuple[str | None, str | None]]:
         """What a file holds for each token: its tag, and the same again if that is a machine tag."""

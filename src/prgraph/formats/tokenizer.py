@@ -11,7 +11,7 @@ from prgraph.characters import normalise
 from prgraph.errors import InputError
 from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import options_spelt
-from prgraph.formats.sentence import Sentence
+from prgraph.formats.sentence import RUNNING_TEXT, Sentence
 
 Extent = tuple[int, int]
 
@@ -47,9 +47,7 @@ def tokenize(text: str, *, language: str | None = None, keep_whole: Iterable[str
     >>> tokenize("Dr. Ade came. She left!", keep_whole=["Dr."])
     [['Dr.', 'Ade', 'came', '.'], ['She', 'left', '!']]
     """
-    lines = enumerate(re.split(r"\r\n?|\n", text), 1)
-    with options_spelt(lambda name, value: None):
-        return [sentence.tokens for sentence in Tokenizer(language, keep_whole).read(lines, "the text")]
+    return [sentence.tokens for sentence in Tokenizer(language, keep_whole).sentences(text)]
 
 
 def kept_whole(sentences: Sequence[Sequence[str]]) -> list[str]:
@@ -92,12 +90,16 @@ class Tokenizer:
 
     def read(self, lines: Lines, name: str) -> Iterator[Sentence]:
         for number, paragraph in _paragraphs(lines):
-            sentence = Sentence(file=name, format="running text")
+            sentence = Sentence(file=name, format=RUNNING_TEXT)
             for (start, stop), ends_sentence in self.split(paragraph):
                 sentence.add(paragraph[start:stop], None, number, space=space_at(paragraph, stop))
                 if ends_sentence:
                     yield sentence
-                    sentence = Sentence(file=name, format="running text")
+                    sentence = Sentence(file=name, format=RUNNING_TEXT)
+
+    def sentences(self, text: str) -> list[Sentence]:
+        with options_spelt(lambda name, value: None):
+            return list(self.read(enumerate(re.split(r"\r\n?|\n", text), 1), "the text"))
 
     def words(self, text: str) -> tuple[str, ...]:
         return tuple(text[start:stop] for (start, stop), _ in self.split(text))

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import TextIO
@@ -10,6 +10,7 @@ from typing import TextIO
 from prgraph.characters import normalise
 from prgraph.errors import InputError
 from prgraph.formats import conllu_writer, table
+from prgraph.formats.annotations import as_cells, as_keys
 from prgraph.formats.columns import format_columns
 from prgraph.formats.conllu import FIELDS, FORM, ID
 from prgraph.formats.jsonl import format_jsonl
@@ -53,10 +54,13 @@ def write_sentences(
     sentences = iter(sentences)
     if (first := next(sentences, None)) is None:
         return
-    format = format or {"conllu": "conllu", "conllx": "conllu", "jsonl": "jsonl"}.get(first.format, "tsv")
+    nearest = {"conllu": "conllu", "conllx": "conllu", "jsonl": "jsonl"}
+    format = format or nearest.get(first.format, "conllu" if first.columns else "tsv")
     sentences = _writable(chain([first], sentences), format)
     if warn_of_losses or replaces_input:
         sentences = _watched(sentences, format, column, replaces_input)
+    if format != "conllu":
+        sentences = map(as_keys if format == "jsonl" else as_cells, sentences)
     match format:
         case "jsonl":
             stream.writelines(map(format_jsonl, sentences))
@@ -68,6 +72,17 @@ def write_sentences(
             write_csv(stream, table.table_rows(_identified(_warning_of_changes(sentences, format))))
         case "xlsx":
             write_xlsx(stream.buffer, table.table_rows(_identified(sentences)))
+
+
+def with_tags(sentence: Sentence, tags: Sequence[str], keep: bool) -> Sentence:
+    """A copy with a tagger's tags or, with `keep`, with those in its gaps."""
+    tagged = without_confidences(sentence)
+    kept: list[str | None] = sentence.tags if keep else [None] * len(sentence.tags)
+    if sentence.machine_tags:  # The file tells the two kinds apart, so its copy does too.
+        tagged.tags, tagged.machine_tags = kept, list(tags)
+    else:
+        tagged.tags = [old or new for old, new in zip(kept, tags, strict=True)]
+    return tagged
 
 
 def without_confidences(sentence: Sentence) -> Sentence:
@@ -151,6 +166,8 @@ def _losses(sentence: Sentence, number: int, format: str, column: str) -> Iterat
         yield "the workbook's styles"
     if format != "conllu":
         yield from _conllu_losses(sentence, sentence.conllu_field or column.upper())
+        if sentence.multiwords:
+            yield "multiword ranges"
     if format in ("tsv", "jsonl"):
         if sentence.identifier and not _PLAIN_ID.fullmatch(sentence.identifier.removesuffix(str(number))):
             yield "sentence ids"
@@ -176,6 +193,6 @@ def _conllu_losses(sentence: Sentence, field: str) -> Iterator[str]:
         elif any(
             cell != GAP and carried.sub("", cell)
             for name, cell in zip(FIELDS[FORM + 1 :], row[FORM + 1 :], strict=True)
-            if name != field
+            if name != field and name.lower() not in sentence.columns
         ):
             yield f"columns other than FORM and {field}"

@@ -1,0 +1,1 @@
+"""A treebank's other columns, given the tagger's UPOS: features, lemmas, XPOS and multiword tokens."""

@@ -1,0 +1,76 @@
+"""The links along which a token hears of its neighbours' and its relatives' beliefs."""
+
+import numpy as np
+
+from prgraph.morphology import voting
+from prgraph.morphology.kin import SOURCES, Kin, Profiles
+from prgraph.morphology.text import Text
+from prgraph.morphology.voting import Ballot, Links
+
+_REACH = 5
+_DISTANCES = 3
+"""Further neighbours count as this far."""
+# A larger scale lets a table's weights learn sooner.
+_OWN_SCALE, _BELIEF_SCALE = np.float32(0.5), np.float32(2)
+_OWN_SHARE = 0.8
+
+
+def _weight_rows(tags: int) -> list[np.ndarray]:
+    """The rows for a token's own votes and for each source; then those for the neighbours on each side."""
+    shapes = [(1 + SOURCES, tags + 3), (2, _DISTANCES, tags), (2, _DISTANCES + 2, tags, tags)]
+    ends = np.cumsum([np.prod(shape) for shape in shapes])
+    return [
+        np.arange(end - np.prod(shape), end).reshape(shape) for shape, end in zip(shapes, ends, strict=True)
+    ]
+
+
+def link_weights(ballot: Ballot) -> np.ndarray:
+    """Before learning, a token follows its own votes alone."""
+    rows = sum(each.size for each in _weight_rows(len(ballot.bounds) - 1))
+    weights = np.zeros((rows, ballot.kinds.max() + 2), np.float32)
+    weights[0, -1] = _OWN_SHARE / _OWN_SCALE
+    return weights
+
+
+class Agreement:
+    """The beliefs about one text's tokens, which each round revises."""
+
+    def __init__(self, ballot: Ballot, text: Text, votes: np.ndarray, kin: Kin, profiles: Profiles) -> None:
+        corpus, tokens = text.corpus, np.arange(len(votes))
+        self._ballot, self._tags = ballot, corpus.tags.astype(np.int64)
+        self._beliefs, self.best = voting.beliefs(ballot, self._tags, votes)
+        tags, (by_source, by_neighbour, by_pair) = self._tags, _weight_rows(len(corpus.tagset))
+        # The table starts with the beliefs. Each link is a row of it for each token, or -1, and its weights.
+        tables = [self._beliefs, votes * _OWN_SCALE]
+        links: list[tuple[np.ndarray, ...]] = [
+            (len(tokens) + tokens, by_source[0, 0], by_source[0, 1], by_source[0, 3 + tags])
+        ]
+        for rows, (weight, means) in zip(by_source[1:], kin.beliefs(text.entries, profiles), strict=True):
+            heard = np.flatnonzero(weight > 0.1)
+            places = np.full(len(weight), -1)
+            places[heard] = sum(map(len, tables)) + np.arange(len(heard))
+            tables.append(means[heard] * _BELIEF_SCALE)
+            is_firm = weight[text.entry_of_token] > 1.5
+            links.append((places[text.entry_of_token], rows[0], rows[1 + is_firm], rows[3 + tags]))
+        for side, step in enumerate((-1, 1)):
+            met = np.zeros((len(tokens), len(corpus.tagset)), bool)
+            for distance in range(1, _REACH + 1):
+                other = corpus.shifted(tokens, step * distance, -1)
+                theirs, far = tags[other], min(distance, _DISTANCES) - 1
+                is_nearest = ~met[tokens, theirs]
+                met[tokens, theirs] = True
+                pairs = (by_pair[side, kind, theirs, tags] for kind in (far, _DISTANCES + is_nearest))
+                heard = np.where(is_nearest | (distance < _DISTANCES), other, -1)
+                links.append((heard, by_neighbour[side, far, theirs], *pairs))
+        listed = np.stack([np.stack(np.broadcast_arrays(*link), axis=1) for link in links], axis=1)
+        is_present = listed[:, :, 0] >= 0
+        ends, listed = np.append(0, np.cumsum(is_present.sum(axis=1))), listed[is_present]
+        self._links = Links(ends, listed[:, 0].copy(), listed[:, 1:].copy(), np.vstack(tables))
+
+    def links(self) -> Links:
+        self._links.table[: len(self._beliefs)] = self._beliefs * _BELIEF_SCALE
+        return self._links
+
+    def revise(self, weights: np.ndarray) -> None:
+        votes = voting.linked_votes(self._ballot, self.links(), weights)
+        self._beliefs, self.best = voting.beliefs(self._ballot, self._tags, votes)

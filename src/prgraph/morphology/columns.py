@@ -1,0 +1,130 @@
+"""The models of the other columns, fitted and run in the order in which they inform each other."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from prgraph.corpus import Corpus
+from prgraph.features.group import Stored
+from prgraph.formats.sentence import GAP
+from prgraph.morphology.casing import Use
+from prgraph.morphology.evidence import Evidence
+from prgraph.morphology.inflection import Inflector
+from prgraph.morphology.lemmas import Lemmatiser, Shortlists
+from prgraph.morphology.storing import Count, nested, part, records
+from prgraph.morphology.text import Entry, TaggedWord, Text, tagged_words
+from prgraph.morphology.word_list import WordList
+from prgraph.morphology.xpos import XposChooser
+from prgraph.progress import report
+
+Known = Mapping[str, Sequence[str | None]]
+"""For each column, each token's value or None."""
+
+# Past these, raw text gives word vectors and word counts, but no more paradigms.
+_MOST_RAW_TOKENS = 100_000
+
+
+def _uses(corpus: Corpus, feats: Sequence[str]) -> list[Use]:
+    opens = np.isin(np.arange(len(corpus.tokens)), corpus.offsets).tolist()
+    words = map(corpus.words.__getitem__, corpus.tokens.tolist())
+    return list(map(Use, words, corpus.tags.tolist(), feats, opens))
+
+
+def _text(
+    corpus: Corpus, words: list[TaggedWord], lemmatiser: Lemmatiser | None, shortlists: Shortlists
+) -> Text:
+    entries = {
+        word: Entry(*word, lemmatiser.likeliest(word, shortlists) if lemmatiser else word[0])
+        for word in dict.fromkeys(words)
+    }
+    return Text.of(corpus, map(entries.__getitem__, words))
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    words: WordList
+    evidence: Evidence | None = None
+    lemma: Lemmatiser | None = None
+    feats: Inflector | None = None
+    xpos: XposChooser | None = None
+
+    @classmethod
+    def fit(cls, whole: Corpus, labelled: int, known: Known, seed: int) -> Self:
+        """All tokens are tagged. `known` covers the first `labelled` sentences of the columns to learn."""
+        size = np.searchsorted(whole.offsets[:-1], whole.offsets[labelled] + _MOST_RAW_TOKENS)
+        corpus = whole.select(np.arange(size))
+        known = {
+            name: [*values, *[None] * (len(corpus.tokens) - len(values))] for name, values in known.items()
+        }
+        word_list = WordList(dict(zip(whole.words, np.bincount(whole.tokens).tolist(), strict=True)))
+        columns, words = cls(word_list), tagged_words(corpus, word_list.lower)
+        feats = [bundle or GAP for bundle in known.get("feats", [None] * len(words))]
+        shortlists: Shortlists = {}
+        if "lemma" in known:
+            report("lemmas", 0, 1)
+            pairs = zip(_uses(corpus, feats), known["lemma"], strict=True)
+            lemmatiser, shortlists = Lemmatiser.fit(
+                Counter((use, lemma) for use, lemma in pairs if lemma), words, word_list
+            )
+            columns = replace(columns, lemma=lemmatiser)
+        if known.keys().isdisjoint(["feats", "xpos"]):
+            return columns
+        report("features", 0, 1)
+        evidence = Evidence.of(whole, corpus.select(np.arange(labelled)), seed)
+        columns, design = replace(columns, evidence=evidence), evidence.design(corpus)
+        if "feats" in known:
+            text = _text(corpus, words, columns.lemma, shortlists)
+            guessed = [
+                Entry(*each[:2], shortlists[each[:2]][0][0].lemma) if shortlists else each
+                for each in text.entries
+            ]
+            columns = replace(
+                columns,
+                feats=Inflector.fit(text, text._replace(entries=guessed), design, known["feats"], seed),
+            )
+        if "xpos" in known:
+            columns = replace(
+                columns,
+                xpos=XposChooser.fit(corpus.tags, len(corpus.tagset), design, feats, known["xpos"], seed),
+            )
+        return columns
+
+    def __call__(self, corpus: Corpus, kept: Known) -> dict[str, list[str]]:
+        """The columns of a tagged text, with the values in `kept` left as they are."""
+        words, found = tagged_words(corpus, self.words.lower), {}
+
+        def filled(name: str, values: list[str]) -> list[str]:
+            found[name] = [old or new for old, new in zip(kept.get(name, values), values, strict=True)]
+            return found[name]
+
+        shortlists = self.lemma.shortlists(words) if self.lemma else {}
+        feats = [GAP] * len(words)
+        if self.evidence:
+            design = self.evidence.design(corpus)
+            if self.feats:
+                feats = filled("feats", self.feats(_text(corpus, words, self.lemma, shortlists), design))
+            if self.xpos:
+                filled("xpos", self.xpos(corpus.tags, design, feats))
+        if self.lemma:
+            filled("lemma", self.lemma(_uses(corpus, feats), shortlists))
+        return found
+
+    def stored(self) -> Stored:
+        parts = {name: each.stored() for name, each in vars(self).items() if each and name != "words"}
+        return nested({"words": list(self.words.spelt.items())}, **parts)
+
+    @classmethod
+    def restored(cls, stored: Stored, names: Sequence[str], tagset: Sequence[str]) -> Self:
+        columns = cls(WordList(dict(records(stored.header["words"], str, Count))))
+        if "lemma" in names:
+            columns = replace(columns, lemma=Lemmatiser.restored(part(stored, "lemma"), columns.words))
+        if "feats" in names or "xpos" in names:
+            evidence = Evidence.restored(part(stored, "evidence"))
+            sizes = len(tagset), evidence.design(Corpus.of_words([])).width
+            feats = Inflector.restored(part(stored, "feats"), *sizes) if "feats" in names else None
+            xpos = XposChooser.restored(part(stored, "xpos"), *sizes) if "xpos" in names else None
+            columns = replace(columns, evidence=evidence, feats=feats, xpos=xpos)
+        return columns

@@ -1,0 +1,78 @@
+"""A shortlist of lemmas for a word, from its spelling and its tag alone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+import numpy as np
+
+from prgraph.morphology.candidates import Candidate, Candidates
+from prgraph.morphology.choice import Choices, Ranker
+from prgraph.morphology.text import TaggedWord
+from prgraph.morphology.word_list import WordList
+
+_SIGMA = 0.7
+_AT_ONCE = 1000
+_FOLDS = 5
+_SHORTLIST = 5
+
+Shortlist = list[tuple[Candidate, float]]
+"""The likeliest candidates with their probabilities, best first."""
+
+
+def _shortlist(candidates: list[Candidate], chances: np.ndarray) -> Shortlist:
+    best = np.argsort(-chances, kind="stable")[:_SHORTLIST].tolist()
+    return [(candidates[place], chances.item(place)) for place in best if chances[place] > 1e-3]
+
+
+class Guesser:
+    """Lemmas in lower case, from a word and its tag alone."""
+
+    def __init__(self, candidates: Candidates, ranker: Ranker) -> None:
+        self.candidates, self.ranker = candidates, ranker
+
+    @classmethod
+    def fit(
+        cls, labelled: Sequence[tuple[str, int, str]], words: WordList
+    ) -> tuple[Self, dict[TaggedWord, Shortlist]]:
+        """Also gives each labelled word's shortlist by a ranker that has not seen its lemma."""
+        candidates = Candidates(labelled, words)
+        lemmas: dict[TaggedWord, set[str]] = defaultdict(set)
+        for word, tag, lemma in labelled:
+            lemmas[word, tag].add(lemma)
+        options = {key: candidates.of(*key) for key in lemmas}
+        choices, index = Choices.of(
+            [[candidates.described(*key, each) for each in own] for key, own in options.items()]
+        )
+        right = np.array(
+            [(each.lemma in lemmas[key]) / len(lemmas[key]) for key, own in options.items() for each in own],
+            np.float32,
+        )
+        folds = np.arange(len(options)) % _FOLDS
+        held_out: dict[TaggedWord, Shortlist] = {}
+        for fold in range(_FOLDS):
+            chances = choices.probabilities(
+                choices.fit(right * np.repeat(folds != fold, choices.sizes), _SIGMA)
+            )
+            held_out |= {
+                key: _shortlist(options[key], own)
+                for key, own in list(zip(options, chances, strict=True))[fold::_FOLDS]
+            }
+        return cls(candidates, Ranker(index, choices.fit(right, _SIGMA))), held_out
+
+    def __call__(self, words: Iterable[TaggedWord]) -> dict[TaggedWord, Shortlist]:
+        keys = list(dict.fromkeys(words))
+        found: dict[TaggedWord, Shortlist] = {}
+        for start in range(0, len(keys), _AT_ONCE):
+            options = {key: self.candidates.of(*key) for key in keys[start : start + _AT_ONCE]}
+            described = [
+                [self.candidates.described(*key, each) for each in own] for key, own in options.items()
+            ]
+            found |= dict(
+                zip(
+                    options,
+                    map(_shortlist, options.values(), self.ranker.probabilities(described)),
+                    strict=True,
+                )
+            )
+        return found

@@ -1,0 +1,92 @@
+"""Choosing each token's bundle: by its own features, then in agreement with its neighbours and relatives."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from prgraph.features.group import Stored
+from prgraph.morphology import voting
+from prgraph.morphology.agreement import Agreement, link_weights
+from prgraph.morphology.bundles import Bundles
+from prgraph.morphology.evidence import Design
+from prgraph.morphology.kin import Kin, Profiles
+from prgraph.morphology.storing import records
+from prgraph.morphology.text import Entry, Text
+from prgraph.numeric.parallel import parallel_map
+
+_FOLDS = 5
+_ROUNDS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Inflector:
+    bundles: Bundles
+    weights: np.ndarray
+    kin: Kin
+    profiles: Profiles
+    rounds: np.ndarray
+    """The links' weights in each round of agreement."""
+
+    @classmethod
+    def fit(cls, text: Text, as_new: Text, design: Design, known: Sequence[str | None], seed: int) -> Self:
+        """`as_new` is the text with the lemmas that its labelled words would get if they were new.
+
+        The links learn how far to trust the first votes from folds whose labels those votes have not seen.
+        """
+        corpus, tags = text.corpus, text.corpus.tags.astype(np.int64)
+        pairs = {token: (tags.item(token), bundle) for token, bundle in enumerate(known) if bundle}
+        bundles = Bundles(Counter(pairs.values()), len(corpus.tagset))
+        ballot, gold = bundles.ballot, np.full(len(tags), -1)
+        gold[list(pairs)] = [bundles.number[pair] for pair in pairs.values()]
+        labelled = np.unique(corpus.sentence_of_token[gold >= 0])
+        kin = Kin(text.entries)
+
+        def without(sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray, Profiles]:
+            is_taught = (gold >= 0) & ~np.isin(corpus.sentence_of_token, sentences)
+            taught = np.flatnonzero(is_taught)
+            weights = voting.fit_features(ballot, tags[taught], gold[taught], design.rows(taught), seed)
+            votes = design.times(weights)
+            beliefs = voting.beliefs(ballot, tags, votes)[0]
+            beliefs[taught] = bundles.indicators[gold[taught]]
+            return weights, votes, Profiles.of(text, beliefs, gold < 0, is_taught)
+
+        def held_out(sentences: np.ndarray) -> Agreement:
+            _, votes, profiles = without(sentences)
+            return Agreement(
+                ballot, as_new.select(sentences), votes[corpus.token_indices(sentences)], kin, profiles
+            )
+
+        folds = [labelled[fold::_FOLDS] for fold in range(min(_FOLDS, len(labelled)))]
+        agreements, order = parallel_map(held_out, folds), corpus.token_indices(np.concatenate(folds))
+        rounds = []
+        for _ in range(_ROUNDS):
+            links = voting.joined([each.links() for each in agreements])
+            rounds.append(
+                voting.fit_links(ballot, tags[order], gold[order], links, link_weights(ballot), seed)
+            )
+            for each in agreements:
+                each.revise(rounds[-1])
+        weights, _, profiles = without(labelled[:0])
+        return cls(bundles, weights, kin, profiles, np.array(rounds))
+
+    def __call__(self, text: Text, design: Design) -> list[str]:
+        agreement = Agreement(self.bundles.ballot, text, design.times(self.weights), self.kin, self.profiles)
+        for weights in self.rounds:
+            agreement.revise(weights)
+        return [self.bundles.candidates[best][1] for best in agreement.best.tolist()]
+
+    def stored(self) -> Stored:
+        header = {"bundles": self.bundles.stored(), "entries": self.kin.entries}
+        return Stored(header, {"weights": self.weights, "rounds": self.rounds, **self.profiles._asdict()})
+
+    @classmethod
+    def restored(cls, stored: Stored, tags: int, features: int) -> Self:
+        bundles = Bundles.restored(stored.header["bundles"], tags)
+        entries = [Entry(*row) for row in records(stored.header["entries"], str, int, str)]
+        parts = len(bundles.ballot.kinds)
+        profiles = Profiles(*(stored.array(name, len(entries), 1 + parts) for name in Profiles._fields))
+        rounds = stored.array("rounds", None, *link_weights(bundles.ballot).shape)
+        return cls(bundles, stored.array("weights", features, parts), Kin(entries), profiles, rounds)
