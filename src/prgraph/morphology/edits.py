@@ -75,7 +75,7 @@ def _change(old: str, new: str, step: int) -> Change:
 
 
 def _cost(change: Change) -> float:
-    return len(change.removed) + len(change.added) + 1.1 * (change.depth != 0)
+    return len(change.removed) + len(change.added) + 0.6 * (change.depth != 0)
 
 
 def accent_move(old: str, new: str) -> str:
