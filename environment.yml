@@ -26,4 +26,5 @@ dependencies:
       - snakemake==9.27.*
       - snakemake-executor-plugin-cluster-generic==1.0.*
       - snakemake-executor-plugin-slurm==2.8.*
+      - ufal.udpipe==1.4.0.1
       - -e .[test]
