@@ -18,6 +18,15 @@ def sentences(*lines):
     return [Sentence([word for word, _, _ in row], [tag or None for _, _, tag in row]) for row in split]
 
 
+def treebank():
+    """Four sentences with lemmas and features."""
+    text = sentences(*(f"{noun}s~N {verb}~V at~X" for noun in ("hen", "cow") for verb in ("look", "run")))
+    for sentence in text:
+        noun, *others = sentence.tokens
+        sentence.columns = {"lemma": [noun[:-1], *others], "feats": ["Number=Plur", "Tense=Pres", "_"]}
+    return text
+
+
 def create(path, text, tags=("N", "V", "X"), **options):
     tagset = tags if isinstance(tags, dict) else dict.fromkeys(tags, "")
     return Project.create(path, partial(add_texts, [text], tagset), **options)

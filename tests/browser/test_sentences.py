@@ -3,7 +3,7 @@
 import conllu
 from pages import open_sentences, press, saved
 from playwright.sync_api import expect
-from projects import create, sentences
+from projects import create, sentences, treebank
 
 from prgraph.cli import main
 
@@ -55,3 +55,18 @@ def test_lemmas_and_features_are_corrected_and_exported(page, serve, tmp_path, c
     main(["export", str(site.project.path), "--checked"])
     word = conllu.parse(capsys.readouterr().out)[0][0]
     assert (word["lemma"], list(word["feats"].items())) == ("hen", [("Case", "Nom"), ("Number", "Plur")])
+
+
+def test_machine_lemmas_and_features_count_once_they_are_accepted(page, serve, tmp_path):
+    site = serve(create(tmp_path / "a", [*treebank(), *sentences("goats~N walk~V at~X")]))
+    open_sentences(page, site.address, "5/1")
+    expect(page.locator(".current .lemma.machine")).to_have_text(["goat", "walk", "at"])
+    assert site.project.state().values("lemma", 4) == [None] * 3
+    press(page, "Shift+Enter")
+    saved(page, site.project.path)
+    state = site.project.state()
+    assert state.values("lemma", 4) == ["goat", "walk", "at"]
+    assert state.values("feats", 4) == ["Number=Plur", "Tense=Pres", "_"]
+    press(page, "Control+z")
+    saved(page, site.project.path)
+    assert site.project.state().values("feats", 4) == [None] * 3

@@ -35,9 +35,9 @@ def export(
     check_output(output, [path])
     with Project(path) as project:
         if model:
-            tagger = trained(project, project.state(), threads)
+            fitted = trained(project, threads)
             with naming(output):
-                tagger.save(output)
+                fitted.save(output)
         else:
             to = output_format(to, output) or "conllu"
             write_output(exported(project, to, checked, complete, threads), output, to, project.column)

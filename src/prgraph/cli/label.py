@@ -3,8 +3,7 @@
 import shlex
 import threading
 import webbrowser
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,6 @@ from prgraph.cli.terminal import counted
 from prgraph.errors import InputError
 from prgraph.formats import Sentence, read_sentences
 from prgraph.formats.messages import count_of
-from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
 from prgraph.labelling.project.tagsets import listing, read_tagset
 from prgraph.labelling.project.texts import add_texts, read_texts, tags_used
@@ -46,7 +44,7 @@ class _ManyTexts(click.Command):
     help="Text to add, in any format. Its checked tags count as answers.",
 )
 @click.option("--tags", metavar="TAGS", help="Tags to add: upos, a list such as N,V,X, or a file.")
-@click.option("--ignore-tags", is_flag=True, help="Take only the words of the text.")
+@click.option("--ignore-tags", is_flag=True, help="Do not count the text's tags as answers.")
 @options.reading
 @options.tokenizing
 @click.option(
@@ -96,23 +94,27 @@ def _add(
         raise click.UsageError("a project cannot go to standard output; give it a file name")
     tagset = {} if tags is None else read_tagset(tags, reading["encoding"])
 
-    def read(file: str, **splitting: Any) -> Iterator[Sentence]:
-        for sentence in counted(read_sentences(file, **reading, **splitting), "reading"):
-            yield replace(sentence, tags=[None] * len(sentence.tokens)) if ignore_tags else sentence
+    def read(file: str, **splitting: Any) -> Iterable[Sentence]:
+        return counted(read_sentences(file, **reading, **splitting), "reading")
 
     if Path(path).exists():
         with Project(path) as project:
-            if reading.setdefault("column", project.column) != project.column:
-                column = project.column.upper()
-                raise InputError(f"{path}: the project's tags are in {column}; leave out --column")
-            reading.setdefault("language", project.language)
-            state = project.record(partial(add_texts, read_texts(files, read, project.state()), tagset))
+            if (column := reading.setdefault("column", project.column)) != project.column:
+                raise InputError(
+                    f"{path}: the project's tags are in {project.column.upper()}; leave out --column"
+                )
+            held = project.sources(range(len(project.state().tokens)))
+            texts = read_texts(files, read, held, reading.setdefault("language", project.language))
+            state = project.record(partial(add_texts, texts, tagset, column=column, ignore_tags=ignore_tags))
     else:
-        texts = read_texts(files, read, State())
-        first = partial(add_texts, texts, tagset or tags_used(texts))
-        with Project.create(path, first, reading.get("column", "upos"), reading.get("language")) as project:
+        column, language = reading.get("column", "upos"), reading.get("language")
+        texts = read_texts(files, read, [], language)
+        first = partial(add_texts, texts, tagset or tags_used(texts), column=column, ignore_tags=ignore_tags)
+        with Project.create(path, first, column, language) as project:
             state = project.state()
     sizes = len(state.tokens), sum(map(len, state.tokens)), len(state.tags), len(state.answers)
     click.echo(f"{path} holds " + ", ".join(map(count_of, sizes, ("sentence", "token", "tag", "answer"))))
     click.echo(f"Its tags: {listing(state.tags)}")
+    if state.cells:
+        click.echo(f"Its other columns: {' '.join(state.cells).upper()}")
     click.echo(f"Open its page with: prgraph label {shlex.quote(path)}")

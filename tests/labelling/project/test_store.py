@@ -15,7 +15,7 @@ from projects import answers, create, give, sentences
 
 from prgraph.errors import InputError
 from prgraph.labelling.project import edits
-from prgraph.labelling.project.state import Answer, Correction
+from prgraph.labelling.project.state import Answer, Cell
 from prgraph.labelling.project.store import Project, StorageError
 from prgraph.labelling.project.texts import add_texts
 
@@ -136,9 +136,9 @@ def test_a_tag_in_use_cannot_be_undone_and_its_number_is_never_reused(project):
         (partial(edits.add_tag, "_", ""), "a tag needs a name"),
         (partial(edits.rename_tag, 0, "a\tb", ""), "holds a tab"),
         (partial(edits.merge_tags, 1, 1), "into itself"),
-        (partial(edits.correct, Correction(0, 0, "FEATS", "plural")), "'plural' is not a feature"),
-        (partial(edits.correct, Correction(0, 0, "FEATS", "A=B|A=C")), "given twice"),
-        (partial(edits.correct, Correction(0, 0, "HEAD", "1")), "not 'HEAD'"),
+        (partial(edits.answer, [], cells=[Cell(0, 0, "feats", "plural")]), "'plural' is not a feature"),
+        (partial(edits.answer, [], cells=[Cell(0, 0, "feats", "A=B|A=C")]), "given twice"),
+        (partial(edits.answer, [], cells=[Cell(0, 0, "HEAD", "1")]), "not 'HEAD'"),
         (partial(add_texts, [sentences("geese", "fly~VERB")], {}), "'VERB' is not in the tag set"),
     ],
 )

@@ -3,12 +3,15 @@
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from prgraph.errors import PrgraphError
+from prgraph.formats import Sentence
+from prgraph.labelling.page.guesser import Guesser
 from prgraph.labelling.project.learning import Learner, next_questions
 from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project, StorageError
@@ -32,6 +35,7 @@ class Advice:
     questions: Sequence["Question"] = ()
     sentences: Sequence[int] = ()
     predictions: Sequence["TaggedSentence"] = ()
+    guesses: Mapping[int, Sentence] = field(default_factory=dict)
     suspects: Sequence["Question"] = ()
     reviewed: State = field(default_factory=State)
     failure: str | None = None
@@ -44,6 +48,7 @@ class Adviser:
         self.training = threading.Lock()
         """Held by whoever fits a tagger, as the number of threads is set for the whole process."""
         self._project, self._learner = project, Learner(threads)
+        self._guesser, self._guesses_wanted = Guesser(project), deque[int]()
         self._stopped, self._review_wanted = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="adviser", daemon=True)
 
@@ -57,6 +62,9 @@ class Adviser:
 
     def want_review(self) -> None:
         self._review_wanted.set()
+
+    def want_guesses(self, numbers: Iterable[int]) -> None:
+        self._guesses_wanted.extend(numbers)
 
     def _run(self) -> None:
         revision, since = 0, 0.0
@@ -78,6 +86,7 @@ class Adviser:
             with self.training:
                 if state.revision != self.advice.state.revision:
                     self._ask(state)
+                self._guess(state)
                 behind = abs(len(state.answers) - len(self.advice.reviewed.answers))
                 is_due = self._review_wanted.is_set() or behind >= _ANSWERS_PER_REVIEW
                 self._review_wanted.clear()
@@ -98,6 +107,14 @@ class Adviser:
             predictions=labeller.predictions() if state.answers else (),
             failure=None,
         )
+
+    def _guess(self, state: State) -> None:
+        advice, wanted = self.advice, self._guesses_wanted
+        numbers = {n for _ in range(len(wanted)) if (n := wanted.popleft()) < len(advice.predictions)}
+        if numbers and not advice.failure and len(state.counts()) > 1:
+            guesses = self._guesser.guesses(state, advice.predictions, sorted(numbers))
+            if guesses != advice.guesses:
+                self._publish(guesses=guesses)
 
     def _review(self, state: State) -> None:
         labeller = self._learner.taught(state)

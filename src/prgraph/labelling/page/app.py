@@ -38,6 +38,11 @@ def create_app(project: Project, adviser: Adviser) -> Flask:
     def shown(views: Views, content: Json) -> Json:
         return content | {"revision": views.state.revision}
 
+    def with_guesses(views: Views, content: Json) -> Json:
+        if request.args.get("columns") == "true":
+            adviser.want_guesses([sentence["number"] for sentence in content["sentences"]])
+        return shown(views, content)
+
     def look() -> Views:
         return Views(project, adviser.advice)
 
@@ -47,7 +52,7 @@ def create_app(project: Project, adviser: Adviser) -> Flask:
     @app.get("/")
     def page() -> str:
         name = project.path.stem.encode(errors="replace").decode()
-        about = {"name": name, "project": project, "has_columns": look().has_columns()}
+        about = {"name": name, "project": project, "has_columns": bool(project.state().cells)}
         return render_template("index.html", formats=OUTPUT_FORMATS, **about)
 
     @app.get("/api/status")
@@ -66,11 +71,11 @@ def create_app(project: Project, adviser: Adviser) -> Flask:
     def search() -> Json:
         asked = request.args
         query = asked.get("word", "").strip(), asked.get("tag", type=int), asked.get("show", "all")
-        return shown(views := look(), views.search(*query, asked.get("offset", 0, int)))
+        return with_guesses(views := look(), views.search(*query, asked.get("offset", 0, int)))
 
     @app.get("/api/sentences")
     def sentences() -> Json:
-        return shown(views := look(), views.sentences(request.args.getlist("number", int)))
+        return with_guesses(views := look(), views.sentences(request.args.getlist("number", int)))
 
     @app.get("/api/progress")
     def progress() -> Json:
@@ -127,7 +132,7 @@ def _guard(app: Flask, project: Project) -> None:
 def _export(project: Project, what: str, format: str, threads: int) -> bytes:
     if what == "model":
         with tempfile.TemporaryDirectory() as folder:
-            trained(project, project.state(), threads).save(path := Path(folder, "export.model"))
+            trained(project, threads).save(path := Path(folder, "export.model"))
             return path.read_bytes()
     sentences = exported(project, format, what == "checked", what == "complete", threads)
     content = io.BytesIO()

@@ -5,7 +5,7 @@ from typing import Any
 
 from prgraph.errors import InputError
 from prgraph.labelling.project import edits
-from prgraph.labelling.project.state import Answer, Correction
+from prgraph.labelling.project.state import Answer, Cell
 from prgraph.labelling.project.store import Edit
 
 
@@ -19,18 +19,10 @@ def parse_step(step: Any) -> tuple[Edit, str]:
 
 def _edit(step: Any) -> Edit:
     match step:
-        case {"do": "answer", "answers": list(answers)}:
-            return partial(edits.answer, list(map(_answer, answers)))
+        case {"do": "answer", "answers": list(answers)} if isinstance(cells := step.get("cells", []), list):
+            return partial(edits.answer, list(map(_answer, answers)), cells=list(map(_cell, cells)))
         case {"do": "skip", "sentence": int(sentence), "token": int(token)}:
             return partial(edits.skip, (sentence, token))
-        case {
-            "do": "correct",
-            "sentence": int(sentence),
-            "token": int(token),
-            "field": str(field),
-            "value": str(value),
-        }:
-            return partial(edits.correct, Correction(sentence, token, field, value))
         case {"do": "add", "name": str(name), "description": str(description)}:
             return partial(edits.add_tag, name, description)
         case {"do": "rename", "tag": int(tag), "name": str(name), "description": str(description)}:
@@ -40,6 +32,13 @@ def _edit(step: Any) -> Edit:
         case {"do": "undo", "step": str(key)}:
             return partial(edits.undo, key)
     raise InputError("the step is not one that this version knows; reload the page")
+
+
+def _cell(cell: Any) -> Cell:
+    match cell:
+        case {"sentence": int(sentence), "token": int(token), "field": str(field), "value": str(value)}:
+            return Cell(sentence, token, field, value)
+    raise InputError("a cell needs a sentence, a token, a field and a value")
 
 
 def _answer(answer: Any) -> Answer:

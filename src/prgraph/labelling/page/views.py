@@ -29,13 +29,6 @@ class Views:
     def __init__(self, project: Project, advice: Advice) -> None:
         self.project, self.advice, self.state = project, advice, project.state()
 
-    def has_columns(self) -> bool:
-        """Whether lemmas and features are shown from the start, judged by a spread of the sentences."""
-        count = len(self.state.tokens)
-        sample = self.project.sources(range(0, count, 1 + count // _PAGE))
-        held = (columns.other_columns(sentence, self.project.column) for sentence in sample)
-        return bool(self.state.corrections) or any(any(cells) for each in held for cells in each.values())
-
     def status(self) -> Json:
         state, estimates = self.state, self.project.estimates()
         return {
@@ -94,7 +87,7 @@ class Views:
         for number in numbers:
             self.state.word(number, 0)
         for number, sentence in zip(numbers, self.project.sources(numbers), strict=True):
-            columns.apply_corrections(sentence, number, self.state)
+            fields = columns.fields(sentence, self.project.column)
             places = [(number, token) for token in range(len(sentence.tokens))]
             shown.append(
                 {
@@ -103,8 +96,9 @@ class Views:
                     "tokens": sentence.tokens,
                     "checked": [self._checked(place) for place in places],
                     "guesses": [self._guess(place) for place in places],
-                    "columns": columns.other_columns(sentence, self.project.column),
-                    "ranges": columns.multiword_tokens(sentence),
+                    "columns": {name: self.state.values(name, number) for name in fields},
+                    "guessedColumns": self._guessed_columns(number),
+                    "ranges": [(start, stop - 1, form) for start, stop, form in sentence.multiwords],
                 }
             )
         return {"sentences": shown}
@@ -201,6 +195,18 @@ class Views:
         predicted = self.advice.predictions[sentence]
         number = self._number(predicted.tags[token])
         return None if number is None else (number, round(predicted.confidences[token], 2))
+
+    def _guessed_columns(self, number: int) -> dict[str, list[str | None]]:
+        """Without the values of a word whose tag has changed since."""
+        if not (filled := self.advice.guesses.get(number)):
+            return {}
+        holds = [
+            self._number(tag or "") == self._tag((number, token))[0] for token, tag in enumerate(filled.tags)
+        ]
+        return {
+            name: [value if is_held else None for value, is_held in zip(values, holds, strict=True)]
+            for name, values in filled.columns.items()
+        }
 
     def _number(self, name: str) -> int | None:
         """The tag set may have changed since the advice was made."""

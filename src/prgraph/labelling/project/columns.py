@@ -1,78 +1,99 @@
-"""A treebank's other columns, which a project holds beside the tag, and its multiword tokens."""
+"""A treebank's other columns, which a project holds beside the tag: lemma, xpos and feats."""
 
 import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from prgraph.characters import normalise, printable
 from prgraph.errors import InputError
 from prgraph.formats import Sentence
-from prgraph.formats.conllu import FORM, ID, get_field, set_field
-from prgraph.formats.conllu_writer import _new_rows
-from prgraph.formats.sentence import GAP
-from prgraph.labelling.project.state import State
+from prgraph.formats.annotations import OTHER_COLUMNS, known_values, sorted_features
+from prgraph.formats.messages import warn
+from prgraph.labelling.project.state import Cell, State
+from prgraph.labelling.project.store import Project
 from prgraph.limits import MAX_TOKEN_CHARACTERS
 
-FIELDS = ("LEMMA", "UPOS", "XPOS", "FEATS")
-_FEATURE = re.compile(r"[^\s=,]+=[^\s=,]+(,[^\s=,]+)*")
+if TYPE_CHECKING:
+    from prgraph.morphology.annotator import Annotator
+    from prgraph.tagger import Tagger
 
 
-def tidied(field: str, typed: str) -> str:
-    """A cell as CoNLL-U wants it.
+def fields(sentence: Sentence, column: str) -> list[str]:
+    """The other columns, less the one that the sentence's tags are in."""
+    return [name for name in OTHER_COLUMNS if name != (sentence.conllu_field or column).lower()]
 
-    >>> tidied("FEATS", "Number=Sing  Case=Nom,Acc")
-    'Case=Acc,Nom|Number=Sing'
+
+def tidied(field: str, typed: str | None) -> str | None:
+    """A cell as CoNLL-U wants it. Blank features are none; any other blank is no value.
+
+    >>> tidied("feats", "Number=Sing  Case=Nom, Acc"), tidied("feats", ""), tidied("lemma", "")
+    ('Case=Acc,Nom|Number=Sing', '_', None)
     """
-    value = normalise(" ".join(typed.split())) or GAP
-    if field not in FIELDS:
-        raise InputError(f"the column is one of {', '.join(FIELDS)}, not {field!r}")
+    if field not in OTHER_COLUMNS:
+        raise InputError(f"the column is one of {', '.join(OTHER_COLUMNS)}, not {field!r}")
+    if typed is None:
+        return None
+    value = normalise(" ".join(typed.split()))
     if len(value) > MAX_TOKEN_CHARACTERS:
-        raise InputError(f"{field} is over the limit of {MAX_TOKEN_CHARACTERS:,} characters")
+        raise InputError(f"{field.upper()} is over the limit of {MAX_TOKEN_CHARACTERS:,} characters")
     if printable(value) != value or "\ufffd" in value:
         raise InputError(f"CoNLL-U cannot hold a character of {value!r}")
-    if field == "FEATS" and value != GAP:
-        return _sorted_features(value)
-    if field != "LEMMA" and " " in value:
-        raise InputError(f"{field} cannot hold a space, as {value!r} does")
-    return value
+    if field == "feats":
+        return sorted_features(re.sub(r"(?<=\w) (?=\w)", "|", value))
+    if field == "xpos" and " " in value:
+        raise InputError(f"XPOS cannot hold a space, as {value!r} does")
+    return value or None
 
 
-def _sorted_features(typed: str) -> str:
-    features: dict[str, str] = {}
-    for feature in re.findall(r"[^| ]+", re.sub(r" ?([=,]) ?", r"\1", typed)):
-        name, _, values = feature.partition("=")
-        if not _FEATURE.fullmatch(feature):
-            raise InputError(f"{feature!r} is not a feature; write them as in Case=Nom|Number=Sing")
-        if name in features:
-            raise InputError(f"the feature {name} is given twice; join its values with a comma")
-        features[name] = ",".join(sorted(set(values.split(",")), key=str.lower))
-    return "|".join(sorted((f"{name}={values}" for name, values in features.items()), key=str.lower)) or GAP
+def cells_of(text: Sequence[Sentence], first: int, column: str) -> Iterator[Cell]:
+    """The checked values of a file, whose first sentence has this number in the project."""
+    for name in fields(text[0], column):
+        try:
+            rows = known_values(text, name)
+        except InputError as error:  # The text is still good for its tags.
+            warn(f"{error}; the project leaves out this file's {name.upper()}")
+            continue
+        for number, row in enumerate(rows, first):
+            yield from (Cell(number, token, name, value) for token, value in enumerate(row) if value)
 
 
-def apply_corrections(sentence: Sentence, number: int, state: State) -> None:
-    corrected = [state.corrections.get((number, token), {}) for token in range(len(sentence.tokens))]
-    if any(corrected):
-        identifier = sentence.identifier or str(number + 1)
-        sentence.conllu_rows = sentence.conllu_rows or _new_rows(sentence, GAP.join(identifier.split()))
-        for row, cells in zip(_words(sentence), corrected, strict=True):
-            for field, value in cells.items():
-                set_field(row, field, value)
+def checked_sentences(project: Project, state: State, numbers: Sequence[int]) -> list[Sentence]:
+    """With the checked tags, and the checked values of each column that the project has any of."""
+    sentences = project.sources(numbers)
+    for number, sentence in zip(numbers, sentences, strict=True):
+        sentence.tags = state.checked(number)
+        sentence.columns = {
+            name: state.values(name, number)
+            for name in fields(sentence, project.column)
+            if name in state.cells
+        }
+    return sentences
 
 
-def other_columns(sentence: Sentence, column: str) -> dict[str, list[str]]:
-    """The cells of each column but the tag's, with an empty string for a gap."""
-    words = _words(sentence)
-    return {
-        field: ["" if (cell := get_field(row, field)) == GAP else cell or "" for row in words]
-        or [""] * len(sentence.tokens)
-        for field in FIELDS
-        if field != (sentence.conllu_field or column.upper())
-    }
+def learnable(sentences: Sequence[Sentence], column: str) -> list[str]:
+    """The columns that some tagged word has a value in. Their models build on UPOS."""
+
+    def is_taught(sentence: Sentence, name: str) -> bool:
+        return any(map(all, zip(sentence.tags, sentence.columns.get(name, ()), strict=False)))
+
+    names = OTHER_COLUMNS if column == "upos" else ()
+    return [name for name in names if any(is_taught(sentence, name) for sentence in sentences)]
 
 
-def multiword_tokens(sentence: Sentence) -> list[tuple[int, int, str]]:
-    """The first and last word of each, and its spelling."""
-    ranges = ((row[ID].split("-"), row[FORM]) for row in sentence.conllu_rows if len(row) > 1)
-    return [(int(ends[0]) - 1, int(ends[1]) - 1, form) for ends, form in ranges if len(ends) == 2]
+def fitted(
+    sentences: Sequence[Sentence], names: list[str], tagger: "Tagger", language: str | None
+) -> "Annotator":
+    from prgraph.morphology.annotator import Annotator
+
+    return Annotator(names, tagger, language=language).fit(list(map(bare, sentences)))
 
 
-def _words(sentence: Sentence) -> list[list[str]]:
-    return [row for row in sentence.conllu_rows if row[ID].isdigit()]
+def bare(sentence: Sentence) -> Sentence:
+    """Without its file's cells and marks, which the project's replace, and not to be split again."""
+    return Sentence(
+        sentence.tokens,
+        sentence.tags,
+        space_after=sentence.space_after,
+        multiwords=sentence.multiwords,
+        columns=sentence.columns,
+    )

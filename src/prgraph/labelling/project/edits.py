@@ -6,31 +6,30 @@ from prgraph.characters import printable
 from prgraph.errors import InputError
 from prgraph.formats.messages import count_of
 from prgraph.labelling.project import columns
-from prgraph.labelling.project.state import Answer, Correction, Place, State, Tag
+from prgraph.labelling.project.state import Answer, Cell, Place, State, Tag
 from prgraph.labelling.project.store import Change
 from prgraph.labelling.project.tagsets import tag_name
 
 _LONGEST_DESCRIPTION = 500
 
 
-def answer(answers: Sequence[Answer], state: State) -> Change | None:
-    if not answers:
+def answer(answers: Sequence[Answer], state: State, cells: Sequence[Cell] = ()) -> Change | None:
+    places = [each[:2] for each in (*answers, *cells)]
+    if not (words := {place: _quoted(state.word(*place)) for place in places}):
         return None
-    words = [state.word(each.sentence, each.token) for each in answers]
     names = ["no tag" if each.tag is None else state.tag(each.tag).name for each in answers]
-    several = f"{count_of(len(answers), 'word')} of sentence {answers[0].sentence + 1}"
-    summary = f"{_quoted(words[0])} as {names[0]}" if len(answers) == 1 else several
-    return Change(kind="answers", summary=f"Tagged {summary}", answers=answers)
+    cells = [cell._replace(value=columns.tidied(cell.field, cell.value)) for cell in cells]
+    if len(places) > 1:
+        summary = f"Checked {count_of(len(words), 'word')} of sentence {places[0][0] + 1}"
+    elif answers:
+        summary = f"Tagged {words[places[0]]} as {names[0]}"
+    else:
+        summary = f"Set {cells[0].field.upper()} of {words[places[0]]} to {_quoted(cells[0].value or '')}"
+    return Change(kind="answers", summary=summary, answers=answers, cells=cells)
 
 
 def skip(place: Place, state: State) -> Change:
     return Change(kind="answers", summary=f"Skipped {_quoted(state.word(*place))}", skips=[place])
-
-
-def correct(correction: Correction, state: State) -> Change:
-    word, value = state.word(*correction[:2]), columns.tidied(correction.field, correction.value)
-    summary = f"Set {correction.field} of {_quoted(word)} to {_quoted(value)}"
-    return Change(kind="answers", summary=summary, corrections=[correction._replace(value=value)])
 
 
 def new_tags(descriptions: Mapping[str, str], state: State) -> list[Tag]:

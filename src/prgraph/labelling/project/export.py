@@ -1,64 +1,90 @@
 """A project as sentences that any format can write, or as a model."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prgraph.errors import InputError
 from prgraph.formats import Sentence, kept_whole
+from prgraph.formats.annotations import Values
 from prgraph.formats.messages import warn
 from prgraph.formats.writing import without_confidences
-from prgraph.labelling.project.columns import apply_corrections
+from prgraph.labelling.project import columns
 from prgraph.labelling.project.learning import Learner
 from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
 
 if TYPE_CHECKING:
+    from prgraph.morphology.annotator import Annotator
     from prgraph.tagger import Tagger
 
 _TOO_FEW = "training needs answers with at least two different tags"
 _NEED_IDENTIFIERS = ("conllu", "csv", "xlsx")
 
 
-def trained(project: Project, state: State, threads: int = 1) -> "Tagger":
+def trained(project: Project, threads: int = 1) -> "Tagger | Annotator":
+    state = project.state()
     if len(state.counts()) < 2:
         raise InputError(f"{project.path}: {_TOO_FEW}; answer some questions first")
-    tagger = Learner(threads).taught(state).tagger()
+    sentences = columns.checked_sentences(project, state, range(len(state.tokens)))
+    tagger, annotator = _fit(project, state, sentences, threads)
     # What `prgraph train` leaves in a model, so that `tag --tokenize` splits text as the project's is split.
     reading = {"column": project.column, "language": project.language, "keep_whole": kept_whole(state.tokens)}
     tagger.metadata_ = tagger.metadata_ | {name: value for name, value in reading.items() if value}
-    return tagger
+    return annotator or tagger
 
 
 def exported(
     project: Project, format: str, checked: bool = False, complete: bool = False, threads: int = 1
 ) -> list[Sentence]:
-    """`checked` leaves gaps in place of machine tags. `complete` leaves out the sentences that have gaps."""
+    """`checked` leaves gaps in place of machine values. `complete` also drops sentences that lack a tag."""
     state = project.state()
-    sentences = list(map(without_confidences, project.sources(range(len(state.tokens)))))
-    for number, sentence in enumerate(sentences):
-        sentence.tags = state.checked(number)
+    sentences = columns.checked_sentences(project, state, range(len(state.tokens)))
+    for number, sentence in enumerate(sentences := list(map(without_confidences, sentences))):
         if format in _NEED_IDENTIFIERS:
             # The same in every export, whichever sentences it leaves out.
             sentence.identifier = sentence.identifier or f"{project.identifier}-{number + 1}"
-        apply_corrections(sentence, number, state)
         if sentence.conllu_rows:
             # So that the writer removes the marks that the rows came with.
             sentence.machine_tags = [None] * len(sentence.tokens)
-    if complete:
-        sentences = [sentence for sentence in sentences if all(sentence.tags)]
-        if not sentences:
-            raise InputError(f"{project.path}: no sentence has all its tags checked yet")
-    if checked or all(all(sentence.tags) for sentence in sentences):
-        return sentences
-    if len(state.counts()) < 2:
-        warn(f"{project.path}: the export has no machine tags, as {_TOO_FEW}")
-    else:
-        _fill_gaps(sentences, trained(project, state, threads))
-    return sentences
+    if complete and not (sentences := [sentence for sentence in sentences if all(sentence.tags)]):
+        raise InputError(f"{project.path}: no sentence has all its tags checked yet")
+    has_gaps = not all(all(row) for each in sentences for row in (each.tags, *each.columns.values()))
+    filled = sentences
+    if has_gaps and not (checked or complete):
+        if len(state.counts()) < 2:
+            warn(f"{project.path}: the export has no machine tags, as {_TOO_FEW}")
+        else:
+            filled = _filled(sentences, *_fit(project, state, sentences, threads))
+    return list(map(_marked, sentences, filled))
 
 
-def _fill_gaps(sentences: list[Sentence], tagger: "Tagger") -> None:
-    """All that the model adds to an export. The tagger was fitted to these very sentences."""
-    for sentence, guesses in zip(sentences, tagger.transduction_, strict=True):
-        sentence.machine_tags = [
-            None if tag else guess for tag, guess in zip(sentence.tags, guesses, strict=True)
-        ]
+def _fit(
+    project: Project, state: State, sentences: list[Sentence], threads: int
+) -> "tuple[Tagger, Annotator | None]":
+    from prgraph.tagger import Tagger
+
+    if names := columns.learnable(sentences, project.column):
+        annotator = columns.fitted(sentences, names, Tagger(threads=threads), project.language)
+        return annotator.tagger, annotator
+    return Learner(threads).taught(state).tagger(), None
+
+
+def _filled(sentences: list[Sentence], tagger: "Tagger", annotator: "Annotator | None") -> list[Sentence]:
+    """The models were fitted to these very sentences: an annotator to those with tags first."""
+    order = sorted(range(len(sentences)), key=lambda n: bool(annotator) and not any(sentences[n].tags))
+    tags = dict(zip(order, tagger.transduction_, strict=True))
+    tagged = [replace(columns.bare(sentence), tags=tags[n]) for n, sentence in enumerate(sentences)]
+    return annotator.annotate(tagged, keep=True) if annotator else tagged
+
+
+def _marked(checked: Sentence, filled: Sentence) -> Sentence:
+    """Only a machine tag marks a word's other values as the machine's, so a tagged word keeps its gaps."""
+    if filled is checked:
+        return checked
+
+    def chosen(name: str) -> Values:
+        rows = zip(checked.tags, checked.columns[name], filled.columns[name], strict=True)
+        return [old if tag else new for tag, old, new in rows]
+
+    marks = [None if old else new for old, new in zip(checked.tags, filled.tags, strict=True)]
+    return replace(checked, machine_tags=marks, columns={name: chosen(name) for name in checked.columns})

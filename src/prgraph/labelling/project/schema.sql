@@ -40,12 +40,12 @@ CREATE TABLE answers (
     spot_check INTEGER NOT NULL
 );
 
-CREATE TABLE corrections (
+CREATE TABLE cells (
     step INTEGER NOT NULL REFERENCES steps,
     sentence INTEGER NOT NULL REFERENCES sentences,
     token INTEGER NOT NULL,
-    field TEXT NOT NULL,  -- LEMMA, UPOS, XPOS or FEATS
-    value TEXT NOT NULL
+    field TEXT NOT NULL,  -- lemma, xpos or feats
+    value TEXT  -- NULL takes a value back.
 );
 
 CREATE TABLE skips (
@@ -64,3 +64,4 @@ CREATE TABLE estimates (
 
 CREATE INDEX sentences_by_step ON sentences (step);
 CREATE INDEX answers_by_step ON answers (step);
+CREATE INDEX cells_by_step ON cells (step);

@@ -29,18 +29,20 @@ class Answer(NamedTuple):
     spot_check: bool = False
 
 
-class Correction(NamedTuple):
+class Cell(NamedTuple):
+    """A checked value in a column other than the tag's."""
+
     sentence: int
     token: int
     field: str
-    value: str
+    value: str | None
 
 
 @dataclass(frozen=True)
 class Rows:
     tags: Sequence[Tag] = ()
     answers: Sequence[Answer] = ()
-    corrections: Sequence[Correction] = ()
+    cells: Sequence[Cell] = ()
     skips: Sequence[Place] = ()
 
 
@@ -57,13 +59,14 @@ class State:
     answers: dict[Place, Answer] = field(default_factory=dict)
     confirmed: frozenset[Place] = frozenset()
     """Given the same tag twice running, and so not a slip."""
-    corrections: dict[Place, dict[str, str]] = field(default_factory=dict)
+    cells: dict[str, dict[Place, str]] = field(default_factory=dict)
+    """By column. No column is empty."""
     skipped: frozenset[Place] = frozenset()
     unused_tag: int = 0
     """Not even an undone tag's number is given out again, as an answer may still name it."""
 
     def after(self, revision: int, tokens: Sequence[list[str]], rows: Rows) -> "State":
-        answers, confirmed, corrections = dict(self.answers), set(self.confirmed), dict(self.corrections)
+        answers, confirmed = dict(self.answers), set(self.confirmed)
         for answer in rows.answers:
             place = answer.sentence, answer.token
             old = answers.get(place)
@@ -73,8 +76,12 @@ class State:
             else:
                 # Correcting a token does not change how it came to be asked.
                 answers[place] = answer._replace(spot_check=old.spot_check) if old else answer
-        for sentence, token, name, value in rows.corrections:
-            corrections[sentence, token] = corrections.get((sentence, token), {}) | {name: value}
+        cells = {name: dict(self.cells.get(name, {})) for name in {cell.field for cell in rows.cells}}
+        for sentence, token, name, value in rows.cells:
+            if value is None:
+                cells[name].pop((sentence, token), None)
+            else:
+                cells[name][sentence, token] = value
         return State(
             revision,
             tokens,
@@ -82,7 +89,7 @@ class State:
             self.numbers | {tag.name: tag.tag for tag in rows.tags},
             answers,
             frozenset(confirmed),
-            corrections,
+            {name: held for name, held in sorted((self.cells | cells).items()) if held},
             self.skipped.union(rows.skips),
             max([self.unused_tag, *(tag.tag + 1 for tag in rows.tags)]),
         )
@@ -106,6 +113,10 @@ class State:
     def checked(self, sentence: int) -> list[str | None]:
         answers = (self.answers.get((sentence, token)) for token in range(len(self.tokens[sentence])))
         return [self.tag(answer.tag).name if answer else None for answer in answers]
+
+    def values(self, column: str, sentence: int) -> list[str | None]:
+        cells = self.cells.get(column, {})
+        return [cells.get((sentence, token)) for token in range(len(self.tokens[sentence]))]
 
     def counts(self) -> Counter[str]:
         return Counter(self.tag(answer.tag).name for answer in self.answers.values())

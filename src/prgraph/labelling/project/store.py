@@ -14,7 +14,8 @@ from typing import Any, NamedTuple, Self
 
 from prgraph.errors import InputError, PrgraphError
 from prgraph.formats import Sentence
-from prgraph.labelling.project.state import Answer, Correction, Place, Rows, State, Tag
+from prgraph.formats.sentence import WrittenToken
+from prgraph.labelling.project.state import Answer, Cell, Place, Rows, State, Tag
 from prgraph.storage import StrPath, atomic_path
 
 VERSION = 1
@@ -22,7 +23,7 @@ _APPLICATION_ID = int.from_bytes(b"PRGR")
 _WAIT_SECONDS = 30
 # Part of the format: the fields of a `Sentence` that are stored beside its tokens.
 _SOURCE = (
-    *("identifier", "space_after", "line", "format"),
+    *("identifier", "space_after", "multiwords", "line", "format"),
     *("conllu_rows", "conllu_field", "other_cells", "other_names", "other_keys"),
 )
 _STANDS = "step NOT IN (SELECT undoes FROM steps WHERE undoes IS NOT NULL)"
@@ -125,6 +126,7 @@ class Project:
         sentences = [Sentence(json.loads(tokens), **json.loads(source)) for tokens, source in rows]
         for sentence in sentences:
             sentence.tags = [None] * len(sentence.tokens)
+            sentence.multiwords = [WrittenToken(*each) for each in sentence.multiwords]
         return sentences
 
     def history(self, limit: int) -> list[Step]:
@@ -137,7 +139,7 @@ class Project:
             ).fetchall()
             places = " UNION ALL ".join(
                 f"SELECT sentence, token FROM {table} WHERE step = ?"
-                for table in ("answers", "skips", "corrections")
+                for table in ("answers", "skips", "cells")
             )
             return [
                 Step(key, time, kind, summary, self._row(places, step, step, step))
@@ -185,7 +187,7 @@ class Project:
         rows = Rows(
             [Tag(*row) for row in self._since("tags", ", ".join(Tag._fields), base)],
             [Answer(*row) for row in self._since("answers", ", ".join(Answer._fields), base)],
-            [Correction(*row) for row in self._since("corrections", ", ".join(Correction._fields), base)],
+            [Cell(*row) for row in self._since("cells", ", ".join(Cell._fields), base)],
             self._since("skips", "sentence, token", base),
         )
         return base.after(revision, [*old.tokens, *added] if added else old.tokens, rows)
@@ -204,7 +206,7 @@ class Project:
         (step,) = self._row("SELECT max(id) FROM steps")
         numbered = enumerate(change.sentences, first_sentence)
         self._add("sentences", [(n, step, _json(each.tokens), _source(each)) for n, each in numbered])
-        for table in ("tags", "answers", "corrections", "skips"):
+        for table in ("tags", "answers", "cells", "skips"):
             self._add(table, [(step, *row) for row in getattr(change, table)])
 
     def _add(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:

@@ -1,36 +1,57 @@
 """Adding files of text to a project, with their checked tags as answers."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 
 from prgraph.characters import normalise
 from prgraph.errors import InputError
 from prgraph.formats import Sentence, kept_whole
 from prgraph.formats.kinds import format_of
 from prgraph.formats.messages import advice, count_of, error_at, warn
+from prgraph.formats.sentence import RUNNING_TEXT
+from prgraph.formats.tokenizer import Tokenizer
+from prgraph.labelling.project.columns import cells_of
 from prgraph.labelling.project.edits import new_tags
-from prgraph.labelling.project.state import Answer, Rows, State
+from prgraph.labelling.project.state import Answer, Cell, Rows, State
 from prgraph.labelling.project.store import Change
 
 
 def read_texts(
-    files: Sequence[str], read: Callable[..., Iterable[Sentence]], state: State
+    files: Sequence[str],
+    read: Callable[..., Iterable[Sentence]],
+    held: Sequence[Sentence],
+    language: str | None,
 ) -> list[list[Sentence]]:
-    """Plain text is read last, so that running text is split as the other sentences are."""
+    """Plain text is read last, so that running text is split as the other and the `held` sentences are."""
     plain = [file for file in files if format_of(file) in (None, "text")]
     texts = {file: list(read(file)) for file in files if file not in plain}
-    known = [*state.tokens, *(sentence.tokens for text in texts.values() for sentence in text)]
-    whole = kept_whole(known) if plain else []
+    known = [*held, *chain(*texts.values())]
+    whole = kept_whole([sentence.written_forms for sentence in known]) if plain else []
     texts |= {file: list(read(file, keep_whole=whole)) for file in plain}
+    treebank = [sentence for sentence in known if sentence.conllu_rows]
+    running = [sentence for file in plain for sentence in texts[file] if sentence.format == RUNNING_TEXT]
+    if running and any(sentence.multiwords for sentence in treebank):
+        from prgraph.morphology.splitting import Splitter
+
+        splitter = Splitter.fit(treebank, running, Tokenizer(language, whole))
+        texts |= {file: list(map(splitter, texts[file])) for file in plain}
     return [texts[file] for file in files]
 
 
-def add_texts(texts: Sequence[Sequence[Sentence]], tagset: Mapping[str, str], state: State) -> Change | None:
-    """A text that the project has already, as when a command is run twice, only fills gaps in its tags."""
+def add_texts(
+    texts: Sequence[Sequence[Sentence]],
+    tagset: Mapping[str, str],
+    state: State,
+    column: str = "upos",
+    ignore_tags: bool = False,
+) -> Change | None:
+    """A text that the project has already, as when a command is run twice, only fills gaps."""
     tags = new_tags({name: about for name, about in tagset.items() if not state.named(name)}, state)
     state = state.after(state.revision, state.tokens, Rows(tags=tags))
     tokens = list(state.tokens)
     added: list[Sentence] = []
     answers = dict(state.answers)
+    cells: list[Cell] = []
     for text in texts:
         words = [sentence.tokens for sentence in text]
         if (start := _find(words, tokens)) is None:
@@ -39,15 +60,18 @@ def add_texts(texts: Sequence[Sequence[Sentence]], tagset: Mapping[str, str], st
             added += text
         else:
             warn(f"{text[0].file}: the project has this text already; it keeps one copy, and its own answers")
-        for number, sentence in enumerate(text, start):
+        for number, sentence in enumerate(() if ignore_tags else text, start):
             for token, name in enumerate(sentence.tags):
                 if name is not None:
                     answers.setdefault((number, token), Answer(number, token, _number(name, sentence, state)))
+        cells += (
+            cell for cell in cells_of(text, start, column) if cell[:2] not in state.cells.get(cell.field, ())
+        )
     taken = list(answers.values())[len(state.answers) :]
-    if not (added or taken or tags):
+    if not (added or taken or cells or tags):
         return None
     summary = f"Added {count_of(len(added), 'sentence')} and {count_of(len(tags), 'tag')}"
-    return Change(kind="text", summary=summary, sentences=added, tags=tags, answers=taken)
+    return Change(kind="text", summary=summary, sentences=added, tags=tags, answers=taken, cells=cells)
 
 
 def tags_used(texts: Sequence[Sequence[Sentence]]) -> dict[str, str]:
@@ -68,6 +92,6 @@ def _number(name: str, sentence: Sentence, state: State) -> int:
     if tag := state.named(normalise(name)):
         return tag.tag
     remedy = advice("; add it with {}", "tags") + advice(
-        ", or take only the words with {}", "ignore_tags", True
+        ", or leave the tags out with {}", "ignore_tags", True
     )
     raise error_at(sentence.file, sentence.line, f"the tag {name!r} is not in the tag set{remedy}")

@@ -1,5 +1,6 @@
 // A sentence with each word's tag under it.
 
+import { isValueChecked, shownValue } from "./columns.js";
 import { h } from "./dom.js";
 import { tagOf } from "./status.js";
 import { direction, hue, isInSpan, language, tagChip } from "./text.js";
@@ -18,14 +19,16 @@ function continuesSpan(sentence, token) {
 }
 
 function cell(sentence, token, field) {
-  const value = sentence.columns[field][token];
-  return h("bdi", { class: ["cell", field.toLowerCase()] }, field === "FEATS" ? value.replaceAll("|", "\n") : value);
+  const value = shownValue(sentence, token, field);
+  if (!value) return null;
+  const kind = ["cell", field, !isValueChecked(sentence, token, field) && "machine"];
+  return h("bdi", { class: kind }, field === "feats" ? value.replaceAll(" ", "\n") : value);
 }
 
 function word(sentence, token, { selected, hits, showsColumns }) {
   const tag = shownTag(sentence, token);
   const isChecked = sentence.checked[token] !== null;
-  const fields = showsColumns ? ["LEMMA", "UPOS", "XPOS", "FEATS"].filter((field) => sentence.columns[field]?.[token]) : [];
+  const fields = showsColumns ? ["lemma", "xpos", "feats"] : [];
   return h(
     "span",
     {

@@ -24,7 +24,7 @@ async function route() {
 function onKey(event) {
   if (document.querySelector("dialog[open]") || event.isComposing) return;
   const { target } = event;
-  const isTyping = target.matches("input:not([type=checkbox])") && (target.role !== "combobox" || target.value !== "");
+  const isTyping = target.matches("textarea, input:not([type=checkbox])") && (target.role !== "combobox" || target.value !== "");
   // The key's place counts too, for keyboards that have no Z.
   const isZ = /^[a-z]$/i.test(event.key) ? event.key === "z" : event.code === "KeyZ";
   if (isTyping) return;

@@ -1,6 +1,7 @@
 // The page of sentences that a search found, kept up to date without dropping any from under the user.
 
 import { latestOnly } from "./api.js";
+import { byId } from "./dom.js";
 import { unseen } from "./outbox.js";
 import { undoneKeys } from "./undo.js";
 
@@ -8,13 +9,22 @@ const [loadSearch, loadSentences] = [latestOnly(), latestOnly()];
 
 export const results = { sentences: [], hits: new Map(), total: 0, offset: 0, size: 20 };
 
+const showsColumns = () => byId("show-columns").checked;
+
 /** Show a step at once, before the server has it. */
-export function apply(step) {
+export function apply({ answers = [], cells = [] }) {
   const find = (number) => results.sentences.find((sentence) => sentence.number === number);
-  for (const { sentence, token, tag } of step.answers ?? []) {
-    if (find(sentence)) find(sentence).checked[token] = tag;
+  for (const { sentence: number, token, tag } of answers) {
+    const sentence = find(number);
+    if (!sentence) continue;
+    // The machine's other values followed from the old tag.
+    const isChanged = tag !== (sentence.checked[token] ?? sentence.guesses[token]?.[0]);
+    for (const values of isChanged ? Object.values(sentence.guessedColumns) : []) values[token] = null;
+    sentence.checked[token] = tag;
   }
-  if (step.do === "correct" && find(step.sentence)) find(step.sentence).columns[step.field][step.token] = step.value;
+  for (const { sentence, token, field, value } of cells) {
+    if (find(sentence)) find(sentence).columns[field][token] = value;
+  }
 }
 
 function adopt({ sentences, revision }) {
@@ -24,21 +34,27 @@ function adopt({ sentences, revision }) {
 }
 
 export async function search(query, offset) {
-  const found = await loadSearch("search", { ...query, offset });
+  const found = await loadSearch("search", { ...query, offset, columns: showsColumns() });
   if (!found) return false;
   Object.assign(results, { offset, total: found.total, size: found.size, hits: new Map(found.hits) });
   adopt(found);
   return true;
 }
 
-/** The sentence being read keeps its machine tags: accepting it must accept what the user saw. */
+/** The sentence being read keeps its machine values: accepting it must accept what the user saw. */
 export async function update(beingRead) {
   const old = results.sentences;
-  const fresh = await loadSentences("sentences", old.map(({ number }) => ["number", number]));
+  const query = [["columns", showsColumns()], ...old.map(({ number }) => ["number", number])];
+  const fresh = await loadSentences("sentences", query);
   if (!fresh || old !== results.sentences) return false;
   const seen = beingRead();
   adopt(fresh);
   const same = results.sentences.find(({ number }) => number === seen?.number);
-  if (same) same.guesses = same.guesses.map((guess, token) => seen.guesses[token] ?? guess);
+  if (!same) return true;
+  same.guesses = same.guesses.map((guess, token) => seen.guesses[token] ?? guess);
+  for (const [field, values] of Object.entries(seen.guessedColumns)) {
+    const keeps = (token) => values[token] !== null && seen.checked[token] === same.checked[token];
+    same.guessedColumns[field] = values.map((value, token) => (keeps(token) ? value : (same.guessedColumns[field]?.[token] ?? null)));
+  }
   return true;
 }

@@ -1,6 +1,6 @@
 // The sentences view: reading, searching and correcting. The keyboard's focus stays in the tag picker.
 
-import { showColumns } from "./columns.js";
+import { showColumns, shownCells } from "./columns.js";
 import { byId, count, h, percent, quoted, redraw, setText, speak } from "./dom.js";
 import { interlinear, rangeAround, shownTag } from "./interlinear.js";
 import { send } from "./outbox.js";
@@ -100,11 +100,11 @@ function moveByWord(by, extend = false, from = cursor.token) {
   else if (!extend) moveBySentence(by, by < 0);
 }
 
-function record(tags, label) {
+function record(tags, label, cells = []) {
   const answers = tags.map(([token, tag]) => ({ sentence: current().number, token, tag }));
-  if (!answers.length) return;
-  apply({ answers });
-  send({ do: "answer", answers }, label);
+  if (!answers.length && !cells.length) return;
+  apply({ answers, cells });
+  send({ do: "answer", answers, cells }, label);
 }
 
 /** Several words with a span's tag become one span: B-X, then I-X. */
@@ -124,7 +124,8 @@ function tagSelection(tag) {
 function confirmSentence() {
   const sentence = current();
   const tags = sentence.tokens.map((_, token) => [token, shownTag(sentence, token)?.id]);
-  record(tags.filter(([token, id]) => id !== undefined && sentence.checked[token] === null), `Accepted sentence ${sentence.number + 1}`);
+  const unchecked = tags.filter(([token, id]) => id !== undefined && sentence.checked[token] === null);
+  record(unchecked, `Accepted sentence ${sentence.number + 1}`, byId("show-columns").checked ? shownCells(sentence) : []);
   const gap = sentence.checked.indexOf(null);
   if (gap < 0) moveBySentence(1);
   else select(cursor.row, gap);
@@ -172,7 +173,11 @@ export async function refresh() {
   listTags();
   if (!results.sentences.length) return find(0);
   if (!(await update(current))) return;
+  // New machine values may make the sentences above it taller.
+  const top = () => list.querySelector(".selected")?.getBoundingClientRect().top ?? 0;
+  const before = top();
   drawList();
+  scrollBy(0, top() - before);
   drawEditor(false);
 }
 
@@ -196,7 +201,10 @@ byId("show-columns").addEventListener("change", () => {
   drawList();
   drawEditor(false);
   focus();
+  refresh();
 });
+// A refused value changes nothing on the server, so no poll would take it off the screen.
+byId("editor-columns").addEventListener("settled", refresh);
 list.addEventListener("mousedown", (event) => {
   const word = event.target.closest(".word");
   if (!word || event.button) return;

@@ -4,7 +4,7 @@ import { tell } from "./notices.js";
 import { send, unseen } from "./outbox.js";
 import { status } from "./status.js";
 
-const ABOUT_WORDS = ["answer", "skip", "correct"];
+const ABOUT_WORDS = ["answer", "skip"];
 
 export const undoneKeys = () => new Set(unseen(0).flatMap((step) => (step.do === "undo" ? step.step : [])));
 
@@ -20,7 +20,7 @@ export function undoLast() {
   const undone = undoneKeys();
   const own = unseen(0)
     .filter((step) => ABOUT_WORDS.includes(step.do))
-    .map((step) => ({ key: step.key, summary: step.label, place: placesOf(step)[0], isOwn: true }));
+    .map((step) => ({ key: step.key, summary: step.label, place: placesOf(step)[0] ?? placesOf(step.cells[0])[0], isOwn: true }));
   const earlier = status.history.filter((step) => step.kind === "answers");
   const step = [...own.reverse(), ...earlier].find(({ key }) => !undone.has(key));
   if (step) undoStep(step);

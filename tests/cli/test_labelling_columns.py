@@ -1,0 +1,88 @@
+"""A project with a treebank's other columns."""
+
+from functools import partial
+from pathlib import Path
+
+import conllu
+import pytest
+from command_runner import write
+from projects import answers, give
+
+from prgraph.formats import OUTPUT_FORMATS
+from prgraph.labelling.project import edits
+from prgraph.labelling.project.state import Cell
+from prgraph.labelling.project.store import Project
+
+TREEBANK = "".join(
+    f"""# sent_id = {noun}
+# text = {noun}s del mar
+1	{noun}s	{noun}	NOUN	_	Number=Plur	0	root	_	_
+2-3	del	_	_	_	_	_	_	_	_
+2	de	de	ADP	_	_	4	case	_	_
+3	el	el	DET	_	Definite=Def	4	det	_	_
+4	mar	mar	NOUN	_	Number=Sing	1	nmod	_	_
+
+"""
+    for noun in ("ola", "isla", "roca")
+)
+
+
+@pytest.fixture
+def project(run):
+    """Sentence 0 is raw, but for one tag and another word's lemma."""
+    files = write("raw.txt", "playas del mar\n"), write("tb.conllu", TREEBANK)
+    assert "Its other columns: FEATS LEMMA\n" in run("label", "p", "--text", *files, "--tokenize").out
+    with Project("p") as project:
+        give(project, 0, 3, "NOUN")
+        project.record(partial(edits.answer, [], cells=[Cell(0, 1, "lemma", "DE")]))
+    return "p"
+
+
+def cells(path):
+    with Project(path) as project:
+        return project.state().cells
+
+
+def test_an_export_keeps_the_treebank_and_fills_the_rest(run, project):
+    text = run("export", project).out
+    assert text.endswith(TREEBANK)
+    first, _, de, el, mar = conllu.parse(text)[0]
+    assert (first["lemma"], first["feats"], first["misc"]["MachineTag"]) == (
+        "playa",
+        {"Number": "Plur"},
+        "NOUN",
+    )
+    assert (de["lemma"], el["form"], el["feats"]) == ("DE", "el", {"Definite": "Def"})
+    assert (mar["lemma"], mar["misc"]) == ("_", None)
+
+
+@pytest.mark.filterwarnings("ignore:.*left out of")
+@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+@pytest.mark.parametrize("flags", [[], ["--checked"]])
+def test_no_export_passes_a_machine_value_off_as_checked(run, project, format, flags):
+    assert run("export", project, *flags, "-o", name := f"out.{format}").status == 0
+    assert run("label", "again", "--text", name).status == 0
+    assert answers("again") == answers(project)
+    held, found = cells(project), cells("again")
+    assert found.get("feats", {}).pop((0, 3), "_") == "_"  # A tagged word's gap reads as no features.
+    assert all(values.items() <= held[column].items() for column, values in found.items())
+    # The columns of tsv have no names to be found by.
+    assert format == "tsv" or found["feats"] == held["feats"]
+
+
+def test_the_model_fills_the_columns_and_splits_words(run, project):
+    assert run("export", project, "-o", "my.model").status == 0
+    [sentence] = conllu.parse(run("tag", "my.model", write("new.txt", "costas del mar"), "--tokenize").out)
+    assert [(word["form"], word["lemma"]) for word in sentence][:3] == [
+        ("costas", "costa"),
+        ("del", "_"),
+        ("de", "de"),
+    ]
+    assert sentence[0]["feats"] == {"Number": "Plur"}
+
+
+def test_features_in_another_notation_stay_in_the_text(run):
+    result = run("label", "p", "--text", write("tb.conllu", TREEBANK.replace("Number=Plur", "f|p")))
+    assert "tb.conllu, line 3: 'f' is not a feature" in result.err
+    assert list(cells("p")) == ["lemma"]
+    assert run("export", "p").out == Path("tb.conllu").read_text()
