@@ -20,6 +20,7 @@ from prgraph.features.group import Stored
 from prgraph.graph.graph import Graph
 from prgraph.methods import needs
 from prgraph.methods.registry import DEFAULT_METHOD, method_settings
+from prgraph.model.calibration import Calibration
 from prgraph.model.decoding import Tagging
 from prgraph.model.file import file_contents, load_model
 from prgraph.model.predictor import Predictor
@@ -142,6 +143,9 @@ class Tagger(BaseEstimator):
         self.n_iter_ = int(history[-1].get("round", 0)) if history else 0
         self.labelled_words_ = frozenset(labelled)
         self.metadata_ = metadata
+
+    def _calibrate(self, calibration: Calibration) -> None:
+        self._predictor = Predictor(replace(self._predictor.model, calibration=calibration))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "_prepared"}

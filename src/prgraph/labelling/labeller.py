@@ -3,22 +3,22 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.stats import binomtest
 
 from prgraph import pipeline
-from prgraph.corpus import NO_TAG, Corpus, Sentences, Tags, normalise
+from prgraph.corpus import NO_TAG, Corpus, Sentences, Tags, checked_tagset, normalise
 from prgraph.errors import InputError
 from prgraph.graph.tokens import window_vectors
 from prgraph.labelling import choosing
-from prgraph.methods import needs
-from prgraph.methods.registry import method_settings
-from prgraph.methods.task import Fit
-from prgraph.model.predictor import Predictor
+from prgraph.labelling.quick import SIGMA, QuickCrf, Weights
+from prgraph.labelling.review import Estimate, Review, review, scattered_share
+from prgraph.methods import calibrating, needs
+from prgraph.methods.registry import DEFAULT_METHOD, method_settings
+from prgraph.model.calibration import Calibration
 from prgraph.numeric.linalg import unit_rows
 from prgraph.numeric.parallel import use_threads
 from prgraph.rules import TagRules
@@ -26,8 +26,12 @@ from prgraph.tagger import TaggedSentence, Tagger
 
 _FIRST_WORDS = 50
 _SPOT_CHECK_EVERY = 10
-_FEWEST_SPOT_CHECKS = 10
-_FOLDS = 4
+_FEWEST_FOR_ESTIMATE = 50
+# Once this share of the answers is new, a fit starts afresh, and confidence is calibrated again.
+_STALE = 0.25
+# From this many scattered answers on, these settings beat the default's on the tuning languages.
+_MANY = 300
+_FOR_MANY_SCATTERED: dict[str, Any] = {"sigma": SIGMA, "profile_folds": 0}
 
 
 class Question(NamedTuple):
@@ -40,16 +44,34 @@ class Question(NamedTuple):
     """Whether the token was drawn at random, to measure accuracy."""
 
 
-class Estimate(NamedTuple):
-    """The share of machine tags that are right, with a 95% interval."""
+class _Learnt(NamedTuple):
+    answers: np.ndarray
+    weights: Weights | None
+    tags: np.ndarray
+    marginals: np.ndarray
+    """At an answer too they are the model's own, with which it would tag the sentence unaided."""
+    given_answers: np.ndarray
 
-    accuracy: float
-    low: float
-    high: float
+
+def _count(value: int, name: str, least: int = 0) -> int:
+    if not isinstance(value, Integral) or value < least:
+        raise InputError(f"{name} must be a whole number of {least} or more, not {value!r}")
+    return int(value)
+
+
+def _is_stale(earlier: np.ndarray, answers: np.ndarray) -> bool:
+    return bool(np.count_nonzero(earlier != answers) > _STALE * np.count_nonzero(answers != NO_TAG))
 
 
 class Labeller:
-    """Chooses the tokens whose tags would teach a tagger most."""
+    """Chooses the tokens whose tags would teach a tagger most. `docs/choosing.md` explains how.
+
+    >>> labeller = Labeller([["the", "dog"], ["the", "cat"]], ["DET", "NOUN"])
+    >>> for question in labeller.suggest(2):
+    ...     labeller.answer(question.sentence, question.token, ["DET", "NOUN"][question.token])
+    >>> labeller.tagger().predict([["the", "cat"]])
+    [['DET', 'NOUN']]
+    """
 
     def __init__(
         self,
@@ -60,17 +82,25 @@ class Labeller:
         seed: int = 0,
         threads: int = 1,
     ) -> None:
-        self._names = list(dict.fromkeys(map(normalise, tags)))
-        if not self._names:
-            raise InputError("the tag set is empty")
-        self._corpus = Corpus.from_sentences(list(sentences), labels, self._names)
-        self._seed, self._threads = seed, threads
-        self._prepared = pipeline.Prepared(self._corpus)
+        """`labels` has the shape of `Tagger.fit`'s `y`."""
+        names = (
+            [] if isinstance(tags, str) else sorted(tags) if isinstance(tags, set | frozenset) else list(tags)
+        )
+        if not names or not all(isinstance(tag, str) for tag in names):
+            raise InputError("the tag set must be a list of one or more strings")
+        self._names = checked_tagset(list(dict.fromkeys(map(normalise, names))))
+        self._corpus = Corpus.from_sentences(sentences, None if labels is None else list(labels), self._names)
+        if self._corpus.token_data:
+            raise InputError("each sentence must be a list of words, with no array of features")
         self._settings = needs.checked(method_settings("crf_plus", {"seed": seed}))
+        self._threads, self._prepared = _count(threads, "threads", 1), pipeline.Prepared(self._corpus)
+        self._shuffled = np.random.RandomState(seed).permutation(len(self._corpus.tokens))
         self._is_spot_check = np.zeros(len(self._corpus.tokens), bool)
-        self._fit: Fit | None = None
-        self._fitted_to = np.full_like(self._corpus.tags, NO_TAG)
-        self._cold_answers = 0
+        self._is_drawn = self._is_spot_check.copy()
+        self._learnt: _Learnt | None = None
+        self._review: Review | None = None
+        self._started_from = self._reviewed = self._corpus.without_tags().tags
+        self._reviewed_checks = self._is_spot_check.copy()
 
     @property
     def labels(self) -> list[list[str | None] | None]:
@@ -78,78 +108,75 @@ class Labeller:
         return [row if any(row) else None for row in self._corpus.tag_names()]
 
     def answer(self, sentence: int, token: int, tag: str | None, *, spot_check: bool = False) -> None:
-        """Record a tag, or with None take it back."""
+        """Record a tag, or with None take it back. `spot_check` is for questions of an earlier labeller."""
         position = self._position(sentence, token)
         if tag is not None and not (isinstance(tag, str) and normalise(tag) in self._names):
             raise InputError(f"the tag {tag!r} is not one of {' '.join(self._names)}")
         self._corpus.tags[position] = NO_TAG if tag is None else self._names.index(normalise(tag))
-        self._is_spot_check[position] = spot_check and tag is not None
+        self._is_spot_check[position] = (spot_check or self._is_drawn[position]) and tag is not None
 
     def suggest(self, n: int, exclude: Iterable[tuple[int, int]] = ()) -> list[Question]:
         """Up to `n` questions, none of them about an answered token or a (sentence, token) in `exclude`."""
-        is_answered = self._corpus.tags != NO_TAG
-        is_open = ~is_answered
+        answered, is_open = np.flatnonzero(self._corpus.tags != NO_TAG), self._corpus.tags == NO_TAG
         is_open[[self._position(*place) for place in exclude]] = False
-        n, answers = min(n, int(is_open.sum())), int(is_answered.sum())
-        if n <= 0:
+        if not (n := min(_count(n, "n"), int(is_open.sum()))):
             return []
+        # Spot checks keep their places in the run of answers, so that any part of a batch has its share.
+        places = np.flatnonzero((len(answered) + 1 + np.arange(n)) % _SPOT_CHECK_EVERY == 0)
+        drawn = self._shuffled[is_open[self._shuffled]][: len(places)]
+        is_open[drawn], self._is_drawn[drawn] = False, True
         with use_threads(self._threads):
-            marginals, words = self._marginals(), self._corpus.tokens
-            checks = (answers + n) // _SPOT_CHECK_EVERY - answers // _SPOT_CHECK_EVERY
-            order = np.random.RandomState(self._seed).permutation(len(words))
-            drawn = order[is_open[order]][:checks].tolist()
-            is_open[drawn] = False
-            typical = choosing.typical_uses(words, self._windows, is_open, is_answered)
-            chosen = list(islice(typical, min(n - checks, max(0, _FIRST_WORDS - answers))))
-            is_open[chosen] = False
-            chosen += islice(
-                choosing.covering(words, self._windows, marginals, is_open), n - checks - len(chosen)
-            )
-        return [self._question(each, marginals, each in drawn) for each in chain(chosen, drawn)]
+            chosen = self._chosen(n - len(drawn), answered, is_open)
+            self._is_drawn[chosen] = False
+            positions = np.insert(np.array(chosen, int), places - np.arange(len(places)), drawn)
+            rows = self._calibration().marginals(self._current().given_answers[positions])
+        return [self._question(each, row, self._is_drawn) for each, row in zip(positions, rows, strict=True)]
 
     def suggest_sentences(self, n: int) -> list[int]:
         """Up to `n` sentences with gaps, to be tagged whole."""
-        is_open = self._corpus.tags == NO_TAG
-        sentence = self._corpus.sentence_of_token[is_open]
+        if not _count(n, "n") or (self._corpus.tags != NO_TAG).all():
+            return []
         with use_threads(self._threads):
-            doubts = np.bincount(sentence, choosing.doubt(self._marginals())[is_open])
-        gaps = np.bincount(sentence)
-        order = np.argsort(-doubts / (gaps + 5), kind="stable")
-        return order[gaps[order] > 0][:n].tolist()
+            return list(islice(choosing.doubtful_sentences(self._corpus, self._current().given_answers), n))
 
     def predictions(self) -> list[TaggedSentence]:
-        """The whole text, tagged. Answers are kept."""
+        """The whole text, tagged. Answers are kept, with a confidence of 1."""
         with use_threads(self._threads):
-            marginals = self._marginals()
-        tags = np.where(self._corpus.tags == NO_TAG, self._fit.tags if self._fit else 0, self._corpus.tags)
-        confidences = np.where(self._corpus.tags == NO_TAG, marginals[np.arange(len(tags)), tags], 1)
-        rows = zip(self._corpus.tag_names(tags), self._corpus.split(confidences), strict=True)
-        return [TaggedSentence(names, row.tolist(), float(row.prod())) for names, row in rows]
+            learnt, calibration = self._current(), self._calibration()
+        corpus, is_gap = self._corpus, self._corpus.tags == NO_TAG
+        tags = np.where(is_gap, learnt.tags, corpus.tags)
+        tokens = np.where(is_gap, calibration.marginals(learnt.given_answers)[np.arange(len(tags)), tags], 1)
+        sentences = calibration.of_sentences(tokens, corpus.offsets).tolist()
+        return list(map(TaggedSentence, corpus.tag_names(tags), corpus.split(tokens.tolist()), sentences))
 
     def suspects(self, n: int) -> list[Question]:
         """Up to `n` answers that the others contradict, most doubtful first."""
-        answered = np.flatnonzero(self._corpus.tags != NO_TAG)
-        marginals = self._held_out()
-        given = marginals[answered, self._corpus.tags[answered]]
+        if not (_count(n, "n") and (found := self._reviewed_now())):
+            return []
+        rows = found.calibration.marginals(found.held_out)
+        given = rows[np.arange(len(rows)), self._legal().tags[found.answered]]
         order = np.argsort(given, kind="stable")
-        order = order[given[order] < marginals[answered].max(axis=1)[order]]
-        return [
-            self._question(each, marginals, bool(self._is_spot_check[each])) for each in answered[order[:n]]
-        ]
+        order = order[(given < rows.max(axis=1))[order]][:n]
+        return [self._question(found.answered[each], rows[each], self._is_spot_check) for each in order]
 
     def estimate(self) -> Estimate | None:
-        """How accurate the machine tags are, or None until there are enough spot checks."""
-        checks = np.flatnonzero(self._is_spot_check)
-        if len(checks) < _FEWEST_SPOT_CHECKS:
-            return None
-        right = int((self._held_out()[checks].argmax(axis=1) == self._corpus.tags[checks]).sum())
-        low, high = binomtest(right, len(checks)).proportion_ci(method="wilson")
-        return Estimate(right / len(checks), float(low), float(high))
+        """How accurate the machine tags are. None before 50 answers, and when no token is left."""
+        is_early = np.count_nonzero(self._corpus.tags != NO_TAG) < _FEWEST_FOR_ESTIMATE
+        return None if is_early or not (found := self._reviewed_now()) else found.estimate
 
-    def tagger(self) -> Tagger:
-        """The default method, fitted to the text and the answers."""
+    def tagger(self, method: str = DEFAULT_METHOD) -> Tagger:
+        """A tagger fitted to the text and the answers. It knows the tags that have been given."""
         corpus = self._legal()
-        return Tagger(seed=self._seed, threads=self._threads).fit(corpus.sentences(), corpus.tag_names())
+        is_scattered = scattered_share(corpus) > 0.5
+        is_suited = method in ("crf_plus", "joint_plus") and np.count_nonzero(corpus.tags != NO_TAG) >= _MANY
+        changes = _FOR_MANY_SCATTERED if is_scattered and is_suited else {}
+        tagger = Tagger(method, seed=self._settings.seed, threads=self._threads, **changes)
+        tagger.fit(corpus.sentences(), corpus.tag_names())
+        # On its own it would take the hard tokens that it was given for a fair sample.
+        if is_scattered and (estimate := self.estimate()):
+            marginals = np.vstack(tagger.label_distributions_)[corpus.tags == NO_TAG]
+            tagger._calibrate(calibrating.matching(self._calibration(), marginals, estimate.accuracy))
+        return tagger
 
     def _position(self, sentence: int, token: int) -> int:
         offsets = self._corpus.offsets
@@ -162,11 +189,35 @@ class Labeller:
             raise InputError(f"sentence {sentence} has no token {token!r}; it has {length}, counted from 0")
         return int(offsets[sentence] + token)
 
-    def _question(self, position: int, marginals: np.ndarray, spot_check: bool) -> Question:
+    def _question(self, position: int, row: np.ndarray, is_spot_check: np.ndarray) -> Question:
         sentence = int(np.searchsorted(self._corpus.offsets, position, "right") - 1)
-        order = np.argsort(-marginals[position], kind="stable")
+        order = np.argsort(-row, kind="stable")
         token, tags = int(position - self._corpus.offsets[sentence]), [self._names[tag] for tag in order]
-        return Question(sentence, token, tags, marginals[position, order].tolist(), spot_check)
+        return Question(sentence, token, tags, row[order].tolist(), bool(is_spot_check[position]))
+
+    def _chosen(self, n: int, answered: np.ndarray, is_open: np.ndarray) -> list[int]:
+        """The commonest words first, as there is no model yet to be in doubt."""
+        chosen: list[int] = []
+        if (first := min(n, _FIRST_WORDS - len(answered))) > 0:
+            chosen += islice(choosing.typical_uses(self._corpus, self._windows, is_open), first)
+        # Spot checks come from the other end of the shuffle, which ties must leave alone.
+        learnt, candidates = self._current(), self._shuffled[is_open[self._shuffled]][::-1]
+        marginals = learnt.given_answers.copy()
+        marginals[answered] = learnt.marginals[answered]
+        settled, candidates = (
+            np.append(answered, np.array(chosen, int)),
+            candidates[~np.isin(candidates, chosen)],
+        )
+        return [
+            *chosen,
+            *islice(
+                choosing.informative(self._crf.covariance, marginals, settled, candidates), n - len(chosen)
+            ),
+        ]
+
+    @cached_property
+    def _crf(self) -> QuickCrf:
+        return QuickCrf(self._corpus, self._prepared.inputs(self._settings))
 
     @cached_property
     def _windows(self) -> np.ndarray:
@@ -180,30 +231,35 @@ class Labeller:
         tags[is_barred] = [self._names.index("B" + self._names[tag][1:]) for tag in tags[is_barred]]
         return replace(corpus, tags=tags)
 
-    def _uniform(self) -> np.ndarray:
-        return np.full((len(self._corpus.tokens), len(self._names)), 1 / len(self._names), np.float32)
+    def _current(self) -> _Learnt:
+        answers, earlier = self._corpus.tags.copy(), self._learnt
+        if earlier and np.array_equal(earlier.answers, answers):
+            return earlier
+        if (answers == NO_TAG).all() or len(self._names) < 2:
+            uniform = np.full((len(answers), len(self._names)), 1 / len(self._names), np.float32)
+            first = self._names.index("O") if "O" in self._names else 0
+            self._learnt = _Learnt(answers, None, np.full_like(answers, first), uniform, uniform)
+            return self._learnt
+        start = earlier.weights if earlier else None
+        if _is_stale(self._started_from, answers):
+            start, self._started_from = None, answers
+        corpus = self._legal()
+        weights = self._crf.fit(corpus, start)
+        aided, unaided = (self._crf.tag(weights, known) for known in (corpus, corpus.without_tags()))
+        self._learnt = _Learnt(answers, weights, aided.tags, unaided.marginals, aided.marginals)
+        return self._learnt
 
-    def _marginals(self) -> np.ndarray:
-        answers = int(np.count_nonzero(self._corpus.tags != NO_TAG))
-        if not answers or len(self._names) < 2:
-            self._fit = None
-            return self._uniform()
-        if not self._fit or not np.array_equal(self._fitted_to, self._corpus.tags):
-            if answers > 1.5 * self._cold_answers:
-                self._fit, self._cold_answers = None, answers
-            self._fit = pipeline.fit(self._prepared, self._legal(), self._settings, start=self._fit)
-            self._fitted_to = self._corpus.tags.copy()
-        return self._fit.marginals
+    def _reviewed_now(self) -> Review | None:
+        answers, checks = self._corpus.tags.copy(), self._is_spot_check.copy()
+        if not (np.array_equal(self._reviewed, answers) and np.array_equal(self._reviewed_checks, checks)):
+            self._review = None
+            if np.count_nonzero(answers != NO_TAG) > 1 and len(self._names) > 1:
+                with use_threads(self._threads):
+                    self._review = review(self._crf, self._legal(), self._current().given_answers, checks)
+            self._reviewed, self._reviewed_checks = answers, checks
+        return self._review
 
-    def _held_out(self) -> np.ndarray:
-        corpus, marginals = self._legal(), self._uniform()
-        labelled, settings = corpus.tagged_sentences, replace(self._settings, profile_folds=0)
-        for fold in range(min(_FOLDS, len(labelled)) if len(labelled) > 1 and len(self._names) > 1 else 0):
-            tokens, tags = corpus.token_indices(labelled[fold::_FOLDS]), corpus.tags.copy()
-            tags[tokens] = NO_TAG
-            with use_threads(self._threads):
-                model = pipeline.fit(self._prepared, replace(corpus, tags=tags), settings).model
-                marginals[tokens] = (
-                    Predictor(model).tag(corpus.select(labelled[fold::_FOLDS]).without_tags()).marginals
-                )
-        return marginals
+    def _calibration(self) -> Calibration:
+        """It takes several fits and changes slowly, so it may lag behind the answers."""
+        found = self._reviewed_now() if _is_stale(self._reviewed, self._corpus.tags) else self._review
+        return found.calibration if found else calibrating.USUAL

@@ -50,6 +50,16 @@ def fitted(corpus: Corpus, held_out: np.ndarray) -> Calibration:
     return Calibration(power, _root(lack_of_sentences, *INDEPENDENCES))
 
 
+def _thinned(rows: np.ndarray) -> np.ndarray:
+    return rows[:: -(-len(rows) // _MOST_RAW)]
+
+
+def matching(calibration: Calibration, marginals: np.ndarray, accuracy: float) -> Calibration:
+    """With the power at which the mean confidence in these tokens' best tags is `accuracy`."""
+    power = _root(lambda power: _confidences(_thinned(marginals), power).mean() - accuracy, *POWERS)
+    return replace(calibration, power=power)
+
+
 def carried_over(
     calibration: Calibration, corpus: Corpus, earlier: np.ndarray, later: np.ndarray, errors_left: float = 1
 ) -> Calibration | None:
@@ -60,10 +70,8 @@ def carried_over(
     raw = np.flatnonzero(corpus.tags == NO_TAG)
     if len(raw) < _FEWEST_RAW:
         return None
-    raw = raw[:: -(-len(raw) // _MOST_RAW)]
-    accuracy, later = 1 - errors_left * (1 - _confidences(earlier[raw], calibration.power).mean()), later[raw]
-    power = _root(lambda power: _confidences(later, power).mean() - accuracy, *POWERS)
-    return replace(calibration, power=power)
+    accuracy = 1 - errors_left * (1 - _confidences(earlier[_thinned(raw)], calibration.power).mean())
+    return matching(calibration, later[_thinned(raw)], accuracy)
 
 
 def following(start: Fit, fit: Fit, task: Task) -> Fit:

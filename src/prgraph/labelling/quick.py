@@ -1,0 +1,95 @@
+"""The CRF that is refitted between two batches of questions.
+
+It is `crf_plus` without tag profiles. Every word's features are computed once, and a fit reads only the
+tokens near an answer, so that its time follows the answers and not the text.
+"""
+
+from dataclasses import replace
+from itertools import filterfalse
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from prgraph.chain.inference import ChainScores
+from prgraph.chain.layout import Batches
+from prgraph.corpus import NO_TAG, Corpus
+from prgraph.features.design import Design
+from prgraph.features.group import WINDOW, Features, joined
+from prgraph.learning.crf import Crf
+from prgraph.model.decoding import Decoder, Tagging
+from prgraph.rules import TagRules
+
+SIGMA = 0.8
+"""Chosen answers are the hard and the odd ones, which need a stronger prior than running text does."""
+_REACH = 2
+# A sparse feature that more of the compared tokens have is quicker to multiply as a dense one.
+_DENSE_ABOVE = 40
+_WARM_ITERATIONS = 25
+_COLD_ITERATIONS = 100
+_TOLERANCE = 3e-3
+
+
+class Weights(NamedTuple):
+    emission: dict[str, np.ndarray]
+    transition: list[np.ndarray]
+
+
+def _near_answers(corpus: Corpus) -> tuple[Corpus, np.ndarray]:
+    """The runs of tokens within reach of a tag, as sentences, and the numbers that their words had."""
+    is_near = np.any(
+        [corpus.shifted(corpus.tags, step, NO_TAG) != NO_TAG for step in range(-_REACH, _REACH + 1)], axis=0
+    )
+    opens = ~corpus.shifted(is_near, -1, False)[is_near]
+    words, tokens = np.unique(corpus.tokens[is_near], return_inverse=True)
+    offsets = np.append(np.flatnonzero(opens), len(tokens))
+    return replace(corpus, words=(), tokens=tokens, offsets=offsets, tags=corpus.tags[is_near]), words
+
+
+class QuickCrf:
+    """Over one text and one tag set."""
+
+    def __init__(self, corpus: Corpus, features: Features) -> None:
+        self._corpus, self._rules = corpus, TagRules(corpus.tagset)
+        self._blocks = joined(group.fitted(corpus)[1] for group in features.values())
+        self._tags, self._barrier = len(corpus.tagset), self._rules.barrier(1)
+        self._design = Design(corpus, self._blocks, self._tags)
+
+    def fit(self, labelled: Corpus, start: Weights | None = None) -> Weights:
+        """`labelled` is the whole text, with at least one tag."""
+        runs, words = _near_answers(labelled)
+        blocks, columns = {}, {}
+        for name, block in self._blocks.items():
+            rows = block.matrix[words]
+            columns[name] = np.unique(rows.indices) if sparse.issparse(rows) else slice(None)
+            blocks[name] = block._replace(matrix=rows[:, columns[name]])
+        crf = Crf(Design(runs, blocks, self._tags), Batches(runs.offsets), self._barrier, SIGMA)
+        weights, iterations = None, _COLD_ITERATIONS
+        if start:
+            known = {name: start.emission[name][used] for name, used in columns.items()}
+            weights, iterations = crf.pack(known, start.transition), _WARM_ITERATIONS
+        fitted, transition = crf.unpack(crf.fit(crf.hard_target(runs.tags), weights, iterations, _TOLERANCE))
+        emission = {}
+        for name, block in self._blocks.items():
+            emission[name] = np.zeros((block.matrix.shape[1], *fitted[name].shape[1:]), np.float32)
+            emission[name][columns[name]] = fitted[name]
+        return Weights(emission, transition)
+
+    def tag(self, weights: Weights, known: Corpus) -> Tagging:
+        """`known` is the whole text, and its tags are kept."""
+        emissions = self._design.emissions(self._design.pack(weights.emission).astype(np.float32))
+        return Decoder(known, self._rules)(ChainScores(emissions, sum(weights.transition, self._barrier)))
+
+    def covariance(self, tokens: np.ndarray) -> np.ndarray:
+        """Of these tokens' emission scores for any one tag, under the prior."""
+        words = {offset: self._corpus.shifted(self._corpus.tokens, offset, -1)[tokens] for offset in WINDOW}
+        parts = [
+            block.matrix[words[offset]] * (np.float32(SIGMA) * (words[offset][:, None] >= 0))
+            for block in self._blocks.values()
+            for offset in block.offsets
+        ]
+        named = sparse.hstack(list(filter(sparse.issparse, parts)), format="csc")
+        is_common = np.diff(named.indptr) > _DENSE_ABOVE
+        dense = np.hstack([*filterfalse(sparse.issparse, parts), named[:, is_common].toarray()])
+        rare = named[:, ~is_common].tocsr()
+        return dense @ dense.T + (rare @ rare.T).toarray()
