@@ -16,11 +16,13 @@ def test_the_labeller_follows_answers_undos_and_merges(tmp_path):
         assert learner.taught(merged).labels[0][:2] == ["X", "NOUN"]
 
 
-def test_spot_checks_are_reached_though_each_list_is_dropped_early(tmp_path):
+def test_spot_checks_are_reached_though_the_user_runs_ahead_of_each_list(tmp_path):
     learner = Learner()
     with example(tmp_path / "a.project") as project:
-        for _ in range(6):
+        for _ in range(3):
             state = project.state()
-            for question in next_questions(learner.taught(state), state, 50)[:5]:
+            questions = next_questions(learner.taught(state), state, 50)
+            others = [question for question in questions[4:] if not question.spot_check]
+            for question in questions[:4] + others[:6]:
                 give(project, *question[:2], question.tags[0], spot_check=question.spot_check)
-        assert 2 <= sum(answer.spot_check for answer in project.state().answers.values()) <= 10
+        assert sum(answer.spot_check for answer in project.state().answers.values()) == 3

@@ -36,7 +36,7 @@ class Learner:
 
 
 def next_questions(labeller: "Labeller", state: State, count: int) -> list["Question"]:
-    """With the spot checks where they are due, since most lists are dropped long before their end."""
+    """Spot checks fall due by the last one answered: a page that runs ahead of a list misses fixed places."""
     suggested = labeller.suggest(count, exclude=state.skipped)
     questions = [question for question in suggested if not question.spot_check]
     checks = [question for question in suggested if question.spot_check]

@@ -12,7 +12,7 @@ function ticksUpTo(most, wanted) {
 
 export function chart(estimates, width) {
   if (!estimates.length) {
-    return [h("p", { class: "caption" }, "Some questions are spot checks, drawn at random. An estimate appears here once you have answered enough of them.")];
+    return [h("p", { class: "caption" }, "An estimate appears here once there are enough answers. Some questions are spot checks, drawn at random to keep it fair.")];
   }
   // After an undo the count goes back, and the later estimate replaces those beyond it.
   const points = estimates.reduce(
