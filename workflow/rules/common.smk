@@ -126,6 +126,11 @@ def predictions_of(wildcards):
     return [f"{RESULTS}/fits/{run.fit}.tags" for run in runs_of(wildcards.language)]
 
 
+def simulated_files():
+    languages = config["languages"] if "active" in config else []
+    return [f"{RESULTS}/active/{each}/{n}.npz" for each in languages for n in range(config["samples"])]
+
+
 def intermediate_files():
     """Targets ask for these too. A job that is killed loses its outputs and the record of its old settings,
     and Snakemake would then take the tables from before a change for current."""
@@ -137,7 +142,7 @@ def intermediate_files():
             files.append(f"texts/{run.language}/{run.text}.npz")
         if run.setting == "inductive":
             files.append(f"texts/{run.language}/held_out.npz")
-    return [f"{RESULTS}/{path}" for path in dict.fromkeys(files)]
+    return [f"{RESULTS}/{path}" for path in dict.fromkeys(files)] + simulated_files()
 
 
 def example_inputs(language, part):

@@ -9,6 +9,7 @@ COSTS = {
     "graph": (500, 3.0, 0.2),
     "supervised": (500, 2.0, 0.2),
     "whole_text": (500, 3.0, 1.0),
+    "labelling": (800, 3.0, 15.0),
 }
 
 

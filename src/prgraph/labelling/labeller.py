@@ -29,9 +29,8 @@ _SPOT_CHECK_EVERY = 10
 _FEWEST_FOR_ESTIMATE = 50
 # Once this share of the answers is new, a fit starts afresh, and confidence is calibrated again.
 _STALE = 0.25
-# From this many scattered answers on, these settings beat the default's on the tuning languages.
+# From this many scattered answers on, a stronger prior and no tag profiles do better.
 _MANY = 300
-_FOR_MANY_SCATTERED: dict[str, Any] = {"sigma": SIGMA, "profile_folds": 0}
 
 
 class Question(NamedTuple):
@@ -51,6 +50,12 @@ class _Learnt(NamedTuple):
     marginals: np.ndarray
     """At an answer too they are the model's own, with which it would tag the sentence unaided."""
     given_answers: np.ndarray
+
+
+def changes_for(answers: Corpus) -> dict[str, Any]:
+    """What to change in the settings of `crf_plus` and `joint_plus`, to learn from these answers."""
+    are_many = np.count_nonzero(answers.tags != NO_TAG) >= _MANY
+    return {"sigma": SIGMA, "profile_folds": 0} if are_many and scattered_share(answers) > 0.5 else {}
 
 
 def _count(value: int, name: str, least: int = 0) -> int:
@@ -167,13 +172,11 @@ class Labeller:
     def tagger(self, method: str = DEFAULT_METHOD) -> Tagger:
         """A tagger fitted to the text and the answers. It knows the tags that have been given."""
         corpus = self._legal()
-        is_scattered = scattered_share(corpus) > 0.5
-        is_suited = method in ("crf_plus", "joint_plus") and np.count_nonzero(corpus.tags != NO_TAG) >= _MANY
-        changes = _FOR_MANY_SCATTERED if is_scattered and is_suited else {}
+        changes = changes_for(corpus) if method in ("crf_plus", "joint_plus") else {}
         tagger = Tagger(method, seed=self._settings.seed, threads=self._threads, **changes)
         tagger.fit(corpus.sentences(), corpus.tag_names())
         # On its own it would take the hard tokens that it was given for a fair sample.
-        if is_scattered and (estimate := self.estimate()):
+        if scattered_share(corpus) > 0.5 and (estimate := self.estimate()):
             marginals = np.vstack(tagger.label_distributions_)[corpus.tags == NO_TAG]
             tagger._calibrate(calibrating.matching(self._calibration(), marginals, estimate.accuracy))
         return tagger

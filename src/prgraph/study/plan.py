@@ -70,6 +70,8 @@ class Plan:
         self.sizes = {language: _size(language, config) for language in self.languages}
         for run in self.runs:
             self._check_fits(run)
+        if "active" in config:
+            self._check_active()
         for language in self.languages:  # The example figures need these, in the run or not.
             self.method_key("crf", language)
             self.method_key("joint", language)
@@ -178,6 +180,11 @@ class Plan:
                 f"{run.labelled:,} labelled ones and some to score; lower `labelled` or `samples`"
                 + (", or raise `max_sentences`" if self.config["max_sentences"] else "")
             )
+
+    def _check_active(self) -> None:
+        for language in self.config["languages"]:
+            if language not in self.config["corpora"] and not DATASETS[language].has_words:
+                raise InputError(f"`active` needs text, and {language} has no words")
 
 
 def _check_extras(settings: Settings) -> None:

@@ -28,12 +28,12 @@ def sentences_to_match(errors: pd.DataFrame, experiments: pd.DataFrame) -> pd.Da
         rival = curves[(curves["language"] == language) & (curves["setting"] == setting)]
         if not rival.empty:
             target = runs["error"].mean()
-            bound, sentences = _crossing(rival.groupby("labelled")["error"].mean(), target)
+            bound, sentences = crossing(rival.groupby("labelled")["error"].mean(), target)
             rows.append([language, setting, method, runs["labelled"].iloc[0], target, bound, sentences])
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def _crossing(curve: pd.Series, target: float) -> tuple[str, int]:
+def crossing(curve: pd.Series, target: float) -> tuple[str, int]:
     """The first size at which the error falls to `target`, taking error as linear in log size."""
     sizes, errors = curve.index.to_numpy(), curve.to_numpy()
     reached = np.flatnonzero(errors <= target)
