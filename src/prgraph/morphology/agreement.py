@@ -3,13 +3,12 @@
 import numpy as np
 
 from prgraph.morphology import voting
+from prgraph.morphology.bundles import Bundles
 from prgraph.morphology.kin import SOURCES, Kin, Profiles
 from prgraph.morphology.text import Text
 from prgraph.morphology.voting import Ballot, Links
 
-_REACH = 5
-_DISTANCES = 3
-"""Further neighbours count as this far."""
+_REACH = 3
 # A larger scale lets a table's weights learn sooner.
 _OWN_SCALE, _BELIEF_SCALE = np.float32(0.5), np.float32(2)
 _OWN_SHARE = 0.8
@@ -17,7 +16,7 @@ _OWN_SHARE = 0.8
 
 def _weight_rows(tags: int) -> list[np.ndarray]:
     """The rows for a token's own votes and for each source; then those for the neighbours on each side."""
-    shapes = [(1 + SOURCES, tags + 3), (2, _DISTANCES, tags), (2, _DISTANCES + 2, tags, tags)]
+    shapes = [(1 + SOURCES, tags + 3), (2, _REACH, tags), (2, _REACH + 2, tags, tags)]
     ends = np.cumsum([np.prod(shape) for shape in shapes])
     return [
         np.arange(end - np.prod(shape), end).reshape(shape) for shape, end in zip(shapes, ends, strict=True)
@@ -35,13 +34,13 @@ def link_weights(ballot: Ballot) -> np.ndarray:
 class Agreement:
     """The beliefs about one text's tokens, which each round revises."""
 
-    def __init__(self, ballot: Ballot, text: Text, votes: np.ndarray, kin: Kin, profiles: Profiles) -> None:
+    def __init__(self, bundles: Bundles, text: Text, votes: np.ndarray, kin: Kin, profiles: Profiles) -> None:
         corpus, tokens = text.corpus, np.arange(len(votes))
-        self._ballot, self._tags = ballot, corpus.tags.astype(np.int64)
-        self._beliefs, self.best = voting.beliefs(ballot, self._tags, votes)
+        self._bundles, self._tags = bundles, corpus.tags.astype(np.int64)
+        self.beliefs, self.best = voting.beliefs(bundles.ballot, self._tags, votes)
         tags, (by_source, by_neighbour, by_pair) = self._tags, _weight_rows(len(corpus.tagset))
         # The table starts with the beliefs. Each link is a row of it for each token, or -1, and its weights.
-        tables = [self._beliefs, votes * _OWN_SCALE]
+        tables = [self.beliefs, votes * _OWN_SCALE]
         links: list[tuple[np.ndarray, ...]] = [
             (len(tokens) + tokens, by_source[0, 0], by_source[0, 1], by_source[0, 3 + tags])
         ]
@@ -56,11 +55,11 @@ class Agreement:
             met = np.zeros((len(tokens), len(corpus.tagset)), bool)
             for distance in range(1, _REACH + 1):
                 other = corpus.shifted(tokens, step * distance, -1)
-                theirs, far = tags[other], min(distance, _DISTANCES) - 1
+                theirs, far = tags[other], distance - 1
                 is_nearest = ~met[tokens, theirs]
                 met[tokens, theirs] = True
-                pairs = (by_pair[side, kind, theirs, tags] for kind in (far, _DISTANCES + is_nearest))
-                heard = np.where(is_nearest | (distance < _DISTANCES), other, -1)
+                pairs = (by_pair[side, kind, theirs, tags] for kind in (far, _REACH + is_nearest))
+                heard = np.where(is_nearest | (distance < _REACH), other, -1)
                 links.append((heard, by_neighbour[side, far, theirs], *pairs))
         listed = np.stack([np.stack(np.broadcast_arrays(*link), axis=1) for link in links], axis=1)
         is_present = listed[:, :, 0] >= 0
@@ -68,9 +67,11 @@ class Agreement:
         self._links = Links(ends, listed[:, 0].copy(), listed[:, 1:].copy(), np.vstack(tables))
 
     def links(self) -> Links:
-        self._links.table[: len(self._beliefs)] = self._beliefs * _BELIEF_SCALE
+        self._links.table[: len(self.beliefs)] = (
+            self._bundles.surprises(self._tags, self.beliefs) * _BELIEF_SCALE
+        )
         return self._links
 
     def revise(self, weights: np.ndarray) -> None:
-        votes = voting.linked_votes(self._ballot, self.links(), weights)
-        self._beliefs, self.best = voting.beliefs(self._ballot, self._tags, votes)
+        votes = voting.linked_votes(self._bundles.ballot, self.links(), weights)
+        self.beliefs, self.best = voting.beliefs(self._bundles.ballot, self._tags, votes)

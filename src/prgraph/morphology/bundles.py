@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from prgraph.formats.annotations import sorted_features
+from prgraph.morphology import voting
 from prgraph.morphology.storing import Count, records
 from prgraph.morphology.voting import Ballot
 
@@ -14,7 +15,7 @@ Tagged = tuple[int, str]
 """A tag's number, and a bundle as the FEATS column spells it."""
 
 _MOST_NEW_BUNDLES = 80
-_PRIOR_WEIGHT = 0.5
+_PRIOR_WEIGHT = 0.4
 # Pairs of these, for each tag, show how bundles can differ.
 _COMMONEST = 150
 
@@ -99,6 +100,14 @@ class Bundles:
         self.indicators = np.zeros((len(self.candidates), len(kinds)), np.float32)
         """Which candidate has which part."""
         self.indicators[np.repeat(np.arange(len(self.candidates)), np.diff(ends)), self.ballot.parts] = 1
+        self._is_value = np.array([bool(value) for _, value in self.parts], np.float32)
+        self._usual = voting.beliefs(self.ballot, np.arange(tags), np.zeros((tags, len(kinds)), np.float32))[
+            0
+        ]
+
+    def surprises(self, tags: np.ndarray, beliefs: np.ndarray) -> np.ndarray:
+        """What tokens tell their neighbours: the values that they have, beyond what is usual for their tags."""
+        return (beliefs - self._usual[tags]) * self._is_value
 
     def stored(self) -> list[tuple[int, str, int]]:
         return [(*candidate, count) for candidate, count in self.counts.items()]

@@ -3,14 +3,23 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
-from prgraph.morphology.edits import UNCHANGED, Change, Edit, accent_move, edit_between, with_accent_moved
+from prgraph.morphology.edits import (
+    LONGEST_EDITED,
+    UNCHANGED,
+    Change,
+    Edit,
+    accent_move,
+    edit_between,
+    with_accent_moved,
+)
 from prgraph.morphology.letters import bare
 from prgraph.morphology.word_list import WordList
 
-LONGEST_EDITED = 60
-_MOST_CANDIDATES = 16
+_MOST_CANDIDATES, _MOST_ADDITIONS = 12, 30
+_MARGIN = 8
 _LONGEST_ENDING = 14
 
 
@@ -19,9 +28,9 @@ class Candidate(NamedTuple):
     edit: Edit
 
 
-def _level(count: float) -> int:
+def _level(count: int) -> int:
     """0, 1, 2, then one more for each doubling."""
-    return min(int(count + 0.5).bit_length(), 6)
+    return min(count.bit_length(), 6)
 
 
 def _name(change: Change) -> str:
@@ -39,11 +48,12 @@ class Candidates:
         self._lemmas: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._forms: dict[str, list[tuple[int, str]]] = defaultdict(list)
         starts: dict[Change, None] = {}
+        additions: dict[int, Counter[str]] = defaultdict(Counter)
         self._ends: dict[tuple[int, str], dict[tuple[Change, str], None]] = defaultdict(dict)
         for word, tag, lemma in dict.fromkeys(labelled):
             self._lemmas[word].append((tag, lemma))
             self._forms[lemma].append((tag, word))
-            if max(len(word), len(lemma)) <= LONGEST_EDITED and (edit := edit_between(word, lemma)):
+            if edit := edit_between(word, lemma):
                 start, end, accent = edit
                 lessons = [
                     ("start", start),
@@ -56,75 +66,94 @@ class Candidates:
                 self._taught.update(lessons)
                 self._lessons[word, tag] += lessons
                 starts[start] = self._ends[end.depth, end.removed][end, accent] = None
+                additions[tag].update(filter(None, [end.added]))
+        self._end_shapes = sorted({(depth, len(removed)) for depth, removed in self._ends})
         self._starts = [start for start in starts if start != UNCHANGED]
-        self._additions: dict[int, list[str]] = defaultdict(list)
-        for lesson, _ in self._taught.most_common():
-            if type(lesson[0]) is str and type(lesson[1]) is int and len(lesson[0]) > 0:
-                self._additions[lesson[1]].append(lesson[0])
-        self._spellings = {key: found.copy() for key, found in words.spellings.items()}
-        for lemma in self._forms:
-            if lemma not in words.uses:
-                self._spellings.setdefault(bare(lemma), []).append(lemma)
+        self._additions = {
+            tag: [added for added, _ in own.most_common(_MOST_ADDITIONS)] for tag, own in additions.items()
+        }
+        self._known = {*words.uses, *self._forms}
+        self._spellings: dict[str, list[str]] = defaultdict(list)
+        for known in sorted(self._known):
+            self._spellings[bare(known)].append(known)
 
     def _examples(self, word: str, tag: int, *lesson: Any) -> int:
         count = self._taught.get(lesson, 0)
         return count and count - self._lessons.get((word, tag), []).count(lesson)
 
     def _is_attested(self, lemma: str, word: str) -> bool:
-        return lemma in self.words.uses or any(form != word for _, form in self._forms.get(lemma, ()))
+        return lemma in self.words.uses or self._is_given(lemma, word)
+
+    def _is_given(self, lemma: str, word: str) -> bool:
+        return lemma in self._forms and any(form != word for _, form in self._forms[lemma])
 
     def of(self, word: str, tag: int) -> list[Candidate]:
-        """The word itself comes first."""
-        best: dict[str, tuple[float, Edit]] = {word: (math.inf, Edit())}
+        """The word itself, and the most promising others."""
+        best: dict[str, tuple[float, Edit]] = {}
         for lemma, edit in self._edited(word, tag) if len(word) <= LONGEST_EDITED else ():
-            examples = self._examples(word, tag, edit.end, tag) + 0.3 * self._examples(word, tag, edit.end)
-            promise = math.log(examples + 0.1) + 2.5 * self._is_attested(lemma, word) - bool(edit.accent)
-            promise += 0.5 * min(len(edit.end.removed), 3) * (examples > 0) - 0.5 * bool(edit.end.added)
-            promise += 2 * (lemma in self._forms and self._is_attested(lemma, word) and len(lemma) > 1)
-            if edit.start != UNCHANGED:
-                promise += min(0, math.log(self._examples(word, tag, "start", edit.start) / 5))
+            promise = self._promise(word, tag, lemma, edit)
             if lemma not in best or promise > best[lemma][0]:
                 best[lemma] = promise, edit
+        least = max((promise for promise, _ in best.values()), default=0) - _MARGIN
         for other, lemma in self._lemmas.get(word, ()):
             if other != tag:
-                best[lemma] = 99, best.get(lemma, (0, Edit(end=Change(0, word, lemma))))[1]
-        ranked = sorted(best, key=lambda lemma: -best[lemma][0])
-        return [Candidate(lemma, best[lemma][1]) for lemma in ranked[:_MOST_CANDIDATES]]
+                best[lemma] = math.inf, best.get(lemma, (0, Edit(end=Change(0, word, lemma))))[1]
+        best.pop(word, None)
+        ranked = sorted(best.items(), key=lambda each: -each[1][0])[:_MOST_CANDIDATES]
+        return [
+            Candidate(word, Edit()),
+            *(Candidate(lemma, edit) for lemma, (promise, edit) in ranked if promise >= least),
+        ]
 
-    def _edited(self, word: str, tag: int) -> Iterator[Candidate]:
-        starts = [(UNCHANGED, word)]
-        for start in self._starts:
+    def _promise(self, word: str, tag: int, lemma: str, edit: Edit) -> float:
+        start, end, accent = edit
+        examples = self._examples(word, tag, end)
+        examples = examples and self._examples(word, tag, end, tag) + 0.3 * examples
+        promise = math.log(min(examples, 20) + 0.1) + 0.5 * min(len(end.removed), 3) * (examples > 0)
+        promise += 2.5 * self._is_attested(lemma, word) + 2 * (len(lemma) > 1 and self._is_given(lemma, word))
+        if start != UNCHANGED:
+            promise += min(0, math.log(self._examples(word, tag, "start", start) / 5))
+        if not end.added:
+            promise += 0.7 * min(self.words.continuations(lemma)[1] - 1, 3)
+        return promise - bool(accent) - 0.5 * bool(end.added)
+
+    def _edited(self, word: str, tag: int) -> Iterator[tuple[str, Edit]]:
+        for start in (UNCHANGED, *self._starts):
+            changed = start.at_start(word)
             lesson = ("start", start) if start.removed else ("start", start, tag)
-            if (changed := start.at_start(word)) and self._examples(word, tag, *lesson):
-                starts.append((start, changed))
-        for start, changed in starts:
-            for lemma, end, accent in self._ended(changed, word, tag):
-                yield Candidate(lemma, Edit(start, end, accent))
-                for other in self._spellings.get(bare(lemma), ()):
-                    if other != lemma and not accent and self._is_attested(other, word):
-                        yield Candidate(other, Edit(start, end, accent_move(lemma, other)))
+            if not changed or (start != UNCHANGED and not self._examples(word, tag, *lesson)):
+                continue
+            for lemma, end, accent in chain(
+                self._as_taught(changed, word, tag), self._cut(changed, word, tag)
+            ):
+                if start == UNCHANGED or self._examples(word, tag, end) or lemma in self._known:
+                    yield lemma, Edit(start, end, accent)
+                for other in () if accent else self._spellings.get(bare(lemma), ()):
+                    if other != lemma and self._is_attested(other, word):
+                        yield other, Edit(start, end, accent_move(lemma, other))
 
-    def _ended(self, changed: str, word: str, tag: int) -> Iterator[tuple[str, Change, str]]:
-        """By taught changes, by cutting off any ending, and by any swap that gives a known word."""
-        for depth in range(min(3, len(changed))):
+    def _as_taught(self, changed: str, word: str, tag: int) -> Iterator[tuple[str, Change, str]]:
+        for depth, size in self._end_shapes:
             end = len(changed) - depth
-            for cut in range(max(1, end - _LONGEST_ENDING), end + 1):
-                stem, removed = changed[:cut], changed[cut:end]
-                for change, accent in self._ends.get((depth, removed), ()):
-                    is_taught = self._examples(word, tag, change, accent)
-                    if is_taught and (removed or self._examples(word, tag, change, tag)):
-                        lemma = stem + change.added + changed[end:]
-                        yield (
-                            with_accent_moved(lemma, accent, self.words.letters) if accent else lemma,
-                            change,
-                            accent,
-                        )
-                if not depth and (cut > 1 or not removed):
-                    yield stem, Change(0, removed), ""
-                    for added in self._additions.get(tag, [])[:30]:
-                        is_word = added[0] != removed[:1] and self._is_attested(stem + added, word)
-                        if is_word and self._examples(word, tag, added, tag):
-                            yield stem + added, Change(0, removed, added), ""
+            for change, accent in (
+                self._ends.get((depth, changed[end - size : end]), ()) if end > size else ()
+            ):
+                if self._examples(word, tag, change, accent) and (
+                    size or self._examples(word, tag, change, tag)
+                ):
+                    lemma = changed[: end - size] + change.added + changed[end:]
+                    yield with_accent_moved(lemma, accent, self.words.letters), change, accent
+
+    def _cut(self, changed: str, word: str, tag: int) -> Iterator[tuple[str, Change, str]]:
+        """Without any ending, and with any taught one in its place that makes a known word."""
+        known, additions = self._known, self._additions.get(tag, ())
+        for cut in range(max(2, len(changed) - _LONGEST_ENDING), len(changed) + 1):
+            stem, removed = changed[:cut], changed[cut:]
+            yield stem, Change(0, removed), ""
+            for added in [added for added in additions if stem + added in known]:
+                is_new = added[0] != removed[:1] and self._is_attested(stem + added, word)
+                if is_new and self._examples(word, tag, added, tag):
+                    yield stem + added, Change(0, removed, added), ""
 
     def described(self, word: str, tag: int, candidate: Candidate) -> dict[str, float]:
         lemma, (start, end, accent) = candidate
@@ -174,6 +203,7 @@ class Candidates:
             names.append("given with another tag")
         if not is_same:
             names += [f"{tag} given {given == lemma}" for _, given in self._lemmas.get(lemma, ())[:1]]
+        names += [f"removes {removed[i : i + 2]}" for i in range(len(removed) - 1)]
         longer, letters = words.continuations(lemma[: max(1, len(lemma) - len(added))])
         features = dict.fromkeys(names, 1.0)
         features[f"letters {_level(letters - (bool(removed) and word in words.uses))} {is_same}"] = 1.0

@@ -73,18 +73,16 @@ class Columns:
         if known.keys().isdisjoint(["feats", "xpos"]):
             return columns
         report("features", 0, 1)
-        evidence = Evidence.of(whole, corpus.select(np.arange(labelled)), seed)
-        columns, design = replace(columns, evidence=evidence), evidence.design(corpus)
+        text = _text(corpus, words, columns.lemma, shortlists)
+        guessed = [
+            Entry(*each[:2], shortlists[each[:2]][0][0].lemma) if shortlists else each
+            for each in text.entries
+        ]
+        as_new = text._replace(entries=guessed)
+        evidence = Evidence.of(whole, as_new.select(np.arange(labelled)), seed)
+        columns, design = replace(columns, evidence=evidence), evidence.design(as_new)
         if "feats" in known:
-            text = _text(corpus, words, columns.lemma, shortlists)
-            guessed = [
-                Entry(*each[:2], shortlists[each[:2]][0][0].lemma) if shortlists else each
-                for each in text.entries
-            ]
-            columns = replace(
-                columns,
-                feats=Inflector.fit(text, text._replace(entries=guessed), design, known["feats"], seed),
-            )
+            columns = replace(columns, feats=Inflector.fit(text, as_new, design, known["feats"], seed))
         if "xpos" in known:
             columns = replace(
                 columns,
@@ -103,9 +101,10 @@ class Columns:
         shortlists = self.lemma.shortlists(words) if self.lemma else {}
         feats = [GAP] * len(words)
         if self.evidence:
-            design = self.evidence.design(corpus)
+            text = _text(corpus, words, self.lemma, shortlists)
+            design = self.evidence.design(text)
             if self.feats:
-                feats = filled("feats", self.feats(_text(corpus, words, self.lemma, shortlists), design))
+                feats = filled("feats", self.feats(text, design))
             if self.xpos:
                 filled("xpos", self.xpos(corpus.tags, design, feats))
         if self.lemma:
@@ -123,7 +122,7 @@ class Columns:
             columns = replace(columns, lemma=Lemmatiser.restored(part(stored, "lemma"), columns.words))
         if "feats" in names or "xpos" in names:
             evidence = Evidence.restored(part(stored, "evidence"))
-            sizes = len(tagset), evidence.design(Corpus.of_words([])).width
+            sizes = len(tagset), evidence.design(Text.of(Corpus.of_words([]), [])).width
             feats = Inflector.restored(part(stored, "feats"), *sizes) if "feats" in names else None
             xpos = XposChooser.restored(part(stored, "xpos"), *sizes) if "xpos" in names else None
             columns = replace(columns, evidence=evidence, feats=feats, xpos=xpos)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from prgraph.morphology.letters import bare, common_start
 
 ANYWHERE = -1
+LONGEST_EDITED = 60
 _DEEPEST = 2
 
 
@@ -20,12 +21,6 @@ class Change(NamedTuple):
         place = word.find(self.removed, _DEEPEST + 1) if self.depth == ANYWHERE else self.depth
         end = place + len(self.removed)
         fits = place >= 0 and end < len(word) and word[place:end] == self.removed
-        return word[:place] + self.added + word[end:] if fits else None
-
-    def at_end(self, word: str) -> str | None:
-        end = len(word) - self.depth
-        place = end - len(self.removed)
-        fits = place > 0 and word[place:end] == self.removed
         return word[:place] + self.added + word[end:] if fits else None
 
 
@@ -42,11 +37,13 @@ class Edit(NamedTuple):
 def edit_between(word: str, lemma: str) -> Edit | None:
     """The shortest edit, or None if the two have too little in common.
 
-    >>> edit_between("bháid", "bád")[:2]
+    >>> edit_between("phobail", "pobal")[:2]
     (Change(depth=1, removed='h', added=''), Change(depth=1, removed='i', added=''))
     """
     if word.startswith(lemma):
         return Edit(end=Change(0, word[len(lemma) :]))
+    if max(len(word), len(lemma)) > LONGEST_EDITED:
+        return None
     found = []
     for i, j, size in {*_shared_runs(word, lemma), *_shared_runs(bare(word), bare(lemma))}:
         start, end = _change(word[:i], lemma[:j], 1), _change(word[i + size :], lemma[j + size :], -1)
@@ -75,7 +72,7 @@ def _change(old: str, new: str, step: int) -> Change:
 
 
 def _cost(change: Change) -> float:
-    return len(change.removed) + len(change.added) + 0.6 * (change.depth != 0)
+    return len(change.removed) + len(change.added) + 1.1 * (change.depth != 0)
 
 
 def accent_move(old: str, new: str) -> str:
@@ -92,9 +89,11 @@ def accent_move(old: str, new: str) -> str:
 
 def with_accent_moved(word: str, move: str, letters: Collection[str]) -> str:
     """Take the last accent off, and perhaps put it on the next letter that bears it in `letters`."""
+    if move not in ("lost", "earlier", "later"):
+        return word
     plain = bare(word)
     place = max((i for i, letter in enumerate(word) if letter != plain[i]), default=None)
-    if place is None or move not in ("lost", "earlier", "later"):
+    if place is None:
         return word
     mark, without = (
         unicodedata.normalize("NFD", word[place])[1:],

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -19,6 +19,7 @@ from prgraph.numeric.parallel import parallel_map
 
 _FOLDS = 5
 _ROUNDS = 2
+_SURE, _RAW_USES, _RAW_VISITS, _MOST_RAW = 0.75, 3, 0.3, 15_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Inflector:
         def held_out(sentences: np.ndarray) -> Agreement:
             _, votes, profiles = without(sentences)
             return Agreement(
-                ballot, as_new.select(sentences), votes[corpus.token_indices(sentences)], kin, profiles
+                bundles, as_new.select(sentences), votes[corpus.token_indices(sentences)], kin, profiles
             )
 
         folds = [labelled[fold::_FOLDS] for fold in range(min(_FOLDS, len(labelled)))]
@@ -70,13 +71,31 @@ class Inflector:
             for each in agreements:
                 each.revise(rounds[-1])
         weights, _, profiles = without(labelled[:0])
-        return cls(bundles, weights, kin, profiles, np.array(rounds))
+        return cls(bundles, weights, kin, profiles, np.array(rounds))._taught_by(text, design, gold, seed)
 
-    def __call__(self, text: Text, design: Design) -> list[str]:
-        agreement = Agreement(self.bundles.ballot, text, design.times(self.weights), self.kin, self.profiles)
+    def _taught_by(self, text: Text, design: Design, gold: np.ndarray, seed: int) -> Self:
+        """Let the features learn from the raw text's surest bundles too, a few for each word."""
+        best, beliefs = (agreement := self._agreed(text, design)).best, agreement.beliefs
+        is_sure = np.where(self.bundles.indicators[best], beliefs, 1).min(axis=1) > _SURE
+        uses = np.bincount(text.entry_of_token)[text.entry_of_token]
+        is_drawn = np.random.RandomState(seed).rand(len(uses)) * uses < _RAW_USES
+        raw = np.flatnonzero(is_sure & is_drawn & (gold < 0))[:_MOST_RAW]
+        if not len(raw):
+            return self
+        taught = np.append(np.flatnonzero(gold >= 0), raw)
+        tags, labels = text.corpus.tags[taught].astype(np.int64), np.where(gold < 0, best, gold)[taught]
+        visits = np.where(gold[taught] < 0, _RAW_VISITS, 1)
+        weights = voting.fit_features(self.bundles.ballot, tags, labels, design.rows(taught), seed, visits)
+        return replace(self, weights=(self.weights + weights) / 2)
+
+    def _agreed(self, text: Text, design: Design) -> Agreement:
+        agreement = Agreement(self.bundles, text, design.times(self.weights), self.kin, self.profiles)
         for weights in self.rounds:
             agreement.revise(weights)
-        return [self.bundles.candidates[best][1] for best in agreement.best.tolist()]
+        return agreement
+
+    def __call__(self, text: Text, design: Design) -> list[str]:
+        return [self.bundles.candidates[best][1] for best in self._agreed(text, design).best.tolist()]
 
     def stored(self) -> Stored:
         header = {"bundles": self.bundles.stored(), "entries": self.kin.entries}

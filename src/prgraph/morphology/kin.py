@@ -9,10 +9,9 @@ from scipy import sparse
 from prgraph.morphology.choice import description_matrix
 from prgraph.morphology.text import Entry, Text
 
-# Two entries are related if they agree in one of these. All but the first two leave out the word itself.
+# Two entries are related if they agree in one of these. All but the first leave out the word itself.
 _RELATIONS: tuple[Callable[[Entry], str], ...] = (
     lambda entry: f"{entry.tag} {entry.word}",
-    lambda entry: entry.word,
     lambda entry: f"{entry.tag} {entry.lemma}",
     lambda entry: f"{entry.tag} {entry.word[:5]}",
     lambda entry: f"{entry.tag} {entry.word[-4:]}",

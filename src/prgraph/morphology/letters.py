@@ -2,7 +2,12 @@
 
 import os
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
+
+_MOST_VOWELS = 30
 
 
 def lower(word: str) -> str:
@@ -26,3 +31,22 @@ def _base(letter: str) -> str:
 
 def common_start(first: str, second: str) -> int:
     return len(os.path.commonprefix([first, second]))
+
+
+def vowels_of(words: Iterable[str]) -> str:
+    """The bare letters that stand beside the others more than beside each other (Sukhotin 1962).
+
+    >>> vowels_of(["kitap", "kalem", "masa", "kedi", "lamba", "demet", "dilim"])
+    'aei'
+    """
+    pairs = Counter(pair for word in words for pair in pairwise(bare(word)) if pair[0] != pair[1])
+    pairs = Counter({(a, b): count for (a, b), count in pairs.items() if (a + b).isalpha()})
+    surplus: Counter[str] = Counter()
+    for pair, count in pairs.items():
+        surplus.update(dict.fromkeys(pair, count))
+    vowels: list[str] = []
+    while len(vowels) < _MOST_VOWELS and (surplus := +surplus):
+        del surplus[vowel := surplus.most_common(1)[0][0]]
+        vowels.append(vowel)
+        surplus.subtract({other: 2 * (pairs[vowel, other] + pairs[other, vowel]) for other in surplus})
+    return "".join(sorted(vowels))

@@ -13,6 +13,9 @@ from scipy import sparse
 
 from prgraph.numeric.compiling import inline, kernel
 
+_FEATURE_PASSES, _FEATURE_RATE, _FEATURE_DAMPING, _DROPOUT = 10, 0.43, 2.5, 0.3
+_LINK_PASSES, _LINK_RATE = 4, 0.04
+
 
 class Ballot(NamedTuple):
     """Tag t has candidates `bounds[t]` to `bounds[t + 1]`, and candidate c `parts[ends[c]:ends[c + 1]]`."""
@@ -105,7 +108,7 @@ def _descend_features(
     values: np.ndarray,
     order: np.ndarray,
     rates: np.ndarray,
-    kept: np.ndarray,
+    is_kept: np.ndarray,
     weights: np.ndarray,
     squares: np.ndarray,
 ) -> None:
@@ -113,39 +116,50 @@ def _descend_features(
     for step, token in enumerate(order):
         votes[:] = 0
         for entry in range(ends[token], ends[token + 1]):
-            if kept[entry]:
-                value, row = values[entry] * kept[entry], weights[columns[entry]]
+            if is_kept[entry]:
+                value, row = values[entry], weights[columns[entry]]
                 for i in range(len(votes)):
                     votes[i] += value * row[i]
         if _error(ballot, tags[token], gold[token], votes, shares, error):
             size = shares[gold[token]] ** 2
             for entry in range(ends[token], ends[token + 1]):
-                if kept[entry]:
-                    value, row = values[entry] * kept[entry], weights[columns[entry]]
+                if is_kept[entry]:
+                    value, row = values[entry], weights[columns[entry]]
                     squares[columns[entry]] += size * value**2
                     value *= np.float32(rates[step] / np.sqrt(squares[columns[entry]]))
                     for i in range(len(votes)):
                         row[i] -= value * error[i]
 
 
-RATE, EPOCHS, DROP, START = 0.3, 10, 0.3, 5.0
-
-
 def fit_features(
-    ballot: Ballot, tags: np.ndarray, gold: np.ndarray, features: sparse.csr_array, seed: int
+    ballot: Ballot,
+    tags: np.ndarray,
+    gold: np.ndarray,
+    features: sparse.csr_array,
+    seed: int,
+    visits: np.ndarray | None = None,
 ) -> np.ndarray:
-    """(features, parts) weights, by AdaGrad. Each visit hides some features, so that the rest learn."""
+    """(features, parts) weights, by AdaGrad. Each visit hides some features, so that the rest learn.
+
+    `visits` is the chance that each token is visited in each pass.
+    """
     random = np.random.RandomState(seed)
     weights = np.zeros((features.shape[1], len(ballot.kinds)), np.float32)
-    squares = np.full(len(weights), START, np.float32)
-    entries = features.indptr.astype(np.int64), features.indices.astype(np.int32), features.data
-    for rates in np.linspace(RATE, 0, EPOCHS * len(tags), endpoint=False).reshape(EPOCHS, len(tags)):
-        kept = (np.frombuffer(random.bytes(features.nnz), np.uint8) >= 256 * DROP) * np.float32(
-            1 / (1 - DROP)
-        )
+    squares = np.full(len(weights), _FEATURE_DAMPING, np.float32)
+    entries = features.indptr.astype(np.int64), features.indices.astype(np.int32, copy=False), features.data
+    passes = _passes(len(tags), _FEATURE_PASSES)
+    for left in range(passes, 0, -1):
         order = random.permutation(len(tags))
-        _descend_features(ballot, tags, gold, *entries, order, rates, kept, weights, squares)
-    return weights
+        order = order if visits is None else order[random.rand(len(order)) < visits[order]]
+        rates = np.linspace(left, left - 1, len(order)) * _FEATURE_RATE / passes
+        is_kept = np.frombuffer(random.bytes(features.nnz), np.uint8) >= 256 * _DROPOUT
+        _descend_features(ballot, tags, gold, *entries, order, rates, is_kept, weights, squares)
+    return weights * np.float32(1 - _DROPOUT)
+
+
+def _passes(tokens: int, usual: int) -> int:
+    """A few sentences need more passes to be learnt, and a whole treebank fewer."""
+    return round(usual * np.clip(500 / tokens, 1, 10) * np.clip(20_000 / tokens, 0.3, 1))
 
 
 @inline
@@ -179,13 +193,12 @@ def _descend_links(
     order: np.ndarray,
     rates: np.ndarray,
     weights: np.ndarray,
-    start: float,
 ) -> None:
     votes, error = np.empty_like(links.table[0]), np.empty_like(links.table[0])
     shares, tied, squares = (
         np.empty_like(ballot.prior),
         np.empty_like(weights[0]),
-        np.full_like(weights, start),
+        np.ones_like(weights),
     )
     for step, token in enumerate(order):
         votes[:] = 0
@@ -202,14 +215,11 @@ def _descend_links(
                         weights[row, kind] -= rates[step] * tied[kind] / np.sqrt(squares[row, kind])
 
 
-RATE2, EPOCHS2, START2 = 0.05, 4, 1.0
-
-
 def fit_links(
     ballot: Ballot, tags: np.ndarray, gold: np.ndarray, links: Links, start: np.ndarray, seed: int
 ) -> np.ndarray:
     """The weights have a column for each kind, and a last one that all kinds share."""
     random, weights = np.random.RandomState(seed), start.copy()
-    order = np.concatenate([random.permutation(np.flatnonzero(gold >= 0)) for _ in range(EPOCHS2)])
-    _descend_links(ballot, tags, gold, links, order, np.linspace(RATE2, 0, len(order)), weights, START2)
+    order = np.concatenate([random.permutation(np.flatnonzero(gold >= 0)) for _ in range(_LINK_PASSES)])
+    _descend_links(ballot, tags, gold, links, order, np.linspace(_LINK_RATE, 0, len(order)), weights)
     return weights

@@ -1,11 +1,11 @@
 """What the words of a text show about stems and endings, with no labels."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-from prgraph.morphology.letters import bare, lower
+from prgraph.morphology.letters import lower
 
 _LAST = chr(0x10FFFF)
 _SAMPLED = 500
@@ -29,14 +29,6 @@ class WordList:
 
     def lower(self, word: str) -> str:
         return lower(word.replace("I", "ı") if self._has_dotless_i else word)
-
-    @cached_property
-    def spellings(self) -> Mapping[str, list[str]]:
-        """The words that differ only in their accents."""
-        found = defaultdict(list)
-        for word in self._forwards:
-            found[bare(word)].append(word)
-        return dict(found)
 
     def _swaps(self, removed: str, added: str) -> tuple[int, int]:
         """Of the words with one ending, how many also occur with the other, and how many there are."""
