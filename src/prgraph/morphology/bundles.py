@@ -106,7 +106,7 @@ class Bundles:
         ]
 
     def surprises(self, tags: np.ndarray, beliefs: np.ndarray) -> np.ndarray:
-        """What tokens tell their neighbours: the values that they have, beyond what is usual for their tags."""
+        """What tokens tell their neighbours: their values, beyond what is usual for their tags."""
         return (beliefs - self._usual[tags]) * self._is_value
 
     def stored(self) -> list[tuple[int, str, int]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -16,32 +16,12 @@ from prgraph.morphology.letters import vowels_of
 from prgraph.morphology.storing import nested, part
 from prgraph.morphology.templates import templates
 from prgraph.morphology.text import Text
-from prgraph.numeric.linalg import SparseMatrix
+from prgraph.morphology.voting import Design
 from prgraph.settings import Settings
 
 _VECTOR_SIZE = 50
 # Beside the tagger's own scales: endings matter more here, and the stem less.
 _SCALES = {"ngrams": 0.5, "endings": 2.0, "beginnings": 2.0, "centre": 0.8}
-
-
-class Design(NamedTuple):
-    """Blocks of features side by side. Each has a few distinct rows, and the row of each token."""
-
-    blocks: list[tuple[sparse.csr_array, np.ndarray]]
-
-    @property
-    def width(self) -> int:
-        return sum(matrix.shape[1] for matrix, _ in self.blocks)
-
-    def rows(self, tokens: np.ndarray) -> sparse.csr_array:
-        return sparse.hstack([matrix[rows[tokens]] for matrix, rows in self.blocks], format="csr")
-
-    def times(self, weights: np.ndarray) -> np.ndarray:
-        votes, start = np.zeros((len(self.blocks[0][1]), weights.shape[1]), np.float32), 0
-        for matrix, rows in self.blocks:
-            votes += SparseMatrix(matrix).times(weights[start : start + matrix.shape[1]])[rows]
-            start += matrix.shape[1]
-        return votes
 
 
 @dataclass(frozen=True, eq=False)

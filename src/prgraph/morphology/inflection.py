@@ -11,10 +11,10 @@ from prgraph.features.group import Stored
 from prgraph.morphology import voting
 from prgraph.morphology.agreement import Agreement, link_weights
 from prgraph.morphology.bundles import Bundles
-from prgraph.morphology.evidence import Design
 from prgraph.morphology.kin import Kin, Profiles
 from prgraph.morphology.storing import records
 from prgraph.morphology.text import Entry, Text
+from prgraph.morphology.voting import Design
 from prgraph.numeric.parallel import parallel_map
 
 _FOLDS = 5
@@ -47,11 +47,10 @@ class Inflector:
 
         def without(sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray, Profiles]:
             is_taught = (gold >= 0) & ~np.isin(corpus.sentence_of_token, sentences)
-            taught = np.flatnonzero(is_taught)
-            weights = voting.fit_features(ballot, tags[taught], gold[taught], design.rows(taught), seed)
+            weights = voting.fit_features(ballot, tags, gold, design, is_taught, seed)
             votes = design.times(weights)
             beliefs = voting.beliefs(ballot, tags, votes)[0]
-            beliefs[taught] = bundles.indicators[gold[taught]]
+            beliefs[is_taught] = bundles.indicators[gold[is_taught]]
             return weights, votes, Profiles.of(text, beliefs, gold < 0, is_taught)
 
         def held_out(sentences: np.ndarray) -> Agreement:
@@ -82,10 +81,10 @@ class Inflector:
         raw = np.flatnonzero(is_sure & is_drawn & (gold < 0))[:_MOST_RAW]
         if not len(raw):
             return self
-        taught = np.append(np.flatnonzero(gold >= 0), raw)
-        tags, labels = text.corpus.tags[taught].astype(np.int64), np.where(gold < 0, best, gold)[taught]
-        visits = np.where(gold[taught] < 0, _RAW_VISITS, 1)
-        weights = voting.fit_features(self.bundles.ballot, tags, labels, design.rows(taught), seed, visits)
+        visits = (gold >= 0).astype(float)
+        visits[raw] = _RAW_VISITS
+        tags, labels = text.corpus.tags.astype(np.int64), np.where(gold < 0, best, gold)
+        weights = voting.fit_features(self.bundles.ballot, tags, labels, design, visits, seed)
         return replace(self, weights=(self.weights + weights) / 2)
 
     def _agreed(self, text: Text, design: Design) -> Agreement:

@@ -6,14 +6,17 @@ one case teaches agreement in all.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from prgraph.numeric.compiling import inline, kernel
+from prgraph.numeric.linalg import SparseMatrix
 
 _FEATURE_PASSES, _FEATURE_RATE, _FEATURE_DAMPING, _DROPOUT = 10, 0.43, 2.5, 0.3
+_DROPOUT_DRAWS = 1 << 16
 _LINK_PASSES, _LINK_RATE = 4, 0.04
 
 
@@ -29,6 +32,32 @@ class Ballot(NamedTuple):
     """Each candidate's score before any vote."""
     own_prior: np.ndarray
     """The same for a labelled token of that candidate, which must not count itself."""
+
+
+class Design:
+    """Blocks of features side by side. Each has its distinct rows, and the row of each token."""
+
+    def __init__(self, blocks: Sequence[tuple[sparse.csr_array, np.ndarray]]) -> None:
+        self.blocks = blocks
+        self._starts = np.cumsum([(0, 0), *(matrix.shape for matrix, _ in blocks)], axis=0).tolist()
+        self.width = self._starts[-1][1]
+
+    def times(self, weights: np.ndarray) -> np.ndarray:
+        votes = np.zeros((len(self.blocks[0][1]), weights.shape[1]), np.float32)
+        for (matrix, rows), (_, column) in zip(self.blocks, self._starts, strict=False):
+            votes += SparseMatrix(matrix).times(weights[column : column + matrix.shape[1]])[rows]
+        return votes
+
+    @cached_property
+    def stacked(self) -> tuple[np.ndarray, ...]:
+        """Each token's rows in one matrix of all the blocks, then that matrix's ends, columns and values."""
+        placed = list(zip(self.blocks, self._starts, strict=False))
+        return (
+            np.stack([rows + row for (_, rows), (row, _) in placed], axis=1).astype(np.int32),
+            np.cumsum(np.concatenate([[0], *(np.diff(matrix.indptr) for matrix, _ in self.blocks)])),
+            np.concatenate([matrix.indices.astype(np.int32) + column for (matrix, _), (_, column) in placed]),
+            np.concatenate([matrix.data for matrix, _ in self.blocks]),
+        )
 
 
 class Links(NamedTuple):
@@ -103,63 +132,56 @@ def _descend_features(
     ballot: Ballot,
     tags: np.ndarray,
     gold: np.ndarray,
-    ends: np.ndarray,
-    columns: np.ndarray,
-    values: np.ndarray,
+    design: tuple[np.ndarray, ...],
     order: np.ndarray,
-    rates: np.ndarray,
     is_kept: np.ndarray,
+    places: np.ndarray,
     weights: np.ndarray,
-    squares: np.ndarray,
 ) -> None:
+    rows, ends, columns, values = design
     votes, error, shares = np.empty_like(weights[0]), np.empty_like(weights[0]), np.empty_like(ballot.prior)
+    squares, kept = np.full(len(weights), _FEATURE_DAMPING), np.empty(len(weights), np.int64)
     for step, token in enumerate(order):
+        size, place = 0, places[step]
+        for row in rows[token]:
+            for entry in range(ends[row], ends[row + 1]):
+                place = (place + 1) % _DROPOUT_DRAWS
+                kept[size] = entry
+                size += is_kept[place]
         votes[:] = 0
-        for entry in range(ends[token], ends[token + 1]):
-            if is_kept[entry]:
-                value, row = values[entry], weights[columns[entry]]
-                for i in range(len(votes)):
-                    votes[i] += value * row[i]
+        for entry in kept[:size]:
+            value, own = values[entry], weights[columns[entry]]
+            for i in range(len(votes)):
+                votes[i] += value * own[i]
         if _error(ballot, tags[token], gold[token], votes, shares, error):
-            size = shares[gold[token]] ** 2
-            for entry in range(ends[token], ends[token + 1]):
-                if is_kept[entry]:
-                    value, row = values[entry], weights[columns[entry]]
-                    squares[columns[entry]] += size * value**2
-                    value *= np.float32(rates[step] / np.sqrt(squares[columns[entry]]))
-                    for i in range(len(votes)):
-                        row[i] -= value * error[i]
+            rate = _FEATURE_RATE * (1 - step / len(order))
+            for entry in kept[:size]:
+                value, own = values[entry], weights[columns[entry]]
+                squares[columns[entry]] += (shares[gold[token]] * value) ** 2
+                value *= np.float32(rate / np.sqrt(squares[columns[entry]]))
+                for i in range(len(votes)):
+                    own[i] -= value * error[i]
 
 
 def fit_features(
-    ballot: Ballot,
-    tags: np.ndarray,
-    gold: np.ndarray,
-    features: sparse.csr_array,
-    seed: int,
-    visits: np.ndarray | None = None,
+    ballot: Ballot, tags: np.ndarray, gold: np.ndarray, design: Design, visits: np.ndarray, seed: int
 ) -> np.ndarray:
     """(features, parts) weights, by AdaGrad. Each visit hides some features, so that the rest learn.
 
     `visits` is the chance that each token is visited in each pass.
     """
-    random = np.random.RandomState(seed)
-    weights = np.zeros((features.shape[1], len(ballot.kinds)), np.float32)
-    squares = np.full(len(weights), _FEATURE_DAMPING, np.float32)
-    entries = features.indptr.astype(np.int64), features.indices.astype(np.int32, copy=False), features.data
-    passes = _passes(len(tags), _FEATURE_PASSES)
-    for left in range(passes, 0, -1):
-        order = random.permutation(len(tags))
-        order = order if visits is None else order[random.rand(len(order)) < visits[order]]
-        rates = np.linspace(left, left - 1, len(order)) * _FEATURE_RATE / passes
-        is_kept = np.frombuffer(random.bytes(features.nnz), np.uint8) >= 256 * _DROPOUT
-        _descend_features(ballot, tags, gold, *entries, order, rates, is_kept, weights, squares)
+    random, tokens = np.random.RandomState(seed), np.flatnonzero(visits)
+    order = np.concatenate([random.permutation(tokens) for _ in range(_passes(len(tokens), _FEATURE_PASSES))])
+    order = order[random.rand(len(order)) < visits[order]]
+    dropout = random.rand(_DROPOUT_DRAWS) >= _DROPOUT, random.randint(_DROPOUT_DRAWS, size=len(order))
+    weights = np.zeros((design.width, len(ballot.kinds)), np.float32)
+    _descend_features(ballot, tags, gold, design.stacked, order, *dropout, weights)
     return weights * np.float32(1 - _DROPOUT)
 
 
 def _passes(tokens: int, usual: int) -> int:
     """A few sentences need more passes to be learnt, and a whole treebank fewer."""
-    return round(usual * np.clip(500 / tokens, 1, 10) * np.clip(20_000 / tokens, 0.3, 1))
+    return round(usual * np.clip(500 / max(tokens, 1), 1, 10) * np.clip(20_000 / max(tokens, 1), 0.3, 1))
 
 
 @inline

@@ -12,7 +12,7 @@ from prgraph.formats.sentence import GAP
 from prgraph.morphology import voting
 from prgraph.morphology.bundles import Bundles, parts
 from prgraph.morphology.choice import description_matrix
-from prgraph.morphology.evidence import Design
+from prgraph.morphology.voting import Design
 
 
 def _extended(
@@ -47,10 +47,9 @@ class XposChooser:
         names = numbered(sorted(set(filter(None, known))))
         pairs = [(tags.item(token), f"Xpos={names[str(known[token])]}") for token in taught.tolist()]
         bundles, (design, index) = Bundles(Counter(pairs), tagset), _extended(design, tags, feats)
-        gold = np.array([bundles.number[pair] for pair in pairs])
-        weights = voting.fit_features(
-            bundles.ballot, tags[taught].astype(np.int64), gold, design.rows(taught), seed
-        )
+        gold = np.full(len(tags), -1)
+        gold[taught] = [bundles.number[pair] for pair in pairs]
+        weights = voting.fit_features(bundles.ballot, tags.astype(np.int64), gold, design, gold >= 0, seed)
         return cls(list(names), bundles, index, weights)
 
     def __call__(self, tags: np.ndarray, design: Design, feats: Sequence[str]) -> list[str]:
