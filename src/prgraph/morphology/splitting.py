@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 from prgraph.characters import normalise
@@ -172,8 +172,8 @@ class Splitter:
         spaces = sentence.space_after or [True] * len(sentence.tokens)
         for token, space in zip(sentence.tokens, spaces, strict=True):
             split = self._split(lower(normalise(token)))
-            words = _cased(split.words, normalise(token)) if split.words[1:] else [token]
-            if split.is_multiword:
+            words = _cased(split.words, token) if split.words[1:] else [token]
+            if split.is_multiword and words[1:]:
                 start = len(result.tokens)
                 result.multiwords.append(WrittenToken(start, start + len(words), token))
             for word in words[:-1]:
@@ -203,9 +203,12 @@ def _cased(words: Sequence[str], token: str) -> list[str]:
     >>> _cased(["de", "el"], "Del"), _cased(["de", "el"], "DEL"), _cased(["l'", "eau"], "l'Eau")
     (['De', 'el'], ['DE', 'EL'], ["l'", 'Eau'])
     """
-    if "".join(words) == lower(token):
-        ends = list(accumulate(map(len, words)))
-        return [token[end - len(word) : end] for word, end in zip(words, ends, strict=True)]
+    if "".join(words) == lower(normalise(token)):
+        # The token's own letters, whose accents may be characters of their own.
+        places = {len(normalise(token[:end])): end for end in range(len(token) + 1)}
+        cuts = [places.get(size) for size in accumulate(map(len, words), initial=0)]
+        return [token] if None in cuts else [token[start:stop] for start, stop in pairwise(cuts)]
+    token = normalise(token)
     if token.isupper() and len(token) > 1:
         return [word.upper() for word in words]
     shared = common_start(words[0], lower(token))

@@ -249,6 +249,30 @@ DATASETS: dict[str, Dataset] = {
         universal=False,
         sha256="8ec24f1d98ab1d54205839b22e3268dc0a13194912bdab87f6bf7203ced28b15",
     ),
+    "ga": _universal_dependencies(
+        "ga",
+        "Irish",
+        "IDT",
+        905,
+        20_109,
+        licence="CC BY-SA 3.0",
+        credit="Irish Dependency Treebank; Lynn, Foster and others",
+        splits=("dev", "test"),
+        universal=False,
+        sha256="c2cd5b7a7baa2bd0909e0cc9c177a8730df25a196251c62b59e4c95033e0b743",
+    ),
+    "tr": _universal_dependencies(
+        "tr",
+        "Turkish",
+        "IMST",
+        2_200,
+        20_574,
+        licence="CC BY-NC-SA 4.0",
+        credit="IMST Treebank; Türk, Özateş, Sulubacak and others",
+        splits=("dev", "test"),
+        universal=False,
+        sha256="e5a4b505ecfbeae1c82b31ec14c4b66f39e6905917abf189215c5898b37020c7",
+    ),
     "swa": _masakhapos(
         "swa",
         "Swahili",
@@ -290,6 +314,7 @@ DATASETS: dict[str, Dataset] = {
 }
 
 TUNING_LANGUAGES = ("en", "de", "sv", "sl", "af", "swa", "yor", "xho")
+MORPHOLOGY_TUNING_LANGUAGES = ("af", "el", "ga", "tr")
 
 CHECKSUMS = {code: entry.sha256 for code, entry in DATASETS.items() if entry.sha256}
 

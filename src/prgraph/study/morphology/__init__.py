@@ -1,0 +1,1 @@
+"""The comparison with UDPipe 1 on a treebank's other columns."""

@@ -1,0 +1,42 @@
+"""UDPipe 1 (Straka and Straková 2017), trained on the labelled sentences. It has no use for raw text."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from prgraph.errors import InputError
+from prgraph.storage import StrPath
+
+
+def run_udpipe(
+    labelled: StrPath, held_out: StrPath, settings: Mapping[str, Mapping[str, Any]], folder: StrPath
+) -> None:
+    """Write the held-out words with their columns, once for each named set of the tagger's options."""
+    try:
+        from ufal import udpipe
+    except ImportError as error:
+        raise InputError("the comparison needs UDPipe; install ufal.udpipe") from error
+
+    reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
+    reader.setText(Path(labelled).read_text("utf-8"))
+    while reader.nextSentence(sentence := udpipe.Sentence()):
+        sentences.push_back(sentence)
+    Path(folder).mkdir(exist_ok=True)
+    for name, options in settings.items():
+        spelt, failure = (
+            ";".join(f"{key}={value}" for key, value in options.items()),
+            udpipe.ProcessingError(),
+        )
+        trained = udpipe.Trainer.train(
+            "morphodita_parsito", sentences, udpipe.Sentences(), "none", spelt, "none", failure
+        )
+        if failure.occurred():
+            raise InputError(f"morphology.udpipe.{name}: {failure.message}")
+        with tempfile.TemporaryDirectory() as scratch:
+            Path(scratch, "model").write_bytes(trained)
+            model = udpipe.Model.load(str(Path(scratch, "model")))
+        pipeline = udpipe.Pipeline(model, "conllu", udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE, "conllu")
+        Path(folder, f"{name}.columns.conllu").write_text(
+            pipeline.process(Path(held_out).read_text("utf-8")), "utf-8"
+        )

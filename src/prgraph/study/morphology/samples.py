@@ -1,0 +1,69 @@
+"""A treebank as the files that a user would have. Sentences are chosen as in the inductive setting."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from prgraph.corpus import Corpus
+from prgraph.errors import InputError
+from prgraph.formats import Sentence, read_sentences, write_sentences
+from prgraph.storage import StrPath, atomic_path
+from prgraph.study.datasets.catalogue import dataset
+from prgraph.study.samples import Split
+
+
+def read_treebank(
+    language: str, folder: StrPath, own: Mapping[str, Any], max_sentences: int | None
+) -> list[Sentence]:
+    """`own` is the config's entry for a user's corpus; otherwise the files are in `folder`."""
+
+    def read(paths: Iterable[StrPath]) -> list[Sentence]:
+        return [
+            each for path in paths for each in read_sentences(path, "conllu", own.get("encoding", "utf-8"))
+        ]
+
+    if own:
+        return read(own["files"])[:max_sentences] + read(own.get("test", ()))
+    if dataset(language).format != "conllu":
+        raise InputError(f"{language} is not a CoNLL-U treebank, which `morphology` needs")
+    return read(Path(folder, name) for name in dataset(language).files)[:max_sentences]
+
+
+def save_conllu(sentences: Iterable[Sentence], path: StrPath) -> None:
+    with atomic_path(path) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as stream:
+        write_sentences(sentences, stream, "conllu")
+
+
+def write_samples(
+    treebank: Sequence[Sentence],
+    splitting: Mapping[str, Any],
+    labelled: int,
+    samples: Iterable[tuple[StrPath, StrPath]],
+    gold: StrPath,
+    held_out: StrPath,
+) -> None:
+    """Each sample has a file of labelled sentences, and the other training sentences as running text."""
+    split = Split(Corpus.from_sentences([sentence.tokens for sentence in treebank]), **splitting)
+    training, test = split.training("inductive"), [treebank[number] for number in split.held_out()]
+    for number, (labelled_path, raw_path) in enumerate(samples):
+        if labelled * (number + 1) > len(training):
+            raise InputError(
+                f"{number + 1} samples of {labelled} do not fit in {len(training)} training sentences; "
+"lower `labelled` or `samples`"
+            )
+        sample = split.sample(labelled, number)
+        save_conllu((treebank[each] for each in sample), labelled_path)
+        with atomic_path(raw_path) as temporary:
+            temporary.write_bytes(
+                "".join(f"{treebank[each].text}\n\n" for each in np.setdiff1d(training, sample)).encode()
+            )
+    save_conllu(test, gold)
+    blank = (
+        Sentence(
+            each.tokens, [None] * len(each.tags), space_after=each.space_after, multiwords=each.multiwords
+        )
+        for each in test
+    )
+    save_conllu(blank, held_out)

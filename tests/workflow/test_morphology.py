@@ -1,0 +1,35 @@
+import pandas as pd
+import treebank
+import yaml
+from workflow_runner import ROOT, Workdir, copy_project
+
+
+def test_the_comparison_runs_on_a_treebank_of_ones_own_and_hides_the_held_out_columns(tmp_path):
+    workdir = Workdir(copy_project(tmp_path / "project"), tmp_path)
+    (tmp_path / "own.conllu").write_text(treebank.conllu(150, 0))
+    own = {"languages": ["own"], "corpora": {"own": {"files": ["own.conllu"]}}, "labelled": 30, "samples": 1}
+    workdir.run("all", "publish", config="morphology", **own)
+
+    tables = tmp_path / "results/published/morphology/tables"
+    errors = pd.read_csv(tables / "morphology.csv").set_index(["system", "measure"])["error"]
+    peers = yaml.safe_load((ROOT / "config/morphology.yaml").read_text())["morphology"]["udpipe"]
+    for peer in peers:
+        assert errors["prgraph", "feats"] < errors[peer, "feats"] < 50
+        assert errors["prgraph", "lemma"] < errors[peer, "lemma"] < 50
+    assert errors["prgraph", "words"] < 1 < errors["tokenizer", "words"]
+    best = min(errors[peer, "feats"] for peer in peers)
+    assert f"{100 - 100 * errors['prgraph', 'feats'] / best:.1f}% |" in (tables / "columns.md").read_text()
+
+    folder = tmp_path / "results/morphology/morphology/own"
+    rows = [
+        line.split("\t") for line in (folder / "held_out.conllu").read_text().splitlines() if "\t" in line
+    ]
+    assert {cell for row in rows for cell in row[2:9]} == {"_"}
+    held_out, labelled = (
+        treebank.running_text((folder / name).read_text()) for name in ("gold.conllu", "0/labelled.conllu")
+    )
+    parts = [
+        set(filter(None, text.splitlines()))
+        for text in (held_out, labelled, (folder / "0/raw.txt").read_text())
+    ]
+    assert [*map(len, parts), len(set().union(*parts))] == [30, 30, 90, 150]
