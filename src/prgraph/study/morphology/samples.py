@@ -51,7 +51,7 @@ def write_samples(
         if labelled * (number + 1) > len(training):
             raise InputError(
                 f"{number + 1} samples of {labelled} do not fit in {len(training)} training sentences; "
-"lower `labelled` or `samples`"
+                "lower `labelled` or `samples`"
             )
         sample = split.sample(labelled, number)
         save_conllu((treebank[each] for each in sample), labelled_path)
