@@ -16,10 +16,10 @@ NOUNS = {stem + "n": gender for stem, gender in zip(stems(1, 120), ["Masc", "Fem
 VERBS = [stem + "r" for stem in stems(2, 60)]
 
 
-def _phrase(chance, case, banned):
+def _phrase(chance, case):
     """Only the article shows the gender, and only the noun the number. A dative noun changes its start."""
     lemma = chance.choice(list(NOUNS))
-    number = chance.choice([each for each in _NUMBERS if (case, each) != banned])
+    number = chance.choice(list(_NUMBERS))
     form = (lemma[0] + "h" + lemma[1:] if case == "Dat" else lemma) + "i" + _NUMBERS[number] + _CASES[case]
     shared = f"Gender={NOUNS[lemma]}|Number={number}"
     article = _ARTICLES[NOUNS[lemma]]
@@ -29,26 +29,25 @@ def _phrase(chance, case, banned):
     ]
 
 
-def _tokens(chance, banned):
+def _tokens(chance):
     """Each written token, with its words."""
     lemma, (ending, tense) = chance.choice(VERBS), chance.choice([("a", "Pres"), ("uv", "Past")])
     verb = (lemma + ending, lemma, "VERB", "V", f"Tense={tense}")
-    tokens = [(word[0], [word]) for word in _phrase(chance, "Nom", banned)]
+    tokens = [(word[0], [word]) for word in _phrase(chance, "Nom")]
     if chance.random() < 0.4:
         tokens.append((verb[0] + "lo", [verb, ("lo", "lo", "PRON", "P", "Person=3")]))
     else:
         tokens.append((verb[0], [verb]))
-        tokens += [(word[0], [word]) for word in _phrase(chance, "Acc", banned)]
-    of, (article, noun) = ("de", "de", "ADP", "Prep", "_"), _phrase(chance, "Dat", banned)
+        tokens += [(word[0], [word]) for word in _phrase(chance, "Acc")]
+    of, (article, noun) = ("de", "de", "ADP", "Prep", "_"), _phrase(chance, "Dat")
     tokens += [("del", [of, article])] if article[0] == "el" else [("de", [of]), ("la", [article])]
     return [*tokens, (noun[0], [noun]), (".", [(".", ".", "PUNCT", "Stop", "_")])]
 
 
-def conllu(sentences, seed, banned=None):
-    """`banned` is a case and a number that never come together."""
+def conllu(sentences, seed):
     chance, lines = random.Random(seed), []
     for number in range(sentences):
-        (first, (word,)), *rest = _tokens(chance, banned)
+        (first, (word,)), *rest = _tokens(chance)
         tokens = [(first.title(), [(first.title(), *word[1:])]), *rest]
         lines += [f"# sent_id = {seed}-{number}", f"# text = {' '.join(form for form, _ in tokens[:-1])}."]
         count = 0

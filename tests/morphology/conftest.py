@@ -7,10 +7,9 @@ from prgraph.morphology.annotator import Annotator
 
 @pytest.fixture(scope="session")
 def files(tmp_path_factory):
-    """No labelled noun is both dative and plural."""
     folder = tmp_path_factory.mktemp("treebank")
     gold = treebank.conllu(100, 3)
-    (folder / "labelled.conllu").write_text(treebank.conllu(60, 1, banned=("Dat", "Plur")))
+    (folder / "labelled.conllu").write_text(treebank.conllu(60, 1))
     (folder / "raw.txt").write_text(treebank.running_text(treebank.conllu(400, 2)))
     (folder / "gold.conllu").write_text(gold)
     (folder / "new.txt").write_text(treebank.running_text(gold))

@@ -17,7 +17,9 @@ def annotation(text, chance):
     while text:
         size = chance.randint(1, 3)
         form, text = text[:size], text[size:]
-        words = chance.choices(["a", "B", "b", "ab"], k=chance.randint(2, 3)) if chance.random() < 0.3 else [form]
+        words = (
+            chance.choices(["a", "B", "b", "ab"], k=chance.randint(2, 3)) if chance.random() < 0.3 else [form]
+        )
         if words[1:]:
             lines.append("\t".join([f"{count + 1}-{count + len(words)}", form, *"_" * 8]))
         for word in words:

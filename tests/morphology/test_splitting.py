@@ -47,14 +47,35 @@ SPLITTER = Splitter.fit(list(map(sentence, LABELLED)), [sentence(RAW)], TOKENIZE
 def test_tokens_are_split_as_the_labelled_sentences_do(line):
     expected = sentence(line)
     (found,) = map(SPLITTER, TOKENIZER.sentences(expected.text))
-    assert (found.tokens, found.multiwords, found.text) == (expected.tokens, expected.multiwords, expected.text)
+    assert (found.tokens, found.multiwords, found.text) == (
+        expected.tokens,
+        expected.multiwords,
+        expected.text,
+    )
 
 
 def test_words_that_the_user_has_split_stay():
     assert SPLITTER(Sentence(["del"], [None], format="text")).tokens == ["del"]
 
 
-PIECES = ["del", "Del", "al", "cantar", "lo", "LO", "da\u0301ndo", "le", "l'", "e\u0301", "İ", "-", " ", " ", ". ", "«"]
+PIECES = [
+    "del",
+    "Del",
+    "al",
+    "cantar",
+    "lo",
+    "LO",
+    "da\u0301ndo",
+    "le",
+    "l'",
+    "e\u0301",
+    "İ",
+    "-",
+    " ",
+    " ",
+    ". ",
+    "«",
+]
 
 
 @settings(max_examples=200, deadline=None, derandomize=True)

@@ -107,8 +107,8 @@ class Candidates:
 
     def _promise(self, word: str, tag: int, lemma: str, edit: Edit) -> float:
         start, end, accent = edit
-        examples = self._examples(word, tag, end)
-        examples = examples and self._examples(word, tag, end, tag) + 0.3 * examples
+        in_any_tag = self._examples(word, tag, end)
+        examples = in_any_tag and self._examples(word, tag, end, tag) + 0.3 * in_any_tag
         promise = math.log(min(examples, 20) + 0.1) + 0.5 * min(len(end.removed), 3) * (examples > 0)
         promise += 2.5 * self._is_attested(lemma, word) + 2 * (len(lemma) > 1 and self._is_given(lemma, word))
         if start != UNCHANGED:

@@ -1,7 +1,10 @@
 """UDPipe 1 (Straka and Straková 2017), trained on the labelled sentences. It has no use for raw text."""
 
+import os
+import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +12,19 @@ from prgraph.errors import InputError
 from prgraph.storage import StrPath
 
 
+@contextmanager
+def _logged() -> Iterator[None]:
+    """UDPipe reports its progress past Python, straight to the terminal."""
+    terminal = os.dup(2)
+    try:
+        os.dup2(sys.stderr.fileno(), 2)
+        yield
+    finally:
+        os.dup2(terminal, 2)
+        os.close(terminal)
+
+
+@_logged()
 def run_udpipe(
     labelled: StrPath, held_out: StrPath, settings: Mapping[str, Mapping[str, Any]], folder: StrPath
 ) -> None:

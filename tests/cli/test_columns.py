@@ -1,0 +1,114 @@
+import io
+import json
+from pathlib import Path
+
+import pytest
+import treebank
+from command_runner import assert_refused, write
+from udtools import udeval
+from udtools.validator import Validator
+
+from prgraph.cli import main
+
+LABELLED, GOLD = treebank.conllu(12, 1), treebank.conllu(60, 3)
+QUICK = ["--method", "crf", "--predict", "upos,feats,lemma,xpos"]
+
+
+@pytest.fixture(scope="module")
+def columns(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("columns")
+    labelled, raw = write(folder / "a.conllu", LABELLED), treebank.running_text(treebank.conllu(50, 2))
+    arguments = [
+        labelled,
+        "--unlabelled",
+        write(folder / "raw.txt", raw),
+        "--tokenize",
+        "-o",
+        folder / "model",
+    ]
+    main(["train", *map(str, arguments), *QUICK])
+    return folder / "model"
+
+
+def with_a_tree(conllu):
+    rows = [line.split("\t") for line in conllu.split("\n")]
+    for row in rows:
+        if row[0].isdigit():
+            row[6:8] = ["0", "root"] if row[0] == "1" else ["1", "dep"]
+    return "\n".join(map("\t".join, rows))
+
+
+def test_running_text_becomes_a_valid_treebank_with_the_same_text(run, columns):
+    text = treebank.running_text(GOLD) + "Del, del.\n"
+    result = run("tag", columns, write("new.txt", text), "--tokenize")
+    assert result.err == "" and treebank.running_text(result.out) == text
+    assert "1-2\tDel\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n1\tDe\tde\t" in result.out
+    report = io.StringIO()
+    Validator(lang="ud", level=2, output=report).validate_file_handle(io.StringIO(with_a_tree(result.out)))
+    assert report.getvalue() == ""
+
+
+@pytest.mark.parametrize("flags", [[], ["--tokenize"]])
+def test_eval_agrees_with_the_official_scorer(run, columns, flags):
+    odd = GOLD.replace("Tense=Past", "Tense=Fut").replace("\tlo\tPRON\tP", "\tla\tDET\tQ")
+    gold = write("gold.conllu", odd)
+    tagged = run("tag", columns, write("new.txt", treebank.running_text(GOLD)) if flags else gold, *flags).out
+    official = udeval.evaluate(
+        *(udeval.load_conllu(io.StringIO(each), "", {}) for each in (odd, with_a_tree(tagged)))
+    )
+    ours = json.loads(run("eval", columns, gold, "--json", *flags).out)["columns"]
+    for name, theirs in {
+        "words": "Words",
+        "upos": "UPOS",
+        "xpos": "XPOS",
+        "ufeats": "UFeats",
+        "lemma": "Lemmas",
+    }.items():
+        assert ours[name] == pytest.approx(official[theirs].f1)
+    assert 0.5 < ours["feats"] < 1 and f"{ours['feats']:.2%}" in run("eval", columns, gold, *flags).out
+
+
+def test_raw_text_is_split_before_training(run):
+    raw = write("raw.txt", "del del del.\n")
+    result = run("train", write("a.conllu", LABELLED), "--unlabelled", raw, "--tokenize", "-o", "m", *QUICK)
+    assert "1 sentence, 7 tokens" in result.out
+
+
+def test_keep_tags_keeps_every_column_and_fills_a_blank_one(run, columns):
+    assert run("tag", columns, write("gold.conllu", GOLD), "--keep-tags").out == GOLD
+    rows = [line.split("\t") for line in LABELLED.split("\n")]
+    blank = "\n".join("\t".join([*row[:5], "_", *row[6:]] if row[1:] else row) for row in rows)
+    assert run("tag", columns, write("blank.conllu", blank), "--keep-tags").out.count(
+        "Case="
+    ) == LABELLED.count("Case=")
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.jsonl"])
+def test_other_formats_carry_the_columns_there_and_back(run, columns, name):
+    gold = write("a.conllu", LABELLED)
+    assert "multiword ranges" in run("tag", columns, gold, "--keep-tags", "-o", name).err
+    from_copy, from_gold = (json.loads(run("eval", columns, each, "--json").out) for each in (name, gold))
+    assert from_copy["columns"] == from_gold["columns"]
+    assert run("train", name, "-o", "m", *QUICK).status == 0
+
+
+def test_a_file_as_windows_saves_it_with_unsorted_features_gives_the_same_model(run):
+    untidy = LABELLED.replace("Gender=Fem|Number=Sing", "Number=Sing|Gender=Fem").replace("\n", "\r\n")
+    for name, text in {"clean": LABELLED, "untidy": "\ufeff" + untidy}.items():
+        run("train", write(f"{name}.conllu", text), "-o", name, *QUICK)
+    assert Path("clean").read_bytes() == Path("untidy").read_bytes()
+
+
+def test_what_cannot_work_is_refused(run, columns, model):
+    good, bad = write("a.conllu", LABELLED), write("b.conllu", LABELLED.replace("Case=Nom", "nominative", 1))
+    lemmas = write("c.conllu", "1\tel\tmine" + "\t_" * 7 + "\n")
+    for arguments, message in [
+        (["train", good, "-o", "m", "--predict", "upos,head"], "'head' is not a column"),
+        (["train", good, "-o", "m", "--column", "xpos", *QUICK], "leave out --column"),
+        (["train", bad, "-o", "m", *QUICK], "b.conllu, line 4: 'nominative' is not a feature"),
+        (["train", write("d.tsv", "a\tDET\ncat\tNOUN\n"), "-o", "m", *QUICK], "d.tsv: no tagged word has"),
+        (["tag", columns, good, "--column", "xpos"], "leave out --column"),
+        (["tag", columns, lemmas, "-o", lemmas], "add --keep-tags"),
+        (["eval", model, good, "--tokenize"], "trained with --predict"),
+    ]:
+        assert_refused(run(*arguments), message)
