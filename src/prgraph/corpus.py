@@ -1,10 +1,10 @@
 """Sentences as flat arrays, with any of their tags missing."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ Sentences = Sequence[Sequence[str]]
 Sequences = Sequence[Sequence[str] | np.ndarray | tuple[Sequence[str], np.ndarray]] | np.ndarray
 """Each sentence is its words, an array of (tokens, features), or a pair of the two."""
 Tags = Sequence[Sequence[str | None] | None]
+Sentence = TypeVar("Sentence")
 is_punctuation = re.compile(r"[.,!?:;]+").fullmatch
 
 
@@ -56,11 +57,14 @@ class Corpus:
             )
         offsets = np.concatenate([[0], np.cumsum(lengths)])
         flat = list(chain.from_iterable(sentences))
-        for kind in set(map(type, flat)):
-            if not issubclass(kind, str):
-                raise InputError(f"a word must be a string, not {kind.__name__}")
+        try:
+            forms: Iterable[str] = dict.fromkeys(flat)
+        except TypeError:
+            forms = flat  # One is no string, and is refused below.
         words: dict[str, int] = {}
-        ids = {form: words.setdefault(_checked(form), len(words)) for form in dict.fromkeys(flat)}
+        ids = {}
+        for form in forms:
+            ids[form] = words.setdefault(checked_word(form), len(words))
         tokens = np.fromiter(map(ids.__getitem__, flat), np.int32, len(flat))
         data = {} if features is None else {GIVEN: features}
         return cls(tuple(words), tokens, offsets, *_index_tags(tags, offsets, tagset), data)
@@ -69,7 +73,7 @@ class Corpus:
     def of_words(cls, words: Sequence[str]) -> Self:
         """One untagged sentence of distinct words, which are normalised already."""
         tokens = np.arange(len(words), dtype=np.int32)
-        return cls(tuple(words), tokens, np.array([0, len(words)]), (), np.full_like(tokens, NO_TAG))
+        return cls(tuple(words), tokens, np.array([0, len(words)]), (), np.full(len(words), NO_TAG, np.int32))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -187,7 +191,22 @@ def checked_tagset(tags: Sequence[str]) -> tuple[str, ...]:
     return tuple(tags)
 
 
-def _checked(form: str) -> str:
+def batched_sentences(sentences: Iterable[Sentence], tokens: int) -> Iterator[list[Sentence]]:
+    """Runs of sentences with about this many tokens."""
+    batch, size = [], 0
+    for sentence in sentences:
+        batch.append(sentence)
+        size += len(sentence) + 1 if isinstance(sentence, Sized) else 1
+        if size >= tokens:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def checked_word(form: str) -> str:
+    if not isinstance(form, str):
+        raise InputError(f"a word must be a string, not {type(form).__name__}")
     if len(form) > MAX_TOKEN_CHARACTERS:
         raise InputError(
             f"the token {form[:20]!r}... has {len(form):,} characters; the limit is {MAX_TOKEN_CHARACTERS:,}"

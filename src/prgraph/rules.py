@@ -1,8 +1,9 @@
 """What is known about tags beforehand: punctuation, a lexicon, and the grammar of BIO tags."""
 
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -85,24 +86,37 @@ class TagRules:
 
         A token's own tag outranks the lexicon, which outranks the punctuation rule.
         """
-        by_word = np.ones((len(corpus.words), len(self.tagset)), bool)
-        for number, word in enumerate(corpus.words):
-            if word in self.lexicon:
-                by_word[number] = [tag in self.lexicon[word] for tag in self.tagset]
-            elif self.punctuation_tag is not None and is_punctuation(word):
-                by_word[number] = [tag == self.punctuation_tag for tag in self.tagset]
+        by_word = self.allowed_for_words(corpus.words)
+        if by_word is None:
+            by_word = np.ones((len(corpus.words), len(self.tagset)), bool)
         tokens = np.flatnonzero(np.take(~by_word.all(axis=1), corpus.tokens) | (corpus.tags != NO_TAG))
         tags = corpus.tags[tokens]
         rows, is_gap = by_word[corpus.tokens[tokens]], tags == NO_TAG
         rows[~is_gap] = tags[~is_gap, None] == np.arange(len(self.tagset))
-        if spans := self._span_tags():
-            # So that a legal sequence always exists, a gap may open a span that it may continue,
-            # or that the next token is known to continue.
+        if self._span_tags:
+            # So that a legal sequence always exists, a gap may open a span that the next token continues.
             next_tags = corpus.shifted(corpus.tags, 1, NO_TAG)[tokens]
-            for inside, opening in spans:
-                rows[:, opening] |= is_gap & (rows[:, inside] | (next_tags == inside))
+            for inside, opening in self._span_tags:
+                rows[:, opening] |= is_gap & (next_tags == inside)
         return tokens, rows
 
+    def allowed_for_words(self, words: Sequence[str]) -> np.ndarray | None:
+        """A boolean row of tags for each word, or None if no rule applies to any of them."""
+        rows = None
+        for number, word in enumerate(words):
+            tags = self.lexicon.get(word) or (
+                self.punctuation_tag and is_punctuation(word) and [self.punctuation_tag]
+            )
+            if tags:
+                rows = np.ones((len(words), len(self.tagset)), bool) if rows is None else rows
+                rows[number] = [tag in tags for tag in self.tagset]
+        # So that a legal sequence always exists, a word may open a span that it may continue.
+        if rows is not None:
+            for inside, opening in self._span_tags:
+                rows[:, opening] |= rows[:, inside]
+        return rows
+
+    @cached_property
     def _span_tags(self) -> list[tuple[int, int]]:
         """The numbers of each I tag and its B tag."""
         return [
@@ -114,7 +128,7 @@ class TagRules:
     def barrier(self, order: int) -> np.ndarray:
         """Transition scores of 0, and of -inf where BIO tags forbid the step."""
         barrier = np.zeros((len(self.tagset) + 1,) * (order + 1))
-        for inside, _ in self._span_tags():
+        for inside, _ in self._span_tags:
             barrier[..., inside] = [
                 0 if may_follow(before, self.tagset[inside]) else -np.inf for before in (*self.tagset, "O")
             ]

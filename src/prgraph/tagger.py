@@ -171,8 +171,13 @@ class Tagger(BaseEstimator):
             return corpus, predictor.tag(corpus)
 
     def predict(self, X: Sequences) -> list[list[str]]:
-        corpus, tagging = self._tag(X)
-        return _Predictions(corpus.tag_names(tagging.tags))
+        predictor, threads = self._current(), self._threads()
+        if (
+            threads == 1 and predictor.is_tabulated
+        ):  # Nothing then starts a thread, and limiting BLAS is slow.
+            return _Predictions(predictor.predict(X))
+        with use_threads(threads):
+            return _Predictions(predictor.predict(X))
 
     def predict_marginals(self, X: Sequences) -> list[list[dict[str, float]]]:
         corpus, tagging = self._tag(X)

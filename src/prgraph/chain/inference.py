@@ -1,5 +1,6 @@
 """A chain distribution over tag sequences, and what can be asked of it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -44,51 +45,81 @@ class ChainPosterior(NamedTuple):
     """Expected uses of each transition, summed over sentences; zero if they were not asked for."""
 
 
-def posterior(
-    scores: ChainScores, batches: Batches, with_counts: bool = True, out: np.ndarray | None = None
-) -> ChainPosterior:
-    """Forward-backward. `out`, if it matches the emissions, receives the marginals."""
-    emissions, transitions = scores.checked(batches)
-    dtype, order = emissions.dtype, transitions.ndim - 1
-    padded = -(-emissions.shape[1] // TILE) * TILE
-    steps, ends = to_tables(transitions, padded)
-    step_shifts, end_shift = steps.max(axis=(1, 2, 3)), ends.max()
-    with np.errstate(invalid="ignore"):
-        steps = np.exp(steps - step_shifts[:, None, None, None]).astype(dtype)
-        ends = np.exp(ends - end_shift).astype(dtype)
-    transposed, flat_ends = np.ascontiguousarray(steps.swapaxes(2, 3)), ends.reshape(2, -1)
-    reusable = out is not None and (out.shape, out.dtype, out.flags.c_contiguous) == (
-        emissions.shape,
-        dtype,
-        True,
-    )
-    marginals = out if out is not None and reusable else np.empty_like(emissions)
+class Steps(NamedTuple):
+    """Exponentiated transition scores as the kernel takes them, and the maxima that were taken off."""
+
+    steps: np.ndarray
+    transposed: np.ndarray
+    ends: np.ndarray
+    step_shifts: np.ndarray
+    end_shift: float
+
+    @classmethod
+    def of(cls, transitions: np.ndarray, dtype: np.dtype) -> "Steps":
+        steps, ends = to_tables(transitions, -(-(len(transitions) - 1) // TILE) * TILE)
+        step_shifts, end_shift = steps.max(axis=(1, 2, 3)), ends.max()
+        with np.errstate(invalid="ignore"):
+            steps = np.exp(steps - step_shifts[:, None, None, None]).astype(dtype)
+            ends = np.exp(ends - end_shift).astype(dtype).reshape(2, -1)
+        return cls(steps, np.ascontiguousarray(steps.swapaxes(2, 3)), ends, step_shifts, end_shift)
+
+
+def _passes(
+    emissions: np.ndarray, tables: Steps, batches: Batches, with_counts: bool, marginals: np.ndarray
+) -> tuple[np.ndarray, list[tuple[np.ndarray, np.ndarray]]]:
+    """Each lane's log Z without the tables' shifts, and each block's sums for the counts."""
+    steps, transposed, ends = tables[:3]
+    order, (middle, padded) = len(steps) - 1, steps.shape[1:3]
     lane_log_z = np.zeros(batches.lengths.shape)
 
     def run(block: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
         rows = slice(*block)
         sentences = batches.starts[rows], batches.lengths[rows], batches.lane_weights[rows]
         longest = int(batches.lengths[block[0], 0])
-        scratch = np.empty(scratch_size(padded, steps.shape[1], order, longest, with_counts), dtype)
-        counts = np.zeros(steps.shape), np.zeros(flat_ends.shape)
-        tables = steps, transposed, flat_ends, _SMALLEST[dtype], span_of(flat_ends.shape[1], longest)
+        scratch = np.empty(scratch_size(padded, middle, order, longest, with_counts), steps.dtype)
+        counts = np.zeros(steps.shape if with_counts else (0, 0, 0, 0)), np.zeros(ends.shape)
+        fixed = steps, transposed, ends, _SMALLEST[steps.dtype], span_of(ends.shape[1], longest)
         forward_backward(
-            emissions, *sentences, *tables, scratch, lane_log_z[rows], marginals, with_counts, *counts
+            emissions, *sentences, *fixed, scratch, lane_log_z[rows], marginals, with_counts, *counts
         )
         return counts
 
     partial = parallel_map(run, batches.blocks)
-    if not (np.isfinite(lane_log_z).all() and all(np.isfinite(part).all() for part, _ in partial)):
+    sums = lane_log_z.sum() + (sum(part.sum() for part, _ in partial) if with_counts else 0)
+    if not math.isfinite(sums):
         raise NumericalError("a sentence's scores are NaN, too extreme, or allow no tag sequence")
-    step_counts = steps * sum(part for part, _ in partial)
-    end_counts = (flat_ends * sum(part for _, part in partial)).reshape(ends.shape)
+    return lane_log_z, partial
+
+
+def marginals_of(emissions: np.ndarray, tables: Steps, batches: Batches) -> np.ndarray:
+    """For a caller who keeps the tables. The emissions must be contiguous, and match them and the batches."""
+    marginals = np.empty_like(emissions)
+    _passes(emissions, tables, batches, False, marginals)
+    return marginals
+
+
+def posterior(
+    scores: ChainScores, batches: Batches, with_counts: bool = True, out: np.ndarray | None = None
+) -> ChainPosterior:
+    """Forward-backward. `out`, if it matches the emissions, receives the marginals."""
+    emissions, transitions = scores.checked(batches)
+    dtype, order = emissions.dtype, transitions.ndim - 1
+    steps, _, ends, step_shifts, end_shift = tables = Steps.of(transitions, dtype)
+    if out is None or (out.shape, out.dtype, out.flags.c_contiguous) != (emissions.shape, dtype, True):
+        out = np.empty_like(emissions)
+    lane_log_z, partial = _passes(emissions, tables, batches, with_counts, out)
+    counts = np.zeros(transitions.shape)
+    if with_counts:
+        step_counts = steps * sum(part for part, _ in partial)
+        end_counts = (ends * sum(part for _, part in partial)).reshape(2, *steps.shape[1:3])
+        counts = from_tables(step_counts, end_counts, transitions.shape)
 
     lengths = np.diff(batches.offsets)[batches.order]
     shifts = np.cumsum(step_shifts)[np.minimum(lengths - 1, order)] + end_shift
     shifts += np.maximum(lengths - 1 - order, 0) * step_shifts[-1]
     log_z = np.zeros(len(batches.offsets) - 1)
     log_z[batches.order] = lane_log_z.ravel()[: len(lengths)] + shifts
-    return ChainPosterior(log_z, marginals, from_tables(step_counts, end_counts, transitions.shape))
+    return ChainPosterior(log_z, out, counts)
 
 
 def expected_score(q: ChainPosterior, scores: ChainScores) -> float:

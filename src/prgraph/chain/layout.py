@@ -17,18 +17,23 @@ class Batches:
 
     def __init__(self, offsets: np.ndarray, weights: np.ndarray | None = None) -> None:
         self.offsets = np.asarray(offsets, np.int64)
-        lengths = np.diff(self.offsets)
-        if self.offsets[0] != 0 or (lengths < 0).any():
-            raise ValueError("offsets must start at 0 and never fall")
+        lengths = self.offsets[1:] - self.offsets[:-1]
         self.weights = np.ones(len(lengths)) if weights is None else np.asarray(weights, float)
-        self.order = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
-        spare = -len(self.order) % LANES
-        # Spare lanes have length 0, and point at a real token so that reading it is safe.
-        self.starts = np.pad(self.offsets[self.order], (0, spare)).reshape(-1, LANES)
-        self.lengths = np.pad(lengths[self.order], (0, spare)).reshape(-1, LANES)
-        self.lane_weights = np.pad(self.weights[self.order], (0, spare)).reshape(-1, LANES)
-        work = np.concatenate([[0], np.cumsum(self.lengths[:, 0] * LANES)])
-        self.blocks = balanced_blocks(work, _TOKENS_PER_BLOCK)
+        self.order = (-lengths).argsort(kind="stable")
+        if self.offsets[0] != 0 or (len(lengths) and lengths[self.order[-1]] < 0):
+            raise ValueError("offsets must start at 0 and never fall")
+        self.order = self.order[: np.count_nonzero(lengths)]
+        self.starts, self.lengths, self.lane_weights = map(self._lanes, (self.offsets, lengths, self.weights))
+        self.blocks = [(0, 1)]
+        if len(self.lengths) != 1:
+            work = np.concatenate([[0], np.cumsum(self.lengths[:, 0] * LANES)])
+            self.blocks = balanced_blocks(work, _TOKENS_PER_BLOCK)
+
+    def _lanes(self, of_sentence: np.ndarray) -> np.ndarray:
+        """Spare lanes have length 0, and start at the first token so that reading it is safe."""
+        lanes = np.zeros(len(self.order) + -len(self.order) % LANES, of_sentence.dtype)
+        lanes[: len(self.order)] = of_sentence[self.order]
+        return lanes.reshape(-1, LANES)
 
 
 def transition_shapes(tags: int, order: int) -> list[tuple[int, ...]]:

@@ -7,13 +7,14 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from prgraph.corpus import Corpus
+from prgraph.raw import RawText
 from prgraph.settings import Settings
 
 WINDOW = (-1, 0, 1)
 
 
 class Block(NamedTuple):
-    """A sparse or dense matrix of features, with a row per word type or per token.
+    """Features with a row per word type or per token: an array or `SparseRows`, or for training SciPy's CSR.
 
     A token sees the rows at each of `offsets`, which lie in WINDOW, so weights are (features, offsets, tags).
     """
@@ -30,6 +31,8 @@ class Sources(NamedTuple):
     user_vectors: Mapping[str, np.ndarray] | None = None
     inputs: Mapping[str, Any] = {}
     """The products of the steps that its recipe names."""
+    raw: RawText | None = None
+    """More text, too much to train on, over which a step may count."""
 
 
 class Stored(NamedTuple):

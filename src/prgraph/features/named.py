@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy import sparse
 
 from prgraph.corpus import Corpus
 from prgraph.features.group import WINDOW, Block, FeatureGroup, Sources, Stored, numbered
@@ -13,11 +12,14 @@ from prgraph.features.spelling import (
     Template,
     affix_features,
     feature_matrix,
+    fold,
     folded_features,
     folded_features_with_length,
     paper_features,
 )
+from prgraph.features.terms import Terms
 from prgraph.features.vocabulary import Vocabulary
+from prgraph.numeric.linalg import SparseRows
 from prgraph.settings import Settings
 
 
@@ -50,7 +52,7 @@ class NamedFeatures(FeatureGroup):
     indexes: Mapping[str, Mapping[str, int]]
     """For each block, its features' columns by name. They are empty until the group is fitted."""
     vocabulary: Vocabulary | None = None
-    _maps: dict[str, sparse.csr_array] = field(default_factory=dict, init=False, repr=False)
+    _maps: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, sources: Sources, settings: Settings) -> Self | None:
@@ -63,19 +65,24 @@ class NamedFeatures(FeatureGroup):
         indexes: dict[str, Mapping[str, int]] = {}
         group, blocks = replace(self, indexes=indexes), {}
         for name in self.indexes:
-            matrix, index = group._unscaled(name, corpus, None)
-            if name in _TERM_SCALES:
-                names = list(index)
-                index = {names[column]: number for number, column in enumerate(np.unique(matrix.indices))}
-            indexes[name] = index
-            blocks[name] = group._scaled(name, matrix)
+            if name in SPELLINGS:
+                rows, indexes[name] = feature_matrix(corpus.words, SPELLINGS[name].template)
+            else:
+                rows = self._terms(name).of(list(map(fold, corpus.words)))
+                indexes[name] = numbered(self._terms(name).names(np.unique(rows.indices)))
+            block = group._scaled(name, rows)
+            blocks[name] = block._replace(matrix=block.matrix.tocsr())
         return group, blocks
 
     def blocks(self, corpus: Corpus) -> dict[str, Block]:
-        return {
-            name: self._scaled(name, self._unscaled(name, corpus, index)[0])
-            for name, index in self.indexes.items()
-        }
+        blocks, folded = {}, list(map(fold, corpus.words)) if self.vocabulary else []
+        for name, index in self.indexes.items():
+            if name in SPELLINGS:
+                rows = feature_matrix(corpus.words, SPELLINGS[name].template, index)[0]
+            else:
+                rows = self._terms(name).of(folded)
+            blocks[name] = self._scaled(name, rows)
+        return blocks
 
     def columns(self) -> Mapping[str, Mapping[str, int]]:
         return self.indexes
@@ -92,34 +99,33 @@ class NamedFeatures(FeatureGroup):
             raise ValueError("unknown set of features")
         return cls(indexes, other("vectors") and other("vectors").vocabulary)
 
-    def _unscaled(
-        self, name: str, corpus: Corpus, index: Mapping[str, int] | None
-    ) -> tuple[sparse.csr_array, Mapping[str, int]]:
-        """Terms have the vocabulary's columns, so that a row's length does not depend on `index`."""
-        if name in SPELLINGS:
-            return feature_matrix(corpus.words, SPELLINGS[name].template, index)
+    def _terms(self, name: str) -> Terms:
         if self.vocabulary is None:
             raise ValueError("terms need a vocabulary")
-        return self.vocabulary.term_rows(name, corpus.words), self.vocabulary.terms(name).index
+        return self.vocabulary.terms(name)
 
-    def _scaled(self, name: str, matrix: sparse.csr_array) -> Block:
-        spelling = SPELLINGS.get(name)
-        if spelling and not spelling.scales:
-            return Block(matrix, spelling.offsets)
+    def _scaled(self, name: str, rows: SparseRows) -> Block:
+        """Terms come with the vocabulary's columns, so that a row's length does not depend on the index."""
         if name not in self._maps:
-            self._maps[name] = self._column_map(name, matrix.shape[1])
-        return Block(matrix @ self._maps[name], spelling.offsets if spelling else (0,))
-
-    def _column_map(self, name: str, width: int) -> sparse.csr_array:
-        """From the unscaled matrix's columns to the block's."""
-        index = self.indexes[name]
+            self._maps[name] = self._values(name) if name in SPELLINGS else self._columns_of_terms(name)
+        found = self._maps[name].take(rows.indices)
         if name in SPELLINGS:
-            scales = SPELLINGS[name].scales or {}
-            sources = list(range(len(index)))
-            values = [scales.get(feature.partition("=")[0], 1) for feature in index]
-        else:
-            assert self.vocabulary
-            sources = list(map(self.vocabulary.terms(name).index.__getitem__, index))
-            values = [_TERM_SCALES[name]] * len(index)
-        entries = np.array(values, np.float32), (np.array(sources, np.int32), np.arange(len(index)))
-        return sparse.csr_array(entries, shape=(width, len(index)))
+            return Block(SparseRows(rows.indptr, rows.indices, found, rows.width), SPELLINGS[name].offsets)
+        return Block(
+            SparseRows(rows.indptr, found, rows.data * _TERM_SCALES[name], len(self.indexes[name])), (0,)
+        )
+
+    def _values(self, name: str) -> np.ndarray:
+        """Each feature's value, and last that of one which is not in the index."""
+        scales = SPELLINGS[name].scales
+        if not scales:
+            return np.ones(len(self.indexes[name]) + 1, np.float32)
+        return np.array(
+            [scales.get(each.partition("=")[0], 1) for each in (*self.indexes[name], "")], np.float32
+        )
+
+    def _columns_of_terms(self, name: str) -> np.ndarray:
+        terms, names = self._terms(name), list(self.indexes[name])
+        columns = np.full(len(terms), -1, np.int32)
+        columns[terms.numbers(names)] = np.arange(len(names))
+        return columns

@@ -1,15 +1,17 @@
 """Tag profiles: what a first tagger predicts for each word, and around it, over a whole text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from prgraph.corpus import Corpus
 from prgraph.features.group import Block, FeatureGroup, Stored
+from prgraph.features.lookup import Columns, Tables
 from prgraph.features.usage import members
-from prgraph.features.vectors import Columns, WordVectors, vector_blocks
+from prgraph.features.vectors import WordVectors, vector_blocks
 
 _TABLES = ("own_tags", "tags_before", "tags_after")
 _CENTRE = (
@@ -22,12 +24,19 @@ _CENTRE = (
 _SIDES = (Columns("tags_before", 1.5), Columns("tags_after", 1.5))
 
 
-def tag_profiles(corpus: Corpus, types: np.ndarray, marginals: np.ndarray) -> np.ndarray:
-    """(3, words, tags): the mean predicted tags of each word, and of the words before and after it."""
-    sums, uses = members(types), np.bincount(types)[:, None]
-    padded, tokens = np.vstack([marginals, np.zeros_like(marginals[:1])]), np.arange(len(types))
-    sides = [sums @ padded[corpus.shifted(tokens, offset, -1)] / (uses + 1) for offset in (-1, 1)]
-    return np.array([sums @ marginals / uses, *sides], np.float32)
+def tag_profiles(parts: Iterable[tuple[Corpus, np.ndarray, np.ndarray]], words: int) -> np.ndarray:
+    """(3, words, tags): the mean predicted tags of each word, and of the words before and after it.
+
+    Each part of the text comes with its tokens' rows in the vocabulary, and their marginals.
+    """
+    sums: Any = 0
+    uses = np.zeros((words, 1))
+    for corpus, types, marginals in parts:
+        of_word, tokens = members(types, words), np.arange(len(types))
+        padded = np.vstack([marginals, np.zeros_like(marginals[:1])])
+        sums += np.array([of_word @ padded[corpus.shifted(tokens, offset, -1)] for offset in (0, -1, 1)])
+        uses[:, 0] += np.diff(of_word.indptr)
+    return np.array([sums[0] / uses, *(sums[1:] / (uses + 1))], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,29 +46,23 @@ class TagProfiles(FeatureGroup):
     tables: Mapping[str, np.ndarray]
 
     @classmethod
-    def predicted(cls, vectors: WordVectors, corpus: Corpus, marginals: np.ndarray) -> Self:
-        """From a tagger's marginals on the text that the vectors came from."""
-        types = vectors.vocabulary.locate(corpus.words)[0][corpus.tokens]
-        return cls(vectors, dict(zip(_TABLES, tag_profiles(corpus, types, marginals), strict=True)))
+    def predicted(cls, vectors: WordVectors, tagged: Iterable[tuple[Corpus, np.ndarray]]) -> Self:
+        """From each part of the text that the vectors came from, with a tagger's marginals on it."""
+        vocabulary = vectors.vocabulary
+        parts = (
+            (part, vocabulary.locate(part.words)[0][part.tokens], marginals) for part, marginals in tagged
+        )
+        return cls(vectors, dict(zip(_TABLES, tag_profiles(parts, len(vocabulary)), strict=True)))
+
+    @cached_property
+    def _joined(self) -> Tables:
+        # A word seen once stands in for new words, so the weights learn to do without its profile.
+        is_common = np.append(self.vectors.arrays["frequency"][:, 0] != 1, False)
+        return Tables(self.tables, has_row=is_common if self.vectors.uses_spelling else None, root=True)
 
     def blocks(self, corpus: Corpus) -> dict[str, Block]:
         lookup = self.vectors.lookup(corpus.words)
-        own = {name: lookup.values(table, None) for name, table in self.tables.items()}
-        if lookup.averaging:
-            # A word seen once stands in for new words, so the weights learn to do without its profile.
-            rare = lookup.values(self.vectors.arrays["frequency"], None, 1)[:, 0] == 1
-            for name, table in self.tables.items():
-                own[name][rare] = lookup.values(table, "ngrams")[rare]
-
-        def features(layout: Sequence[Columns]) -> np.ndarray:
-            return np.hstack(
-                [
-                    np.float32(scale) * np.sqrt(lookup.values(self.tables[name], by) if by else own[name])
-                    for name, scale, by in lookup.present(layout)
-                ]
-            )
-
-        return vector_blocks(features(_CENTRE), features(_SIDES))
+        return vector_blocks(self._joined.features(lookup, _CENTRE), self._joined.features(lookup, _SIDES))
 
     def stored(self) -> Stored:
         return Stored({}, {f"vectors/{name}": table for name, table in self.tables.items()})

@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby, repeat
 
 import numpy as np
-from scipy import sparse
 
 from prgraph.corpus import is_punctuation
+from prgraph.numeric.linalg import SparseRows
 
 is_number = re.compile(r"[+-]?[.,]?\d[\d.,:/\\\s-]*").fullmatch
 _DIGIT = re.compile(r"\d")
+_SHORTER = [[f"shorter={bound}" for bound in (2, 3, 4, 5, 7, 9) if length < bound] for length in range(10)]
 Template = Callable[[str], list[str]]
 
 
@@ -47,9 +49,10 @@ def shape(word: str) -> str:
     """
     if word.isalpha() and word.islower():
         return "x"
-    return "".join(kind for kind, _ in groupby(filter(None, map(_character_class, word))))
+    return "".join([kind for kind, _ in groupby("".join(map(_character_class, word)))])
 
 
+@lru_cache(1 << 12)
 def _character_class(character: str) -> str:
     category = unicodedata.category(character)
     if character in "-.'":
@@ -62,45 +65,41 @@ def _character_class(character: str) -> str:
 def affix_features(word: str) -> list[str]:
     """The paper's features, with prefixes, the last letter and the shape."""
     lower = word.lower()
-    return [*paper_features(word), *prefixes(lower, 4), "e=" + lower[-1:], "shape=" + shape(word)]
+    return [*paper_features(word), *prefixes(lower), "e=" + lower[-1:], "shape=" + shape(word)]
 
 
 def fold(word: str) -> str:
     """The form under which a word's uses are pooled: lower case, with every digit as 0."""
-    return _DIGIT.sub("0", word.lower())
+    return word.lower() if word.isalpha() else _DIGIT.sub("0", word.lower())
 
 
-def suffixes(word: str, longest: int = 6) -> list[str]:
-    return ["s=" + word[-length:] for length in range(1, min(longest + 1, len(word)))]
+def suffixes(word: str) -> list[str]:
+    """Of up to four letters, and shorter than the word."""
+    return ["s=" + word[-1:], "s=" + word[-2:], "s=" + word[-3:], "s=" + word[-4:]][: max(0, len(word) - 1)]
 
 
-def prefixes(word: str, longest: int = 6) -> list[str]:
-    return ["p=" + word[:length] for length in range(1, min(longest + 1, len(word)))]
+def prefixes(word: str) -> list[str]:
+    return ["p=" + word[:1], "p=" + word[:2], "p=" + word[:3], "p=" + word[:4]][: max(0, len(word) - 1)]
 
 
+@lru_cache(1 << 12)  # Two blocks ask for the same words in turn.
 def folded_features(word: str) -> list[str]:
     """
     >>> folded_features("A-4")
     ['w=a-0', 's=0', 's=-0', 'p=a', 'p=a-', 'shape=X-9', 'is=capital', 'is=hyphen']
     """
     folded = fold(word)
-    flags = ["is=" + flag for flag in _flags(word)]
-    return ["w=" + folded, *suffixes(folded, 4), *prefixes(folded, 4), "shape=" + shape(word), *flags]
+    features = ["w=" + folded, *suffixes(folded), *prefixes(folded), "shape=" + shape(word)]
+    return features + ["is=" + flag for flag in _flags(word)]
 
 
 def folded_features_with_length(word: str) -> list[str]:
-    return folded_features(word) + [f"shorter={bound}" for bound in (2, 3, 4, 5, 7, 9) if len(word) < bound]
-
-
-def character_ngrams(word: str) -> list[str]:
-    """The distinct 2- to 5-grams of the word, with its edges marked."""
-    marked = f"<{word}>"
-    return list(dict.fromkeys(marked[i : i + n] for n in range(2, 6) for i in range(len(marked) - n + 1)))
+    return folded_features(word) + _SHORTER[min(len(word), 9)]
 
 
 def feature_matrix(
     words: Sequence[str], template: Template, index: Mapping[str, int] | None = None
-) -> tuple[sparse.csr_array, Mapping[str, int]]:
+) -> tuple[SparseRows, Mapping[str, int]]:
     """Which word has which feature: of those in `index`, or of all that occur, which are then indexed."""
     # A list kept for each word would set off the garbage collector again and again.
     names: list[str] = []
@@ -111,7 +110,4 @@ def feature_matrix(
     if index is None:
         index = {name: column for column, name in enumerate(dict.fromkeys(names))}
     columns = np.fromiter(map(index.get, names, repeat(-1)), np.int32, len(names))
-    known = columns >= 0
-    indptr = np.concatenate([[0], np.cumsum(known)])[ends]
-    values = np.ones(indptr[-1], np.float32)
-    return sparse.csr_array((values, columns[known], indptr), shape=(len(words), len(index))), index
+    return SparseRows(np.array(ends), columns, np.ones(len(columns), np.float32), len(index)), index

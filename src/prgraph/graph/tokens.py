@@ -3,7 +3,8 @@
 import numpy as np
 
 from prgraph.corpus import Corpus
-from prgraph.features.vectors import Columns, WordVectors
+from prgraph.features.lookup import Columns
+from prgraph.features.vectors import WordVectors
 from prgraph.graph.graph import Graph
 from prgraph.numeric.linalg import unit_rows
 from prgraph.numeric.neighbours import dense_neighbours

@@ -9,6 +9,7 @@ from scipy import sparse
 from prgraph.corpus import Corpus
 from prgraph.features.spelling import is_number
 from prgraph.graph.graph import Graph
+from prgraph.numeric.linalg import SparseRows
 from prgraph.numeric.neighbours import SparseIndex
 from prgraph.numeric.parallel import parallel_map
 
@@ -121,4 +122,4 @@ def trigram_graph(
     vertex_of_token = trigram_vertices(corpus, skip_punctuation)
     vectors = context_vectors(corpus, vertex_of_token, suffixes)
     limit = max(LIST_LIMIT, 5 * n_neighbors // 2) if vectors.shape[0] > exact_up_to else None
-    return Graph.mutual(vertex_of_token, *SparseIndex(vectors, limit).search(n_neighbors))
+    return Graph.mutual(vertex_of_token, *SparseIndex(SparseRows.of(vectors), limit).search(n_neighbors))

@@ -1,36 +1,26 @@
-"""A model compiled for tagging: a table of each word's scores, which grows as new words come."""
+"""A model compiled for tagging: tables of words' scores and of transitions, and one pass over them."""
 
-import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
-from scipy import sparse
 
 from prgraph.arrays import GIVEN
-from prgraph.chain.inference import ChainScores
-from prgraph.corpus import Corpus
-from prgraph.errors import InputError
-from prgraph.features.group import WINDOW, FeatureGroup, TokenGroup, joined
+from prgraph.chain.inference import ChainScores, Steps, marginals_of
+from prgraph.chain.layout import Batches
+from prgraph.chain.paths import best_path
+from prgraph.corpus import Corpus, Sequences
+from prgraph.errors import InputError, NumericalError
+from prgraph.features.group import TokenGroup
+from prgraph.limits import MAX_SENTENCE_TOKENS
 from prgraph.model.decoding import Decoder, Tagging
+from prgraph.model.table import WordTable, add_windows, blank_table, tabulate
 from prgraph.model.weights import Model
-from prgraph.numeric.compiling import kernel
-from prgraph.numeric.linalg import SparseMatrix
+from prgraph.numeric.parallel import parallel_map
+from prgraph.spans import is_bio
 
-# Past this many scores the table starts again, so that memory does not grow with the text.
-_MOST_SCORES = 1 << 24
-
-
-@kernel
-def _add_windows(table: np.ndarray, rows: np.ndarray, offsets: np.ndarray, out: np.ndarray) -> None:
-    """out[t] += sum_slot table[rows[t + slot - reach], slot], within each sentence."""
-    reach = table.shape[1] // 2
-    for sentence in range(len(offsets) - 1):
-        start, stop = offsets[sentence], offsets[sentence + 1]
-        for t in range(start, stop):
-            for other in range(max(start, t - reach), min(stop, t + reach + 1)):
-                row, slot = rows[other], other - t + reach
-                for tag in range(table.shape[2]):
-                    out[t, tag] += table[row, slot, tag]
+_SENTENCES_PER_BLOCK = 1024
 
 
 class Predictor:
@@ -39,14 +29,19 @@ class Predictor:
     def __init__(self, model: Model) -> None:
         self.model, self._tags = model, len(model.rules.tagset)
         self._transitions = sum(model.transition, model.rules.barrier(model.order))
+        self._steps = Steps.of(self._transitions, np.dtype(np.float32))
+        self._names, self._is_bio = np.array(model.rules.tagset, object), is_bio(model.rules.tagset)
         self._token_groups = [group for group in model.features.values() if isinstance(group, TokenGroup)]
         self._word_groups = [group for group in model.features.values() if group not in self._token_groups]
-        self._rows: dict[str, int] = {}
-        self._table = self._blank(0)
-        self._lock = threading.Lock()
+        self.words = WordTable(model, self._word_groups)
 
     def __reduce__(self) -> tuple[type, tuple[Model]]:
         return type(self), (self.model,)
+
+    @property
+    def is_tabulated(self) -> bool:
+        """Whether a token's scores follow from the words around it alone."""
+        return not self._token_groups
 
     def tag(self, corpus: Corpus) -> Tagging:
         """Tag a corpus whose own tags, if it has any, are to be kept."""
@@ -62,40 +57,48 @@ class Predictor:
                 "the model was trained on words with features; give each sentence as such a pair"
             )
         emissions = np.zeros((len(corpus.tokens), self._tags), np.float32)
-        table, rows = self._look_up(corpus.words)
-        _add_windows(table, rows[corpus.tokens], corpus.offsets, emissions)
+        rows, table = self.words.holding(corpus.words)
+        of_word = np.fromiter(map(rows.__getitem__, corpus.words), np.int64, len(corpus.words))
+        add_windows(table, of_word[corpus.tokens], corpus.offsets, False, emissions)
         if self._token_groups:
-            tokens = np.arange(len(corpus.tokens))
-            table = self._tabulate(self._token_groups, corpus, len(tokens))
-            _add_windows(table, tokens, corpus.offsets, emissions)
+            table = blank_table(self.model, len(emissions))
+            tabulate(self.model, self._token_groups, corpus, table)
+            add_windows(table, np.arange(len(emissions)), corpus.offsets, False, emissions)
         return ChainScores(emissions, self._transitions)
 
-    def _look_up(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """A table, whose filled rows never change, and the words' rows in it."""
-        with self._lock:
-            if self._table[: len(self._rows)].size > _MOST_SCORES:
-                self._rows, self._table = {}, self._blank(0)
-            if new := [word for word in words if word not in self._rows]:
-                start, stop = len(self._rows), len(self._rows) + len(new)
-                if stop > len(self._table):
-                    self._table = np.concatenate([self._table[:start], self._blank(max(start, len(new)))])
-                self._table[start:stop] = self._tabulate(self._word_groups, Corpus.of_words(new), len(new))
-                self._rows.update(zip(new, range(start, stop), strict=True))
-            return self._table, np.fromiter(map(self._rows.__getitem__, words), np.int64, len(words))
+    def predict(self, sentences: Sequences) -> list[list[str]]:
+        """The tags that `tag` gives. Lists of words take a short way, with no corpus between."""
+        sentences = list(sentences)
+        if self.is_tabulated and set(map(type, sentences)) <= {list, tuple}:
+            # The long way copes with whatever this cannot, or says what is wrong.
+            with suppress(TypeError, InputError, NumericalError):
+                return self._predict_words(sentences)  # type: ignore[arg-type]
+        corpus = Corpus.from_sentences(sentences, None, self.model.rules.tagset)
+        return corpus.tag_names(self.tag(corpus).tags)
 
-    def _blank(self, rows: int) -> np.ndarray:
-        return np.zeros((rows, len(WINDOW), self._tags), np.float32)
+    def _predict_words(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        if max(map(len, sentences), default=0) > MAX_SENTENCE_TOKENS:
+            raise InputError("a sentence is too long")
+        with suppress(KeyError):
+            if len(sentences) <= _SENTENCES_PER_BLOCK:
+                return self._best(sentences, *self.words.contents)
+        contents = self.words.holding(dict.fromkeys(chain.from_iterable(sentences)))
+        blocks = (
+            sentences[at : at + _SENTENCES_PER_BLOCK] for at in range(0, len(sentences), _SENTENCES_PER_BLOCK)
+        )
+        return list(chain.from_iterable(parallel_map(lambda block: self._best(block, *contents), blocks)))
 
-    def _tabulate(self, groups: Iterable[FeatureGroup], corpus: Corpus, rows: int) -> np.ndarray:
-        """What each row adds to a token's scores, from each place in the token's window."""
-        table = self._blank(rows)
-        for name, block in joined(group.blocks(corpus) for group in groups).items():
-            weights = self.model.emission[name].reshape(-1, len(block.offsets) * self._tags)
-            # Not BLAS, whose rounding of one row depends on the others, and so on what was tagged before.
-            if sparse.issparse(block.matrix):
-                scores = SparseMatrix(block.matrix).times(weights)
-            else:
-                scores = np.einsum("rf,sf->rs", block.matrix, np.ascontiguousarray(weights.T))
-            slots = [WINDOW.index(offset) for offset in block.offsets]
-            table[:, slots] += scores.reshape(rows, len(slots), self._tags)
-        return table
+    def _best(
+        self, sentences: Sequence[Sequence[str]], rows: dict[str, int], table: np.ndarray
+    ) -> list[list[str]]:
+        """KeyError if a word has no row."""
+        offsets = list(accumulate(map(len, sentences), initial=0))
+        of_token = np.fromiter(map(rows.__getitem__, chain.from_iterable(sentences)), np.int64, offsets[-1])
+        batches, emissions = Batches(np.array(offsets)), np.zeros((len(of_token), self._tags), np.float32)
+        add_windows(table, of_token, batches.offsets, True, emissions)
+        if self._is_bio:
+            tags = best_path(ChainScores(emissions, self._transitions), batches)
+        else:
+            tags = marginals_of(emissions, self._steps, batches).argmax(axis=1)
+        names = self._names.take(tags).tolist()
+        return [names[start:stop] for start, stop in pairwise(offsets)]

@@ -1,7 +1,7 @@
 """Products and sums over fixed blocks, so that they use every thread and ignore how many there are."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -115,6 +115,31 @@ def combine(a: float, x: np.ndarray, b: float, y: np.ndarray, out: np.ndarray | 
 def unit_rows(matrix: np.ndarray) -> np.ndarray:
     """Rows of zeros stay as they are."""
     return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
+
+
+class SparseRows(NamedTuple):
+    """A CSR matrix that is quick to make, as SciPy's is not. Entries in column -1 do not count."""
+
+    indptr: np.ndarray
+    indices: np.ndarray
+    data: np.ndarray
+    width: int
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array) -> "SparseRows":
+        indptr, indices = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False)
+        return cls(indptr, indices, matrix.data.astype(np.float32, copy=False), matrix.shape[1])
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.indptr) - 1, self.width
+
+    def tocsr(self) -> sparse.csr_array:
+        counts = self.indices >= 0
+        if counts.all():
+            return sparse.csr_array((self.data, self.indices, self.indptr), shape=self.shape)
+        indptr = np.concatenate([[0], np.cumsum(counts)])[self.indptr]
+        return sparse.csr_array((self.data[counts], self.indices[counts], indptr), shape=self.shape)
 
 
 class SparseMatrix:

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from prgraph.numeric.compiling import inline, kernel
+from prgraph.numeric.linalg import SparseRows
 from prgraph.numeric.parallel import even_blocks, parallel_map
 
 Neighbours = tuple[np.ndarray, np.ndarray]
@@ -42,61 +43,84 @@ def _empty_heaps(queries: int, k: int) -> np.ndarray:
     return np.full((queries, k), _LOW)  # Outranks any similarity that is not positive.
 
 
+@kernel
+def _sort_heaps(heaps: np.ndarray, rows: np.ndarray, bits: np.ndarray) -> None:
+    for query in range(len(heaps)):
+        for count, key in enumerate(heaps[query]):
+            row, at = _LOW - (key & _LOW) if key >> 32 > 0 else -1, count
+            while at and rows[query, at - 1] > row:
+                rows[query, at], bits[query, at] = rows[query, at - 1], bits[query, at - 1]
+                at -= 1
+            rows[query, at], bits[query, at] = row, key >> 32
+
+
 def _unpack(heaps: np.ndarray) -> Neighbours:
-    rows, similarities = np.empty(heaps.shape, np.int32), np.empty(heaps.shape, np.float32)
-
-    def run(block: tuple[int, int]) -> None:
-        part = slice(*block)
-        bits = heaps[part] >> 32
-        by_row = np.sort((np.where(bits > 0, _LOW - (heaps[part] & _LOW), -1) << 32) | bits, axis=1)
-        rows[part], similarities[part] = by_row >> 32, (by_row & _LOW).astype(np.int32).view(np.float32)
-
-    parallel_map(run, even_blocks(len(heaps), 2048, most=1024))
-    return rows, similarities
+    arrays = _, rows, bits = (
+        np.ascontiguousarray(heaps),
+        np.empty(heaps.shape, np.int32),
+        np.empty(heaps.shape, np.int32),
+    )
+    blocks = even_blocks(len(heaps), 2048, most=1024)
+    parallel_map(lambda block: _sort_heaps(*[array[block[0] : block[1]] for array in arrays]), blocks)
+    return rows, bits.view(np.float32)
 
 
 @kernel
 def _search_lists(
     queries: Csr,
     lists: Csr,
+    limit: int,
     rest: Csr,
     common: np.ndarray,
+    commons: int,
     skip_self: bool,
     heaps: np.ndarray,
     start: int,
     stop: int,
 ) -> None:
-    """Score the rows on the query's features' lists.
+    """Score the rows that the query's features nominate: those among the first `limit` of their lists.
 
-    The lists of `common` features are cut short, so they only nominate rows; their part of a similarity is
-    read from the nominated row, in `rest`.
+    A `common` feature's list is longer. Its part of a similarity is added last, along that list or from
+    the nominated row in `rest`, whichever is less work.
     """
-    rows = len(rest[0]) - 1
+    (bounds, listed, listed_values), rows = lists, len(rest[0]) - 1
     partial, seen = np.zeros(rows, np.float32), np.zeros(rows, np.bool_)
-    found, common_values = np.empty(rows + 1, np.uint32), np.zeros(max(1, common.max() + 1), np.float32)
+    found, common_values = np.empty(rows + 1, np.uint32), np.zeros(commons, np.float32)
     for query in range(start, stop):
-        count, has_common = 0, False
+        count, along_lists = np.uint64(0), 0
         entries = range(queries[0][query], queries[0][query + 1])
         for entry in entries:
             feature, value = queries[1][entry], queries[2][entry]
+            first, last = bounds[feature], bounds[feature + 1]
             if common[feature] >= 0:
-                common_values[common[feature]], value, has_common = value, np.float32(0), True
-            for listed in range(np.uint64(lists[0][feature]), np.uint64(lists[0][feature + 1])):
-                row = lists[1][listed]
-                partial[row] += value * lists[2][listed]
+                common_values[common[feature]], value = value, np.float32(0)
+                along_lists, last = along_lists + last - first, first + limit
+            for at in range(np.uint64(first), np.uint64(last)):
+                row = listed[at]
+                partial[row] += value * listed_values[at]
                 found[count] = row
-                count += not seen[row]
+                count += np.uint64(not seen[row])
                 seen[row] = True
+        by_list = along_lists > 0 and along_lists + rows // 8 < count * (8 + len(rest[1]) // rows)
+        for entry in entries:
+            feature, value = queries[1][entry], queries[2][entry]
+            if by_list and common[feature] >= 0:
+                for at in range(np.uint64(bounds[feature]), np.uint64(bounds[feature + 1])):
+                    partial[listed[at]] += value * listed_values[at]
         heap = heaps[query]
-        for row in found[:count]:
+        for place in range(count):
+            row = found[place]
             similarity = partial[row]
             partial[row], seen[row] = 0, False
-            if has_common:
-                for entry in range(np.uint64(rest[0][row]), np.uint64(rest[0][row + 1])):
-                    similarity += common_values[rest[1][entry]] * rest[2][entry]
+            if along_lists and not by_list:
+                for at in range(np.uint64(rest[0][row]), np.uint64(rest[0][row + 1])):
+                    similarity += common_values[rest[1][at]] * rest[2][at]
             key = _key(similarity, row)
             if key > heap[0] and not (skip_self and row == query):
                 _offer(heap, key)
+        if by_list:
+            for row in range(rows):
+                partial[row] = 0
         for entry in entries:
             if common[queries[1][entry]] >= 0:
                 common_values[common[queries[1][entry]]] = 0
@@ -116,25 +140,25 @@ class SparseIndex:
     With a limit, a feature nominates only the rows where it is largest. Similarities stay exact.
     """
 
-    def __init__(self, vectors: sparse.csr_array, list_limit: int | None = None) -> None:
-        self._vectors = vectors
+    def __init__(self, rows: SparseRows, list_limit: int | None = None) -> None:
+        self._vectors, vectors = rows, rows.tocsr()
         lists = sparse.csr_array(vectors.T)
         common = np.flatnonzero(np.diff(lists.indptr) > (list_limit or np.inf))
         for feature in common:
-            values = lists.data[lists.indptr[feature] : lists.indptr[feature + 1]]
-            values[np.argsort(-values, kind="stable")[list_limit:]] = 0
-        lists.eliminate_zeros()
-        self._common = np.full(vectors.shape[1] + 1, -1, np.int32)
-        self._common[common] = np.arange(len(common))
-        self._lists, self._rest = _arrays(lists), _arrays(vectors[:, common])
+            own = slice(lists.indptr[feature], lists.indptr[feature + 1])
+            order = np.argsort(-lists.data[own], kind="stable")
+            lists.indices[own], lists.data[own] = lists.indices[own][order], lists.data[own][order]
+        numbers = np.full(vectors.shape[1] + 1, -1, np.int32)
+        numbers[common] = np.arange(len(common))
+        self._index = _arrays(lists), list_limit or 0, _arrays(vectors[:, common]), numbers, len(common)
 
-    def search(self, k: int, queries: sparse.csr_array | None = None) -> Neighbours:
+    def search(self, k: int, queries: SparseRows | None = None) -> Neighbours:
         """Neighbours of the queries, or by default of each indexed row, itself left out."""
         asked = self._vectors if queries is None else queries
         if asked.shape[1] != self._vectors.shape[1]:
             raise ValueError("queries must have the same features as the index")
         heaps = _empty_heaps(asked.shape[0], k)
-        arguments = _arrays(asked), self._lists, self._rest, self._common, queries is None, heaps
+        arguments = asked[:3], *self._index, queries is None, heaps
         parallel_map(lambda block: _search_lists(*arguments, *block), even_blocks(len(heaps), 512, most=256))
         return _unpack(heaps)
 

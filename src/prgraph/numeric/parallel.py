@@ -105,6 +105,8 @@ def _block_count(work: float, grain: int, most: int) -> int:
 
 def even_blocks(size: int, grain: int, most: int = MAX_BLOCKS) -> list[tuple[int, int]]:
     """Cut `range(size)` into (start, stop) blocks of at least `grain`."""
+    if size < 2 * grain:
+        return [(0, size)]
     count = _block_count(size, grain, most)
     return list(pairwise(size * block // count for block in range(count + 1)))
 

@@ -18,7 +18,8 @@ from prgraph.rules import TagRules
 def _items(features: FeatureGroup, corpus: Corpus) -> Iterator[pycrfsuite.ItemSequence]:
     """For each token: a bias, the features of the words in its window, and the sentence's edges."""
     named: list[dict[int, dict[str, float]]] = [{offset: {} for offset in WINDOW} for _ in corpus.words]
-    for number, (matrix, offsets, _) in enumerate(features.blocks(corpus).values()):
+    for number, (found, offsets, _) in enumerate(features.blocks(corpus).values()):
+        matrix = found.tocsr()
         rows, columns = matrix.tocoo().coords
         for row, column, value in zip(rows.tolist(), columns.tolist(), matrix.data.tolist(), strict=True):
             for offset in offsets:
