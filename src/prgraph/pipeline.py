@@ -14,6 +14,7 @@ from prgraph.methods.checkpoint import Checkpoints
 from prgraph.methods.registry import ALGORITHMS, STEPS
 from prgraph.methods.task import Fit, Start, Task, chain_order
 from prgraph.progress import report
+from prgraph.raw import RawText
 from prgraph.rules import Lexicon, TagRules
 from prgraph.seeds import seeded
 from prgraph.settings import Settings
@@ -26,18 +27,23 @@ class Prepared:
     """
 
     def __init__(
-        self, corpus: Corpus, user_vectors: Mapping[str, np.ndarray] | None = None, graph: Graph | None = None
+        self,
+        corpus: Corpus,
+        user_vectors: Mapping[str, np.ndarray] | None = None,
+        graph: Graph | None = None,
+        raw: RawText | None = None,
     ) -> None:
-        """A `graph` replaces the one that the settings would build."""
+        """A `graph` replaces the one that the settings would build. `raw` is more text, which is only counted."""
+        self.raw = raw
         self.corpus, self.user_vectors, self.graph = corpus.text(), user_vectors, graph
         self.products: dict[Settings, Any] = {}
 
     def can_replace(self, other: "Prepared") -> bool:
-        """Whether both hold the same text, and neither a user's vectors or graph, which may have changed."""
+        """Whether both hold the same text, and neither a user's vectors, graph or stream, which may differ."""
         own, corpus = self.corpus, other.corpus
         arrays = ([each.tokens, each.offsets, *each.token_data.values()] for each in (own, corpus))
         return (
-            all(each.user_vectors is each.graph is None for each in (self, other))
+            all(each.user_vectors is each.graph is each.raw is None for each in (self, other))
             and (own.words, list(own.token_data)) == (corpus.words, list(corpus.token_data))
             and all(map(np.array_equal, *arrays))
         )
@@ -51,7 +57,10 @@ class Prepared:
         if step.recipe == "graph" and self.graph:
             return self.graph
         if step not in self.products:
-            recipe, sources = STEPS[step.recipe], Sources(self.corpus, self.user_vectors, self.inputs(step))
+            recipe, sources = (
+                STEPS[step.recipe],
+                Sources(self.corpus, self.user_vectors, self.inputs(step), self.raw),
+            )
             report(step.recipe, 0, 1)
             code = recipe.load()
             self.products[step] = getattr(code, "of", code)(sources, step)
@@ -95,6 +104,7 @@ def fit(
         start and Start(start.model, start.tags),
         checkpoints,
         calibrate,
+        prepared.raw,
     )
     result = ALGORITHMS[settings.recipe].load()(task)
     return calibrating.following(start, result, task) if calibrate and isinstance(start, Fit) else result

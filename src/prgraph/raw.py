@@ -9,7 +9,7 @@ import numpy as np
 from prgraph.corpus import NO_TAG, Corpus, batched_sentences
 from prgraph.errors import InputError
 
-_PART_TOKENS = 500_000
+PART_TOKENS = 500_000
 
 
 class RawText:
@@ -46,19 +46,21 @@ class RawText:
             own, tokens, offsets = (np.load(self._file) for _ in range(3))
             yield Corpus(tuple(self.words[own]), tokens, offsets, (), np.full_like(tokens, NO_TAG)), own
 
+    def __length_hint__(self) -> int:
+        return len(self._places)
+
     def __iter__(self) -> Iterator[Corpus]:
         return (part for part, _ in self.numbered())
 
 
 def _parts(sentences: Iterable[Sequence[str]]) -> Iterator[Corpus]:
     read = 0
-    for batch in batched_sentences(sentences, _PART_TOKENS):
+    for batch in batched_sentences(sentences, PART_TOKENS):
         try:
             part = Corpus.from_sentences(batch)
         except InputError as error:
-            raise InputError(
-                f"in the raw text{f' after sentence {read:,}' if read else ''}: {error}"
-            ) from None
+            place = f", counting from sentence {read + 1:,}" if read else ""
+            raise InputError(f"in the raw text{place}: {error}") from None
         if part.token_data:
             raise InputError("streamed raw text must be words alone; put sentences with arrays in X")
         read += len(part)

@@ -1,6 +1,7 @@
 """`crf` and `crf_plus`: weights fitted to the labelled sentences alone."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from prgraph.methods.task import Fit, Task
 from prgraph.model.calibration import POWERS, Calibration
 from prgraph.model.predictor import Predictor
 from prgraph.model.weights import Model
+from prgraph.progress import report, reported
 
 MAX_ITERATIONS = 1000
 TOLERANCE = 1e-4
@@ -29,24 +31,25 @@ def _fitted(labelled: Task, tolerance: float) -> Model:
     return problem.model(problem.crf.fit(target, start, MAX_ITERATIONS, tolerance))
 
 
-def _cross_fitted_marginals(task: Task, folds: int) -> np.ndarray:
+def _cross_fitted(task: Task, folds: int) -> tuple[np.ndarray, Predictor]:
     """Predictions that are no better on labelled sentences than on raw ones, since none sees its own tags.
 
     Each fold of the labelled sentences is tagged by a CRF fitted to the others, and the raw text by the
-    mean of those CRFs.
+    mean of those CRFs, which is also returned.
     """
     labelled = task.corpus.tagged_sentences
     blind = Problem(replace(task, corpus=task.corpus.without_tags()).select(labelled))
     fold_of_sentence = np.arange(len(labelled)) % folds
     fold_of_token = fold_of_sentence[blind.corpus.sentence_of_token]
     held_out, weights = np.empty((len(fold_of_token), len(task.rules.tagset)), np.float32), []
-    for fold in np.unique(fold_of_sentence):
+    for fold in reported("folds", range(min(folds, len(labelled)))):
         others = task.select(labelled[fold_of_sentence != fold])
         weights.append(blind.weights_of(_fitted(others, _FOLD_TOLERANCE)))
         held_out[fold_of_token == fold] = blind.tag(weights[-1]).marginals[fold_of_token == fold]
-    marginals = Predictor(blind.model(np.mean(weights, axis=0))).tag(task.corpus).marginals
+    mean = Predictor(blind.model(np.mean(weights, axis=0)))
+    marginals = mean.tag(task.corpus).marginals
     marginals[task.corpus.token_indices(labelled)] = held_out
-    return marginals
+    return marginals, mean
 
 
 def _with_profiles(task: Task) -> tuple[Task, np.ndarray | None]:
@@ -60,8 +63,10 @@ def _with_profiles(task: Task) -> tuple[Task, np.ndarray | None]:
         or task.start
     ):
         return task, None
-    marginals = _cross_fitted_marginals(task, folds)
-    groups = {**task.features, "profiles": TagProfiles.predicted(vectors, task.corpus, marginals)}
+    marginals, mean = _cross_fitted(task, folds)
+    streamed = ((part, mean.tag(part).marginals) for part in reported("tag profiles", task.raw or ()))
+    profiles = TagProfiles.predicted(vectors, chain([(task.corpus, marginals)], streamed))
+    groups = {**task.features, "profiles": profiles}
     return replace(
         task, features={name: groups[name] for name in FEATURE_GROUPS if name in groups}
     ), marginals
@@ -84,7 +89,7 @@ def _calibration(task: Task, cross_fitted: np.ndarray | None, marginals: np.ndar
     if cross_fitted is None:
         step = min(-(-corpus.lengths[labelled].sum() // _CALIBRATION_TOKENS), len(labelled) // 2)
         part = replace(task.select(labelled[::step]), start=None)
-        return calibrating.fitted(part.corpus, _cross_fitted_marginals(part, _CALIBRATION_FOLDS))
+        return calibrating.fitted(part.corpus, _cross_fitted(part, _CALIBRATION_FOLDS)[0])
     of_folds = calibrating.fitted(corpus, cross_fitted)
     return calibrating.carried_over(of_folds, corpus, cross_fitted, marginals, _WITH_PROFILES) or replace(
         of_folds, power=max(POWERS[0], _WITH_PROFILES * of_folds.power)
@@ -93,7 +98,9 @@ def _calibration(task: Task, cross_fitted: np.ndarray | None, marginals: np.ndar
 
 def fit_crf(task: Task) -> Fit:
     task, cross_fitted = _with_profiles(task)
+    report("weights", 0, 1)
     model = _converged(task)
+    report("weights", 1, 1)
     tagging = Predictor(model).tag(task.corpus)
     if task.calibrate:
         model = replace(model, calibration=_calibration(task, cross_fitted, tagging.marginals))
