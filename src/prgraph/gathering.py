@@ -13,6 +13,7 @@ from prgraph.raw import PART_TOKENS, RawText
 # A sentence counts as this many tokens longer, all of them unlike the labelled ones, so fragments rank low.
 _DOUBT = 5
 _LABELLED_SHARE = 0.5
+_KEPT_PART = 5
 
 
 class Gathered(NamedTuple):
@@ -24,8 +25,9 @@ class Gathered(NamedTuple):
 
 
 def gathered(corpus: Corpus, streamed: RawText | None, most_tokens: int, may_cut: bool = True) -> Gathered:
-    """The tagged sentences, and of the others those most like them, up to `most_tokens`; 0 keeps all.
+    """All sentences, if the untagged ones have at most `most_tokens` or that is 0.
 
+    Else the tagged ones, and of the others those most like them, up to a fifth of `most_tokens`.
     Unless `may_cut`, only streamed sentences are left out.
     """
     if streamed and corpus.token_data:
@@ -38,7 +40,7 @@ def gathered(corpus: Corpus, streamed: RawText | None, most_tokens: int, may_cut
 
     runs = np.array_split(free, 1 + corpus.lengths[free].sum() // PART_TOKENS)
     text = RawText(chain((corpus.select(run) for run in runs), streamed or ()))
-    chosen = _most_alike(text, corpus.select(corpus.tagged_sentences), most_tokens)
+    chosen = _most_alike(text, corpus.select(corpus.tagged_sentences), most_tokens // _KEPT_PART)
     kept = np.union1d(fixed, free[chosen[: len(free)]])
     from_stream = chosen.copy()
     from_stream[: len(free)] = False

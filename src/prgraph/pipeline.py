@@ -82,6 +82,8 @@ def fit(
     `start` is an earlier fit with the same tag set and features. It replaces the fit from which the method
     would start, or warms a supervised one. `calibrate` gives the model a calibration, and changes no tag.
     """
+    if prepared.raw:  # Beside vectors from so much text, tag profiles only add errors.
+        settings = replace(settings, profile_folds=0)
     settings = needs.checked(settings, labelled.has_words)
     labelled = seeded(labelled, lexicon) if lexicon else labelled
     rules = TagRules.of(labelled, settings.punctuation_tag, lexicon)
@@ -104,7 +106,6 @@ def fit(
         start and Start(start.model, start.tags),
         checkpoints,
         calibrate,
-        prepared.raw,
     )
     result = ALGORITHMS[settings.recipe].load()(task)
     return calibrating.following(start, result, task) if calibrate and isinstance(start, Fit) else result

@@ -1,9 +1,8 @@
 """Long computations say how far they are, to whoever listens."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from operator import length_hint
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -27,11 +26,8 @@ def report(stage: str, done: int, total: int) -> None:
         listener(stage, done, total)
 
 
-def reported(stage: str, items: Iterable[Item]) -> Iterator[Item]:
-    """Report each item, of a collection that knows how many it has."""
-    total = length_hint(items)
+def reported(stage: str, items: Sequence[Item]) -> Iterator[Item]:
     for done, item in enumerate(items):
-        report(stage, done, total)
+        report(stage, done, len(items))
         yield item
-    if total:
-        report(stage, total, total)
+    report(stage, len(items), len(items))

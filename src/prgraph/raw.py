@@ -8,6 +8,7 @@ import numpy as np
 
 from prgraph.corpus import NO_TAG, Corpus, batched_sentences
 from prgraph.errors import InputError
+from prgraph.progress import reported
 
 PART_TOKENS = 500_000
 
@@ -41,13 +42,10 @@ class RawText:
 
     def numbered(self) -> Iterator[tuple[Corpus, np.ndarray]]:
         """Each part, and the places of its words among `words`."""
-        for place in self._places:
+        for place in reported("counting", self._places):
             self._file.seek(place)
             own, tokens, offsets = (np.load(self._file) for _ in range(3))
             yield Corpus(tuple(self.words[own]), tokens, offsets, (), np.full_like(tokens, NO_TAG)), own
-
-    def __length_hint__(self) -> int:
-        return len(self._places)
 
     def __iter__(self) -> Iterator[Corpus]:
         return (part for part, _ in self.numbered())

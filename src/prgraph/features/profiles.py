@@ -1,6 +1,6 @@
 """Tag profiles: what a first tagger predicts for each word, and around it, over a whole text."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -24,19 +24,13 @@ _CENTRE = (
 _SIDES = (Columns("tags_before", 1.5), Columns("tags_after", 1.5))
 
 
-def tag_profiles(parts: Iterable[tuple[Corpus, np.ndarray, np.ndarray]], words: int) -> np.ndarray:
-    """(3, words, tags): the mean predicted tags of each word, and of the words before and after it.
-
-    Each part of the text comes with its tokens' rows in the vocabulary, and their marginals.
-    """
-    sums: Any = 0
-    uses = np.zeros((words, 1))
-    for corpus, types, marginals in parts:
-        of_word, tokens = members(types, words), np.arange(len(types))
-        padded = np.vstack([marginals, np.zeros_like(marginals[:1])])
-        sums += np.array([of_word @ padded[corpus.shifted(tokens, offset, -1)] for offset in (0, -1, 1)])
-        uses[:, 0] += np.diff(of_word.indptr)
-    return np.array([sums[0] / uses, *(sums[1:] / (uses + 1))], np.float32)
+def tag_profiles(corpus: Corpus, types: np.ndarray, marginals: np.ndarray) -> np.ndarray:
+    """(3, words, tags): the mean predicted tags of each word, and of the words before and after it."""
+    uses = np.bincount(types)[:, None]
+    sums = members(types, len(uses))
+    padded, tokens = np.vstack([marginals, np.zeros_like(marginals[:1])]), np.arange(len(types))
+    sides = [sums @ padded[corpus.shifted(tokens, offset, -1)] / (uses + 1) for offset in (-1, 1)]
+    return np.array([sums @ marginals / uses, *sides], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +40,10 @@ class TagProfiles(FeatureGroup):
     tables: Mapping[str, np.ndarray]
 
     @classmethod
-    def predicted(cls, vectors: WordVectors, tagged: Iterable[tuple[Corpus, np.ndarray]]) -> Self:
-        """From each part of the text that the vectors came from, with a tagger's marginals on it."""
-        vocabulary = vectors.vocabulary
-        parts = (
-            (part, vocabulary.locate(part.words)[0][part.tokens], marginals) for part, marginals in tagged
-        )
-        return cls(vectors, dict(zip(_TABLES, tag_profiles(parts, len(vocabulary)), strict=True)))
+    def predicted(cls, vectors: WordVectors, corpus: Corpus, marginals: np.ndarray) -> Self:
+        """From a tagger's marginals on the text that the vectors came from."""
+        types = vectors.vocabulary.locate(corpus.words)[0][corpus.tokens]
+        return cls(vectors, dict(zip(_TABLES, tag_profiles(corpus, types, marginals), strict=True)))
 
     @cached_property
     def _joined(self) -> Tables:

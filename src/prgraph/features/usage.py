@@ -17,6 +17,7 @@ from prgraph.raw import RawText
 
 _CONTEXT_WEIGHTS = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}
 _RARE_BELOW = 5
+_WELL_KNOWN = 300
 # Of the words that only streamed text has. It bounds the size of the model.
 _MOST_STREAMED_WORDS = 40_000
 
@@ -43,6 +44,7 @@ class Usage:
 
     def __init__(self, vocabulary: Vocabulary, corpus: Corpus, raw: RawText | None = None) -> None:
         self._corpus, self._raw, self.size = corpus, raw, len(vocabulary)
+        self.is_streamed = raw is not None
         rows, others = vocabulary.locate([*corpus.words, *(raw.words if raw else ())])
         self._rows, self._raw_rows = np.split(rows, [len(corpus.words)])
         self.words = (*vocabulary.words, *others)
@@ -95,8 +97,12 @@ def context_vectors(usage: Usage, size: int, seed: int) -> np.ndarray:
     entries = np.diff(counts.indptr)
     counts = _scaled(counts, np.repeat(1 / np.sqrt(counts.power(2).sum(axis=1)), entries))
     weighted = _scaled(counts, np.repeat(np.minimum(uses, 100) ** 0.25, entries)).astype(np.float32)
-    axes = randomized_svd(weighted, min(size, *counts.shape), n_iter=3, random_state=seed)[2]
-    return (unit_rows(counts @ axes.T) * np.sqrt(uses / (uses + 2))).astype(np.float32)
+    _, spread, axes = randomized_svd(weighted, min(size, *counts.shape), n_iter=3, random_state=seed)
+    vectors, lengths = counts @ axes.T, np.sqrt(uses / (uses + 2))
+    if usage.is_streamed:
+        # So much text makes the lesser axes sound, and frequent words' vectors worth more than their spelling.
+        vectors, lengths = vectors / np.sqrt(spread + 1e-6), lengths * (1 + uses / (uses + _WELL_KNOWN))
+    return (unit_rows(vectors) * lengths).astype(np.float32)
 
 
 def frequency_features(uses: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """`crf` and `crf_plus`: weights fitted to the labelled sentences alone."""
 
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
@@ -31,11 +30,11 @@ def _fitted(labelled: Task, tolerance: float) -> Model:
     return problem.model(problem.crf.fit(target, start, MAX_ITERATIONS, tolerance))
 
 
-def _cross_fitted(task: Task, folds: int) -> tuple[np.ndarray, Predictor]:
+def _cross_fitted_marginals(task: Task, folds: int) -> np.ndarray:
     """Predictions that are no better on labelled sentences than on raw ones, since none sees its own tags.
 
     Each fold of the labelled sentences is tagged by a CRF fitted to the others, and the raw text by the
-    mean of those CRFs, which is also returned.
+    mean of those CRFs.
     """
     labelled = task.corpus.tagged_sentences
     blind = Problem(replace(task, corpus=task.corpus.without_tags()).select(labelled))
@@ -46,10 +45,9 @@ def _cross_fitted(task: Task, folds: int) -> tuple[np.ndarray, Predictor]:
         others = task.select(labelled[fold_of_sentence != fold])
         weights.append(blind.weights_of(_fitted(others, _FOLD_TOLERANCE)))
         held_out[fold_of_token == fold] = blind.tag(weights[-1]).marginals[fold_of_token == fold]
-    mean = Predictor(blind.model(np.mean(weights, axis=0)))
-    marginals = mean.tag(task.corpus).marginals
+    marginals = Predictor(blind.model(np.mean(weights, axis=0))).tag(task.corpus).marginals
     marginals[task.corpus.token_indices(labelled)] = held_out
-    return marginals, mean
+    return marginals
 
 
 def _with_profiles(task: Task) -> tuple[Task, np.ndarray | None]:
@@ -63,10 +61,8 @@ def _with_profiles(task: Task) -> tuple[Task, np.ndarray | None]:
         or task.start
     ):
         return task, None
-    marginals, mean = _cross_fitted(task, folds)
-    streamed = ((part, mean.tag(part).marginals) for part in reported("tag profiles", task.raw or ()))
-    profiles = TagProfiles.predicted(vectors, chain([(task.corpus, marginals)], streamed))
-    groups = {**task.features, "profiles": profiles}
+    marginals = _cross_fitted_marginals(task, folds)
+    groups = {**task.features, "profiles": TagProfiles.predicted(vectors, task.corpus, marginals)}
     return replace(
         task, features={name: groups[name] for name in FEATURE_GROUPS if name in groups}
     ), marginals
@@ -89,7 +85,7 @@ def _calibration(task: Task, cross_fitted: np.ndarray | None, marginals: np.ndar
     if cross_fitted is None:
         step = min(-(-corpus.lengths[labelled].sum() // _CALIBRATION_TOKENS), len(labelled) // 2)
         part = replace(task.select(labelled[::step]), start=None)
-        return calibrating.fitted(part.corpus, _cross_fitted(part, _CALIBRATION_FOLDS)[0])
+        return calibrating.fitted(part.corpus, _cross_fitted_marginals(part, _CALIBRATION_FOLDS))
     of_folds = calibrating.fitted(corpus, cross_fitted)
     return calibrating.carried_over(of_folds, corpus, cross_fitted, marginals, _WITH_PROFILES) or replace(
         of_folds, power=max(POWERS[0], _WITH_PROFILES * of_folds.power)

@@ -12,7 +12,6 @@ from prgraph.graph.graph import Graph
 from prgraph.limits import MAX_SECOND_ORDER_TAGS
 from prgraph.methods.checkpoint import Checkpoints
 from prgraph.model.weights import Model
-from prgraph.raw import RawText
 from prgraph.rules import TagRules
 from prgraph.settings import CrfSettings, Settings
 
@@ -47,8 +46,6 @@ class Task:
     start: Start | None = None
     checkpoints: Checkpoints | None = None
     calibrate: bool = False
-    raw: RawText | None = None
-    """More text, which may be counted over but is too much to train on."""
 
     def select(self, sentences: np.ndarray) -> Self:
         """Only these sentences. The features still know the whole text."""
