@@ -7,6 +7,7 @@ from .formats.reading import read_sentences as read_sentences
 from .formats.sentence import Sentence as Sentence
 from .formats.tokenizer import tokenize as tokenize
 from .graph.graph import Graph as Graph
+from .labelling.labeller import Labeller as Labeller
 from .learning.regularizers import Laplacian as Laplacian
 from .learning.regularizers import LinearConstraints as LinearConstraints
 from .learning.regularizers import Regularizer as Regularizer
@@ -14,5 +15,6 @@ from .learning.regularizers import TagProportions as TagProportions
 from .learning.regularizers import at_least_one as at_least_one
 from .learning.regularizers import check_gradient as check_gradient
 from .learning.regularizers import mostly as mostly
-from .tagger import TaggedSentence as TaggedSentence
+from .morphology.annotator import Annotator as Annotator
 from .tagger import Tagger as Tagger
+from .trained import TaggedSentence as TaggedSentence

@@ -30,7 +30,7 @@ def gathered(corpus: Corpus, streamed: RawText | None, most_tokens: int, may_cut
     Else the tagged ones, and of the others those most like them, up to a fifth of `most_tokens`.
     Unless `may_cut`, only streamed sentences are left out.
     """
-    if streamed and corpus.token_data:
+    if streamed and streamed.sentences and corpus.token_data:
         raise InputError("streamed raw text has no arrays of features, so it cannot join sentences that do")
     everything = np.arange(len(corpus))
     fixed = corpus.tagged_sentences if may_cut and not corpus.token_data else everything

@@ -9,5 +9,7 @@ MAX_SECOND_ORDER_TAGS = 64
 MAX_COLUMNS = 16_384
 MAX_SHEET_ROWS = 1_048_576
 MAX_WORKBOOK_TEXT_BYTES = 50_000_000
+RAW_TOKENS_IN_MEMORY = 500_000
+"""Past this, methods with word vectors train on a part of the raw text and count over the rest."""
 VECTORS_KEPT = 100_000
 """Of a file of word vectors, by default. Past these, only the text's own words are kept."""

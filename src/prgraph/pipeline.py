@@ -33,13 +33,13 @@ class Prepared:
         graph: Graph | None = None,
         raw: RawText | None = None,
     ) -> None:
-        """A `graph` replaces the one that the settings would build. `raw` is more text, which is only counted."""
+        """A `graph` replaces the one that the settings would build. `raw` is more text, only counted."""
         self.raw = raw
         self.corpus, self.user_vectors, self.graph = corpus.text(), user_vectors, graph
         self.products: dict[Settings, Any] = {}
 
     def can_replace(self, other: "Prepared") -> bool:
-        """Whether both hold the same text, and neither a user's vectors, graph or stream, which may differ."""
+        """Whether both hold the same text, and neither has a user's vectors, graph or stream."""
         own, corpus = self.corpus, other.corpus
         arrays = ([each.tokens, each.offsets, *each.token_data.values()] for each in (own, corpus))
         return (

@@ -1,57 +1,34 @@
 """The scikit-learn style estimator."""
 
-import inspect
-import warnings
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted
 
-from prgraph import evaluation, pipeline
-from prgraph.archive import save_arrays
+from prgraph import pipeline
 from prgraph.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.errors import InputError
-from prgraph.features.group import Stored
+from prgraph.formats.sentence import Sentence
+from prgraph.gathering import gathered
 from prgraph.graph.graph import Graph
+from prgraph.limits import RAW_TOKENS_IN_MEMORY
 from prgraph.methods import needs
-from prgraph.methods.registry import DEFAULT_METHOD, method_settings
-from prgraph.model.calibration import Calibration
-from prgraph.model.decoding import Tagging
-from prgraph.model.file import file_contents, load_model
-from prgraph.model.predictor import Predictor
-from prgraph.model.weights import Model
+from prgraph.methods.registry import method_settings
+from prgraph.methods.task import Fit
 from prgraph.numeric.parallel import use_threads
 from prgraph.progress import Progress, listening
-from prgraph.rules import Lexicon, repair_bio
-from prgraph.settings import PARAMETERS, RegularizerEntry, Settings
-from prgraph.storage import StrPath
-
-_READ_BY_FIT = ("method", "vectors", *PARAMETERS)
-
-
-class TaggedSentence(NamedTuple):
-    tags: list[str]
-    confidences: list[float]
-    """The chance that each tag is right."""
-    confidence: float
-    """The chance that all are right."""
+from prgraph.raw import RawText
+from prgraph.rules import repair_bio
+from prgraph.settings import PARAMETERS, Settings
+from prgraph.trained import TaggedSentence as TaggedSentence
+from prgraph.trained import TrainedTagger
 
 
-class _Predictions(list[list[str]]):
-    """A list that `cross_val_predict` can join to others, though their sentences differ in length."""
-
-    def __array_function__(self, function: Callable[..., Any], _: object, args: Any, kwargs: Any) -> Any:
-        if function is np.concatenate:
-            return np.fromiter((sentence for part in args[0] for sentence in part), object)
-        return np.empty(0).__array_function__(function, (np.ndarray,), args, kwargs)
-
-
-class Tagger(BaseEstimator):
+class Tagger(TrainedTagger, BaseEstimator):
     """A sequence tagger that learns from tagged, partly tagged and untagged sentences.
 
     `method` names a row of the result tables. Parameters left at None take that method's values;
@@ -64,22 +41,6 @@ class Tagger(BaseEstimator):
     """
 
     _prepared: pipeline.Prepared
-
-    def __init__(
-        self,
-        method: str = DEFAULT_METHOD,
-        *,
-        lexicon: Lexicon | None = None,
-        vectors: Mapping[str, np.ndarray] | None = None,
-        threads: int = 1,
-        seed: int = 0,
-        **parameters: float | StrPath | Sequence[RegularizerEntry] | None,
-    ) -> None:
-        if unknown := parameters.keys() - PARAMETERS.keys():
-            raise TypeError(f"Tagger got an unexpected keyword argument {min(unknown)!r}")
-        vars(self).update(dict.fromkeys(PARAMETERS) | parameters)
-        self.method, self.lexicon, self.vectors = method, lexicon, vectors
-        self.threads, self.seed = threads, seed
 
     def _given(self) -> dict[str, Any]:
         return {name: value for name in PARAMETERS if (value := getattr(self, name)) is not None}
@@ -99,11 +60,6 @@ class Tagger(BaseEstimator):
             raise InputError(f"the method {self.method} takes neither word vectors nor an encoder")
         return settings
 
-    def _threads(self) -> int:
-        if not isinstance(self.threads, Integral) or self.threads < 1:
-            raise InputError(f"threads must be a whole number above 0, not {self.threads!r}")
-        return int(self.threads)
-
     def fit(
         self,
         X: Sequences,
@@ -111,139 +67,52 @@ class Tagger(BaseEstimator):
         progress: Progress | None = None,
         *,
         graph: Graph | sparse.sparray | sparse.spmatrix | None = None,
+        unlabelled: Iterable[Sequence[str] | Sentence] | RawText | None = None,
     ) -> Self:
         """`y[i]` is None for raw text, or a list of tags with None in any gaps.
 
         `graph` has a row for each token of `X`, in order, and replaces the graph that the method would build.
+        `unlabelled` is more raw text, of any size, which is read once and need not fit in memory.
         """
         settings = self._settings(graph is not None)
         corpus = Corpus.from_sentences(X, None if y is None else repair_bio(list(y)))
         checked = None if graph is None else Graph.given(graph, len(corpus.tokens))
-        prepared = pipeline.Prepared(corpus, self.vectors, checked)
-        if "_prepared" in vars(self) and self._prepared.can_replace(prepared):
-            prepared = self._prepared
+        if checked and unlabelled is not None:
+            raise InputError("a graph of your own covers only X; put the raw text there, not in `unlabelled`")
         with use_threads(self._threads()), listening(progress):
-            fit = pipeline.fit(prepared, corpus, settings, self.lexicon, calibrate=True)
-        labelled = np.unique(corpus.tokens[corpus.tags != NO_TAG])
-        self._adopt(fit.model, fit.history, [corpus.words[word] for word in labelled], {})
-        self._prepared = prepared
+            # Only word vectors can gain from text that is not trained on.
+            most = RAW_TOKENS_IN_MEMORY if "vectors" in needs.inputs(settings) else 0
+            may_cut = not (checked or settings.regularizers)
+            text, rest, kept = gathered(corpus, _streamed(unlabelled), most, may_cut)
+            prepared = pipeline.Prepared(text, self.vectors, checked, rest)
+            if "_prepared" in vars(self) and self._prepared.can_replace(prepared):
+                prepared = self._prepared
+            fit = pipeline.fit(prepared, text, settings, self.lexicon, calibrate=True)
+            labelled = np.unique(corpus.tokens[corpus.tags != NO_TAG])
+            self._adopt(fit.model, fit.history, [corpus.words[word] for word in labelled], {})
+            self._transduce(replace(corpus, tagset=fit.model.rules.tagset), kept, fit)
+        if rest is None:
+            self._prepared = prepared
         self._parameters = {name: getattr(settings, name) for name in self._given() if name != "regularizers"}
-        self.transduction_ = replace(corpus, tagset=fit.model.rules.tagset).tag_names(fit.tags)
-        self.label_distributions_ = corpus.split(fit.marginals)
         return self
 
-    def _adopt(
-        self, model: Model, history: list[dict[str, float]], labelled: list[str], metadata: dict[str, Any]
-    ) -> None:
-        self._predictor = Predictor(model)
-        self._lexicon_in_model = self.lexicon
-        self._fitted_with = {name: getattr(self, name) for name in _READ_BY_FIT}
-        self.classes_ = list(model.rules.tagset)
-        self.history_ = history
-        self.n_iter_ = int(history[-1].get("round", 0)) if history else 0
-        self.labelled_words_ = frozenset(labelled)
-        self.metadata_ = metadata
-
-    def _calibrate(self, calibration: Calibration) -> None:
-        self._predictor = Predictor(replace(self._predictor.model, calibration=calibration))
+    def _transduce(self, corpus: Corpus, kept: np.ndarray, fit: Fit) -> None:
+        """Sentences that the fit left out are tagged as new text."""
+        trained = corpus.token_indices(kept)
+        tags, marginals = fit.tags[: len(trained)], fit.marginals[: len(trained)]
+        if len(kept) < len(corpus):
+            whole = self._predictor.tag(corpus.without_tags())
+            whole.tags[trained], whole.marginals[trained] = tags, marginals
+            tags, marginals = whole.tags, whole.marginals
+        self.transduction_, self.label_distributions_ = corpus.tag_names(tags), corpus.split(marginals)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "_prepared"}
 
-    def _current(self) -> Predictor:
-        if "_predictor" not in vars(self):
-            check_is_fitted(self)
-        for name, old in self._fitted_with.items():
-            if (new := getattr(self, name)) is not old and (name == "vectors" or new != old):
-                warnings.warn(
-                    f"`{name}` changed after fitting, and has no effect until you fit again", stacklevel=4
-                )
-        if self.lexicon is not self._lexicon_in_model:
-            model = self._predictor.model
-            self._predictor = Predictor(replace(model, rules=model.rules.with_lexicon(self.lexicon or {})))
-            self._lexicon_in_model = self.lexicon
-        return self._predictor
 
-    def _tag(self, X: Sequences, known: Tags | None = None) -> tuple[Corpus, Tagging]:
-        predictor = self._current()
-        corpus = Corpus.from_sentences(X, known, predictor.model.rules.tagset)
-        with use_threads(self._threads()):
-            return corpus, predictor.tag(corpus)
-
-    def predict(self, X: Sequences) -> list[list[str]]:
-        predictor, threads = self._current(), self._threads()
-        if (
-            threads == 1 and predictor.is_tabulated
-        ):  # Nothing then starts a thread, and limiting BLAS is slow.
-            return _Predictions(predictor.predict(X))
-        with use_threads(threads):
-            return _Predictions(predictor.predict(X))
-
-    def predict_marginals(self, X: Sequences) -> list[list[dict[str, float]]]:
-        corpus, tagging = self._tag(X)
-        rows = tagging.probabilities(self._predictor.model.calibration).tolist()
-        return corpus.split([dict(zip(self.classes_, row, strict=True)) for row in rows])
-
-    def tag(self, X: Sequences, known: Tags | None = None) -> list[TaggedSentence]:
-        """Tags with their confidences. `known` has the shape of `y`, and its tags are kept."""
-        corpus, tagging = self._tag(X, known)
-        tokens, sentences = tagging.confidences(corpus, self._predictor.model.calibration)
-        parts = corpus.tag_names(tagging.tags), corpus.split(tokens.tolist())
-        return list(map(TaggedSentence, *parts, sentences.tolist()))
-
-    def score(self, X: Sequences, y: Tags) -> float:
-        """Accuracy on the tokens that `y` tags."""
-        sentences = list(X)
-        gold = Corpus.from_sentences(sentences, list(y))
-        predicted = self.predict([sentences[number] for number in gold.tagged_sentences])
-        accuracy = evaluation.accuracy(gold.select(gold.tagged_sentences).tag_names(), predicted).value
-        if accuracy is None:
-            raise InputError("there are no tags to score against")
-        return accuracy
-
-    def save(self, path: StrPath, metadata: Mapping[str, Any] | None = None) -> None:
-        """Write one file, atomically. `metadata` is any JSON, and comes back as `metadata_`."""
-        save_arrays(path, *self._file_contents(metadata), compress=True)
-
-    def _file_contents(self, metadata: Mapping[str, Any] | None) -> Stored:
-        model = self._current().model
-        about = {
-            "parameters": {"method": self._fitted_with["method"], **self._parameters},
-            "history": self.history_,
-            "labelled_words": sorted(self.labelled_words_),
-            "metadata": self.metadata_ if metadata is None else metadata,
-        }
-        return file_contents(model, about)
-
-    @classmethod
-    def load(cls, path: StrPath) -> Self:
-        """Open a model file. Nothing in it is run."""
-        model, about = load_model(path)
-        try:
-            stored = about.get("parameters", {})
-            parameters = {
-                name: stored[name] for name in PARAMETERS if name in stored and name != "regularizers"
-            }
-            tagger = cls(
-                stored.get("method", DEFAULT_METHOD), lexicon=model.rules.lexicon or None, **parameters
-            )
-            tagger._parameters = parameters
-            metadata = dict(about.get("metadata", {}))
-            tagger._adopt(model, about.get("history", []), about.get("labelled_words", []), metadata)
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
-            raise InputError(f"{path}: the model's description is damaged") from error
-        return tagger
-
-
-def _spelt_out(signature: inspect.Signature) -> inspect.Signature:
-    """With a keyword for each parameter of the methods, which scikit-learn and `help` look for."""
-    *own, _ = signature.parameters.values()
-    keywords = (
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=field.type | None)  # type: ignore[operator]
-        for name, field in PARAMETERS.items()
-        if name not in signature.parameters
-    )
-    return signature.replace(parameters=[*own, *keywords])
-
-
-Tagger.__init__.__signature__ = _spelt_out(inspect.signature(Tagger.__init__))  # type: ignore[attr-defined]
+def _streamed(text: Iterable[Sequence[str] | Sentence] | RawText | None) -> RawText | None:
+    if text is None or isinstance(text, RawText):
+        return text
+    if isinstance(text, str | os.PathLike) or not isinstance(text, Iterable):
+        raise InputError("`unlabelled` must be sentences; for a file, pass read_sentences(path)")
+    return RawText.read(each.tokens if isinstance(each, Sentence) else each for each in text)

@@ -12,6 +12,7 @@ from prgraph.formats import Sentence
 from prgraph.spans import marks_spans
 
 if TYPE_CHECKING:
+    from prgraph.raw import RawText
     from prgraph.tagger import Tagger
 
 FOLDS = 5
@@ -31,14 +32,14 @@ def split_folds(labelled: Sequence[Sentence], seed: int) -> list[Fold]:
     return folds
 
 
-def cross_validate(tagger: "Tagger", folds: list[Fold], raw: list[list[str]]) -> str:
+def cross_validate(tagger: "Tagger", folds: list[Fold], raw: "RawText") -> str:
     """Describe the scores on held-out sentences. A fold sees all the raw text, but not even their words."""
     gold, predicted, shares = [], [], []
     for number, (kept, held_out) in enumerate(folds, 1):
         fold_tagger = _restricted(tagger, tagset_of(kept))
         with stage_bar(f"fold {number} of {len(folds)}: ") as progress:
             words, tags = [sentence.tokens for sentence in kept], [sentence.tags for sentence in kept]
-            fold_tagger.fit(words + raw, [*tags, *[None] * len(raw)], progress=progress)
+            fold_tagger.fit(words, tags, progress, unlabelled=raw)
         truths = [sentence.tags for sentence in held_out]
         guesses = fold_tagger.predict([sentence.tokens for sentence in held_out])
         shares.append(evaluation.accuracy(truths, guesses).value or 0.0)

@@ -13,26 +13,26 @@ from prgraph.formats.writing import with_tags
 
 if TYPE_CHECKING:
     from prgraph.morphology.annotator import Annotator
-    from prgraph.tagger import Tagger
+    from prgraph.trained import TrainedTagger
 
 CHUNK_TOKENS = 20_000
 
 
 def load_tagger(
     path: str, threads: int, lexicon: str | None, encoding: str
-) -> tuple["Tagger", "Annotator | None"]:
+) -> tuple["TrainedTagger", "Annotator | None"]:
     """The annotator, if the model has other columns, holds that same tagger."""
-    from prgraph.tagger import Tagger
+    from prgraph.trained import TrainedTagger
 
     annotator = None
     if _has_columns(path):
         from prgraph.morphology.annotator import Annotator
 
         annotator = Annotator.load(path)
-    tagger = annotator.tagger if annotator else Tagger.load(path)
-    tagger.set_params(threads=threads)
+    tagger = annotator.tagger if annotator else TrainedTagger.load(path)
+    tagger.threads = threads
     if lexicon is not None:
-        tagger.set_params(lexicon=read_lexicon(lexicon, encoding, list(tagger.classes_), new_tags=False))
+        tagger.lexicon = read_lexicon(lexicon, encoding, list(tagger.classes_), new_tags=False)
     return tagger, annotator
 
 
@@ -51,7 +51,7 @@ def check_column(annotator: "Annotator | None", column: str) -> None:
         raise InputError("the tags of a model trained with --predict are UPOS; leave out --column")
 
 
-def as_in_training(tagger: "Tagger") -> dict[str, Any]:
+def as_in_training(tagger: "TrainedTagger") -> dict[str, Any]:
     """The keywords of `read_sentences` that `train` left in the model. Python can store anything there."""
     column, language, kept = map(tagger.metadata_.get, ("column", "language", "keep_whole"))
     return {
@@ -62,7 +62,7 @@ def as_in_training(tagger: "Tagger") -> dict[str, Any]:
 
 
 def tag_sentences(
-    tagger: "Tagger",
+    tagger: "TrainedTagger",
     sentences: Iterable[Sentence],
     keep_tags: bool = False,
     confidence: bool = False,
@@ -85,9 +85,13 @@ def tag_sentences(
         yield from tagged
 
 
-def _tagged(tagger: "Tagger", chunk: list[Sentence], keep_tags: bool, confidence: bool) -> list[Sentence]:
-    known = [sentence.tags for sentence in chunk] if keep_tags else None
-    results, copies = tagger.tag([sentence.tokens for sentence in chunk], known=known), []
+def _tagged(
+    tagger: "TrainedTagger", chunk: list[Sentence], keep_tags: bool, confidence: bool
+) -> list[Sentence]:
+    words, copies = [sentence.tokens for sentence in chunk], []
+    if not (keep_tags or confidence):
+        return [with_tags(*pair, False) for pair in zip(chunk, tagger.predict(words), strict=True)]
+    results = tagger.tag(words, [sentence.tags for sentence in chunk] if keep_tags else None)
     for sentence, result in zip(chunk, results, strict=True):
         copies.append(tagged := with_tags(sentence, result.tags, keep_tags))
         if confidence:
@@ -115,7 +119,7 @@ def _check_tags(chunk: list[Sentence], tagset: set[str]) -> None:
                 raise error_at(sentence.file, sentence.line, cause)
 
 
-def _blame_sentence(tagger: "Tagger", chunk: list[Sentence]) -> None:
+def _blame_sentence(tagger: "TrainedTagger", chunk: list[Sentence]) -> None:
     """The tagger knows nothing of lines, so find the sentence whose own tags it cannot keep."""
     for sentence in chunk:
         try:

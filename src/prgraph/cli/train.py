@@ -1,9 +1,9 @@
 """`prgraph train`."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,6 +18,9 @@ from prgraph.formats.annotations import chosen_columns
 from prgraph.formats.messages import count_of
 from prgraph.limits import MAX_SECOND_ORDER_TAGS, VECTORS_KEPT
 from prgraph.methods.registry import DEFAULT_METHOD, METHODS
+
+if TYPE_CHECKING:
+    from prgraph.raw import RawText
 
 _ENCODER_METHOD = "joint_encoder"
 _TAGS_LISTED = 20
@@ -116,6 +119,7 @@ def train(
     check_output(output, [*labelled, *unlabelled, lexicon, vectors])
 
     from prgraph.cli import cross_validation
+    from prgraph.raw import RawText
 
     reading = {"column": "upos", "language": language} | options.given(reading)
     encoding = reading["encoding"]
@@ -135,20 +139,24 @@ def train(
     listed = [[word] for word in allowed_tags or ()]
     written = [sentence.written_forms for sentence in tagged] if columns else words
     splitting = options.given({"language": language, "keep_whole": kept_whole(written or listed) or None})
-    for_raw_text = {
+    for_raw_text: dict[str, Any] = {
         "format": unlabelled_format,
         "token_column": unlabelled_token_column,
         "tokenize": tokenize,
     }
-    untagged = [sentence for sentence in sentences if not any(sentence.tags)]
-    for path in unlabelled:
-        untagged += read_raw(path, labelled, reading, options.given(for_raw_text) | splitting)
-    if not words and not untagged:
-        untagged = list(map(Sentence, listed))
-    raw = [sentence.tokens for sentence in untagged]
+    for_raw_text = options.given(for_raw_text) | splitting
+    untagged: Iterable[Sentence] = chain(
+        (sentence for sentence in sentences if not any(sentence.tags)),
+        *(read_raw(path, labelled, reading, for_raw_text) for path in unlabelled),
+    )
+    if columns:
+        untagged = list(untagged)  # The other columns are learnt from the whole text at once.
+    raw = RawText.read(sentence.tokens for sentence in untagged)
+    if not words and not raw.sentences:
+        raw = RawText.read(listed)
     word_vectors = None
     if vectors is not None:
-        used = {normalise(word) for word in set(chain(*words, *raw))}
+        used = {*map(normalise, chain(*words)), *raw.words}
         word_vectors = read_vectors(vectors, encoding, max_vectors, used | set(map(str.lower, used)))
 
     from prgraph.tagger import Tagger
@@ -168,9 +176,9 @@ def train(
             from prgraph.morphology.annotator import Annotator
 
             annotator = Annotator(columns, tagger, language=language).fit(tagged, untagged, progress)
-            save, raw = annotator.save, [sentence.tokens for sentence in annotator.split(untagged)]
+            save, raw = annotator.save, RawText.read(each.tokens for each in annotator.split(untagged))
         else:
-            save = tagger.fit(words + raw, [*tags, *[None] * len(raw)], progress=progress).save
+            save = tagger.fit(words, tags, progress, unlabelled=raw).save
     with naming(output):
         save(output, metadata={"column": reading["column"], **splitting})
     click.echo(
@@ -192,13 +200,13 @@ def _check_settings(tagset: list[str], order: int | None, punctuation_tag: str |
         raise InputError(f"--punctuation-tag {punctuation_tag!r} is not among the tags: {' '.join(tagset)}")
 
 
-def _describe_data(tagged: Sequence[Sentence], raw: Sequence[list[str]], tagset: list[str]) -> str:
+def _describe_data(tagged: Sequence[Sentence], raw: "RawText", tagset: list[str]) -> str:
     tokens = sum(len(sentence.tokens) for sentence in tagged)
     gaps = sum(sentence.tags.count(None) for sentence in tagged)
     untagged = f", {gaps:,} without a tag" if gaps else ""
     listed = " ".join(tagset[:_TAGS_LISTED]) + (" ..." if len(tagset) > _TAGS_LISTED else "")
     return (
         f"Labelled:   {count_of(len(tagged), 'sentence')}, {count_of(tokens, 'token')}{untagged}\n"
-        f"Unlabelled: {count_of(len(raw), 'sentence')}, {count_of(sum(map(len, raw)), 'token')}\n"
+        f"Unlabelled: {count_of(raw.sentences, 'sentence')}, {count_of(raw.tokens, 'token')}\n"
         f"Tags:       {len(tagset)} ({printable(listed)})"
     )

@@ -100,7 +100,7 @@ def context_vectors(usage: Usage, size: int, seed: int) -> np.ndarray:
     _, spread, axes = randomized_svd(weighted, min(size, *counts.shape), n_iter=3, random_state=seed)
     vectors, lengths = counts @ axes.T, np.sqrt(uses / (uses + 2))
     if usage.is_streamed:
-        # So much text makes the lesser axes sound, and frequent words' vectors worth more than their spelling.
+        # So much text makes the lesser axes sound, and a frequent word's vector worth more.
         vectors, lengths = vectors / np.sqrt(spread + 1e-6), lengths * (1 + uses / (uses + _WELL_KNOWN))
     return (unit_rows(vectors) * lengths).astype(np.float32)
 

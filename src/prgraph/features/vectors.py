@@ -84,7 +84,7 @@ class WordVectors(FeatureGroup):
         return self._tables.features(self.lookup(words), tuple(layout))
 
     def lookup(self, words: Sequence[str]) -> Lookup:
-        """Each thread's last one is kept, since the search for new words is slow and several blocks need it."""
+        """Each thread's last one is kept, as the search for new words is slow and several blocks need it."""
         last = self._last.get(threading.get_ident())
         if last is None or last[0] is not words:
             if len(self._last) > _MOST_THREADS:
