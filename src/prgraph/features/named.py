@@ -117,12 +117,12 @@ class NamedFeatures(FeatureGroup):
 
     def _values(self, name: str) -> np.ndarray:
         """Each feature's value, and last that of one which is not in the index."""
-        scales = SPELLINGS[name].scales
-        if not scales:
-            return np.ones(len(self.indexes[name]) + 1, np.float32)
-        return np.array(
-            [scales.get(each.partition("=")[0], 1) for each in (*self.indexes[name], "")], np.float32
-        )
+        scales, index = SPELLINGS[name].scales or {}, self.indexes[name]
+        values = np.ones(len(index) + 1, np.float32)
+        starts = np.array([*index, ""], f"U{max(map(len, scales), default=0) + 1}")
+        for kind, scale in scales.items():
+            values[np.strings.startswith(starts, kind + "=")] = scale
+        return values
 
     def _columns_of_terms(self, name: str) -> np.ndarray:
         terms, names = self._terms(name), list(self.indexes[name])

@@ -8,6 +8,7 @@ from typing import Any
 
 from numba import njit
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 # Numba notices only edits to a kernel's own file, but kernels inline the operations of this one.
 _OPERATIONS = hashlib.sha256(Path(__file__).with_name("simd.py").read_bytes()).hexdigest()
@@ -19,9 +20,11 @@ class _KernelCache(FunctionCache):
     def _index_key(self, *arguments: Any) -> tuple[Any, ...]:
         return *super()._index_key(*arguments), _OPERATIONS
 
-    def load_overload(self, *arguments: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import all that it needs to compile, which takes as long as importing numba.
+        rtsys.initialize(context)
         try:
-            return super().load_overload(*arguments)
+            return self._load_overload(signature, context)
         except Exception:  # Unpickling a damaged file can raise nearly anything.
             with suppress(OSError):
                 self.flush()
