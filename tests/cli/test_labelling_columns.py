@@ -53,18 +53,17 @@ def test_an_export_keeps_the_treebank_and_fills_the_rest(run, project):
         "NOUN",
     )
     assert (de["lemma"], el["form"], el["feats"]) == ("DE", "el", {"Definite": "Def"})
-    assert (mar["lemma"], mar["misc"]) == ("_", None)
+    assert (mar["lemma"], mar["misc"]) == ("mar", {"UNCHECKED": "lemma,feats"})
 
 
 @pytest.mark.filterwarnings("ignore:.*left out of")
 @pytest.mark.parametrize("format", OUTPUT_FORMATS)
 @pytest.mark.parametrize("flags", [[], ["--checked"]])
-def test_no_export_passes_a_machine_value_off_as_checked(run, project, format, flags):
+def test_no_export_passes_a_machine_value_or_a_gap_off_as_checked(run, project, format, flags):
     assert run("export", project, *flags, "-o", name := f"out.{format}").status == 0
     assert run("label", "again", "--text", name).status == 0
     assert answers("again") == answers(project)
     held, found = cells(project), cells("again")
-    assert found.get("feats", {}).pop((0, 3), "_") == "_"  # A tagged word's gap reads as no features.
     assert all(values.items() <= held[column].items() for column, values in found.items())
     # The columns of tsv have no names to be found by.
     assert format == "tsv" or found["feats"] == held["feats"]

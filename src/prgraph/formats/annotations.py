@@ -17,6 +17,9 @@ Values = list[str | None]
 # What a sheet's header or a record's key may call each.
 _NAMES = {"lemma": ("lemmas?|lemmata",), "xpos": ("xpos(tags?)?",), "feats": ("u?feats|features",)}
 OTHER_COLUMNS = tuple(_NAMES)
+UNCHECKED = "unchecked"
+"""Kept like those columns. For each word, it lists the ones that no person has checked: "lemma,feats"."""
+_NAMES[UNCHECKED] = (UNCHECKED,)
 _FEATURE = re.compile(
     r"([A-Z][A-Za-z0-9]*(?:\[[a-z0-9]+\])?)=([A-Z0-9][A-Za-z0-9]*(?:,[A-Z0-9][A-Za-z0-9]*)*)"
 )
@@ -56,7 +59,7 @@ def known_values(sentences: Sequence[Sentence], name: str) -> list[Values]:
 
     A tagged word with a blank in FEATS has no features, unless the whole column of its file is blank.
     """
-    cells = [_cells(sentence, name) for sentence in sentences]
+    cells = [_checked_cells(sentence, name) for sentence in sentences]
     pairs = list(zip(sentences, cells, strict=True))
     filled = {sentence.file for sentence, row in pairs if any(cell not in (None, GAP) for cell in row)}
     return [
@@ -82,6 +85,11 @@ def _value(sentence: Sentence, word: int, name: str, cell: str | None, is_filled
         if not sentence.file:
             raise
         raise error_at(sentence.file, _line_of(sentence, word), str(error)) from None
+
+
+def _checked_cells(sentence: Sentence, name: str) -> Values:
+    pairs = zip(_cells(sentence, name), _cells(sentence, UNCHECKED), strict=True)
+    return [None if mark and name in mark.lower() else cell for cell, mark in pairs]
 
 
 def _cells(sentence: Sentence, name: str) -> Values:

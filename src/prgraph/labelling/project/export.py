@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from prgraph.errors import InputError
 from prgraph.formats import Sentence, kept_whole
-from prgraph.formats.annotations import Values
+from prgraph.formats.annotations import UNCHECKED, Values
 from prgraph.formats.messages import warn
 from prgraph.formats.writing import without_confidences
 from prgraph.labelling.project import columns
@@ -78,13 +78,26 @@ def _filled(sentences: list[Sentence], tagger: "Tagger", annotator: "Annotator |
 
 
 def _marked(checked: Sentence, filled: Sentence) -> Sentence:
-    """Only a machine tag marks a word's other values as the machine's, so a tagged word keeps its gaps."""
-    if filled is checked:
-        return checked
+    """With the machine's values in its gaps, each marked as such."""
+    sentence = replace(checked)
+    if filled is not checked:
+        sentence.machine_tags = [
+            None if old else new for old, new in zip(checked.tags, filled.tags, strict=True)
+        ]
+    if checked.columns:
+        sentence.columns = {name: filled.columns[name] for name in checked.columns}
+        sentence.columns[UNCHECKED] = _unchecked(checked, filled)
+    return sentence
 
-    def chosen(name: str) -> Values:
-        rows = zip(checked.tags, checked.columns[name], filled.columns[name], strict=True)
-        return [old if tag else new for tag, old, new in rows]
 
-    marks = [None if old else new for old, new in zip(checked.tags, filled.tags, strict=True)]
-    return replace(checked, machine_tags=marks, columns={name: chosen(name) for name in checked.columns})
+def _unchecked(checked: Sentence, filled: Sentence) -> Values:
+    """A gap in a tagged word's features is marked too, as it would otherwise read as no features."""
+    return [
+        ",".join(
+            name
+            for name, values in checked.columns.items()
+            if not values[token] and (filled.columns[name][token] or (tag and name == "feats"))
+        )
+        or None
+        for token, tag in enumerate(checked.tags)
+    ]
