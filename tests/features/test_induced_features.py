@@ -14,9 +14,10 @@ from tasks import task_of
 from prgraph import Corpus, InputError, Tagger, check_gradient
 from prgraph.features.group import Sources
 from prgraph.features.profiles import tag_profiles
-from prgraph.features.usage import case_shares
+from prgraph.features.terms import Terms
+from prgraph.features.usage import Usage, case_shares
 from prgraph.features.vectors import Columns, WordVectors
-from prgraph.features.vocabulary import Alternations, Vocabulary
+from prgraph.features.vocabulary import Vocabulary
 from prgraph.graph.tokens import token_graph
 from prgraph.learning.anchor import Anchor
 from prgraph.methods.registry import method_settings
@@ -34,29 +35,31 @@ def reference_tfidf(words):
 
 @given(word_lists, word_lists)
 def test_ngram_rows_agree_with_scikit_learn(words, asked):
-    reference, vocabulary = reference_tfidf(words), Vocabulary(words)
-    columns = [reference.vocabulary_[name] for name in vocabulary.terms("ngrams").index]
+    reference, terms = reference_tfidf(words), Terms(words, "ngrams")
+    columns = [reference.vocabulary_[name] for name in terms.names()]
     assert len(columns) == len(reference.vocabulary_)
     expected = reference.transform(asked).toarray()[:, columns]
-    assert_allclose(vocabulary.term_rows("ngrams", asked).toarray(), expected, atol=1e-6)
+    assert_allclose(terms.of(asked).tocsr().toarray(), expected, atol=1e-6)
+    assert terms.numbers(terms.names()).tolist() == list(range(len(terms)))
 
 
 @given(word_lists)
 def test_alternations_are_the_endings_after_the_longest_shared_stem(words):
+    endings, beginnings = Terms(words, "endings", 1), Terms([word[::-1] for word in words], "beginnings", 1)
     for word in words:
         expected = set()
         for other in set(words) - {word}:
             stem = max(n for n in range(len(word) + 1) if word[:n] == other[:n])
             if stem >= 3 and max(len(word), len(other)) - stem <= 4:
                 expected.add(f"{word[stem:]}>{other[stem:]}")
-        assert set(Alternations(words)(word)) == expected
-        assert set(Alternations([each[::-1] for each in words], -1)(word[::-1])) == expected
+        assert set(endings.names(endings.of([word]).indices)) == expected
+        assert set(beginnings.names(beginnings.of([word[::-1]]).indices)) == expected
 
 
 def test_case_shares_ignore_the_first_word_of_a_sentence():
     corpus = Corpus.from_sentences([["The", "Bill"], ["Bill", "the", "bill", "Bill", "3"]])
-    types = Vocabulary(corpus.words).locate(corpus.words)[0][corpus.tokens]
-    assert_allclose(case_shares(corpus, types), [[0, 1 / 1.5], [2 / 3.5, 1 / 3.5], [0, 0]], rtol=1e-6)
+    usage = Usage(Vocabulary(["the", "bill", "0"]), corpus)
+    assert_allclose(case_shares(usage), [[0, 1 / 1.5], [2 / 3.5, 1 / 3.5], [0, 0]], rtol=1e-6)
 
 
 def test_tag_profiles_agree_with_a_loop(toy_corpus):

@@ -21,6 +21,10 @@ def test_an_edit_to_the_operations_or_a_truncated_cache_compiles_again(tmp_path)
         return float(subprocess.check_output([sys.executable, "-c", DOT], env=environment))
 
     assert dot() == 3
+    [cached] = package.rglob("*.nbc")
+    written = cached.stat().st_mtime_ns
+    assert dot() == 3
+    assert cached.stat().st_mtime_ns == written, "a sound cache is used"
     for suffix in "nbc", "nbi":
         [cached] = package.rglob(f"*.{suffix}")
         os.truncate(cached, 100)

@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 import prgraph
 from prgraph.errors import NumericalError
 from prgraph.numeric.lbfgs import LBFGS
-from prgraph.numeric.linalg import DenseMatrix, SparseMatrix, combine, dot
+from prgraph.numeric.linalg import DenseMatrix, SparseMatrix, SparseRows, combine, dot
 from prgraph.numeric.neighbours import SparseIndex, dense_neighbours
 from prgraph.numeric.parallel import balanced_blocks, even_blocks, parallel_map, use_threads
 
@@ -136,14 +136,18 @@ def recall(neighbours, similarities):
     return hits / sum(map(len, exact))
 
 
+def sparse_rows(vectors):
+    return SparseRows.of(sparse.csr_array(vectors))
+
+
 @given(rows=st.integers(1, 30), k=st.integers(1, 8), seed=st.integers(0, 1000))
 def test_exact_search_with_ties_empty_rows_and_negative_products(rows, k, seed):
     # Small whole numbers make every product exact, so ties are true ties.
     vectors = np.random.default_rng(seed).choice(np.float32([0, 0, 0, 1, 1, 2, -1]), (rows, 4))
     vectors[rows // 2] = 0
     products = vectors @ vectors.T
-    index = SparseIndex(sparse.csr_array(vectors))
-    assert listed(index.search(k, sparse.csr_array(vectors))[0]) == oracles.nearest(products, k)
+    index = SparseIndex(sparse_rows(vectors))
+    assert listed(index.search(k, sparse_rows(vectors))[0]) == oracles.nearest(products, k)
     np.fill_diagonal(products, 0)
     for found in index.search(k), dense_neighbours(vectors, k):
         assert listed(found[0]) == oracles.nearest(products, k)
@@ -161,7 +165,7 @@ def test_pruned_sparse_search_keeps_exact_cosines_and_most_neighbours():
     vectors = unit_rows(present * random.uniform(0.5, 1.5, present.shape) * -np.log(frequency))
     limit = 40
     assert (present.sum(axis=0) > limit).sum() > 20
-    found = SparseIndex(sparse.csr_array(vectors), limit).search(10)
+    found = SparseIndex(sparse_rows(vectors), limit).search(10)
     assert_similarities(found, oracles.cosines(vectors))
     assert recall(found[0], oracles.cosines(vectors)) >= LEAST_RECALL
 
