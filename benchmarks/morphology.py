@@ -5,12 +5,12 @@
 It takes 100 Greek sentences, 50,000 raw tokens and 10,000 new ones.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 from itertools import accumulate
 from pathlib import Path
+
+from speed_timing import run_python
 
 from prgraph.study.datasets.obtain import obtain
 from prgraph.study.morphology.samples import read_treebank, save_conllu
@@ -20,13 +20,8 @@ LABELLED, RAW_TOKENS, NEW_TOKENS = 100, 50_000, 10_000
 
 def measured(*arguments: object) -> tuple[float, float]:
     """The command's CPU seconds and peak megabytes."""
-    process = subprocess.Popen(
-        [sys.executable, "-m", "prgraph", *map(str, arguments)], stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"prgraph {arguments[0]} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    _, seconds, peak = run_python("-m", "prgraph", *arguments)
+    return seconds, 1000 * peak
 
 
 def main(mirror: str | None = None) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from prgraph.errors import InputError
-from prgraph.storage import StrPath
+from prgraph.study.datasets.obtain import nltk_data_folders
 
 _TOKEN = re.compile(
     r"""(?:[A-Z]\.){2,} | (?:Mrs?|Dr|St|Co|Corp|Inc)\.   # abbreviations
@@ -21,9 +21,12 @@ _TOKEN = re.compile(
 _SENTENCE_ENDS = {".", "!", "?"}
 
 
-def read_raw_english(folder_of_nltk_data: StrPath) -> list[list[str]]:
+def read_raw_english() -> list[list[str]]:
     """Tokenised sentences, in the same order every time."""
-    corpora = Path(folder_of_nltk_data, "corpora")
+    folders = (folder / "corpora" for folder in nltk_data_folders())
+    corpora = next((folder for folder in folders if any(folder.glob("brown*"))), None)
+    if corpora is None:
+        raise InputError("the raw English text is in nltk_data; install it, or set NLTK_DATA to its folder")
     sentences = [
         [token.rpartition("/")[0] for token in line.split()]
         for text in _texts(corpora, "brown", r"c[a-r]\d\d")

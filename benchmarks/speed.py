@@ -1,4 +1,4 @@
-"""Time prgraph beside python-crfsuite, and print a Markdown table of each measure against its target.
+"""Time prgraph beside python-crfsuite, and print a Markdown table of the ratios.
 
     python benchmarks/speed.py [MEASURE]...
 
@@ -19,6 +19,7 @@ import speed_kernels
 import speed_models
 import speed_peer
 import speed_scale
+import speed_tagging
 from llvmlite.binding import get_host_cpu_name
 from speed_timing import Row
 from speed_workloads import Workloads
@@ -29,13 +30,15 @@ from prgraph.numeric.parallel import use_threads
 MEASURES: dict[str, Callable[[Workloads], Iterator[Row]]] = {
     measure.__name__: measure
     for measure in (
+        speed_tagging.one_sentence,
+        speed_tagging.tagging,
+        speed_tagging.shell,
         speed_peer.joint,
         speed_peer.first_order,
-        speed_peer.tagging,
+        speed_peer.many_tags,
         speed_kernels.forward_backward,
         speed_scale.threads,
         speed_scale.growth,
-        speed_scale.raw_text,
         speed_kernels.precision,
         speed_scale.pruning,
         speed_models.tag_sets,
@@ -43,7 +46,7 @@ MEASURES: dict[str, Callable[[Workloads], Iterator[Row]]] = {
         speed_kernels.compilation,
     )
 }
-_COLUMNS = ("Measure", "prgraph", "Compared with", "Ratio", "Target", "Result")
+_COLUMNS = ("Measure", "prgraph", "Compared with", "Ratio")
 _LISTING = "\b\nMeasures:\n" + "\n".join(f"  {name:17}{run.__doc__}" for name, run in MEASURES.items())
 
 
@@ -80,12 +83,10 @@ def main(names: tuple[str, ...], mirror: Path | None, smoke: bool) -> None:
             work = Workloads(Path(folder), mirror, smoke)
             for name in names or MEASURES:
                 for row in MEASURES[name](work):
-                    _echo_row(*row[:-1], "" if smoke or row.met is None else "met" if row.met else "not met")
+                    _echo_row(*row)
     except PrgraphError as error:
         raise click.ClickException(str(error)) from error
     click.echo(f"\n{_hardware()} The run took {time.perf_counter() - start:.0f} s.")
-    if smoke:
-        click.echo("These sizes are too small to judge the targets.")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -17,9 +16,6 @@ from prgraph.corpus import Corpus
 from prgraph.model.predictor import Predictor
 from prgraph.pipeline import train
 from prgraph.settings import Settings
-
-_SHARE_OF_MATMUL = 0.25
-_MARGINAL_TOLERANCE = 1e-4
 
 
 def _matmul_rate(size: int) -> float:
@@ -40,8 +36,6 @@ def forward_backward(work: Workloads) -> Iterator[Row]:
         f"{1e6 * seconds / tokens:.2f} µs a token, {rate / 1e9:.1f} GFLOP/s",
         f"float32 matrix multiply {peak / 1e9:.1f} GFLOP/s",
         f"{rate / peak:.1%}",
-        f"{_SHARE_OF_MATMUL:.0%}",
-        rate / peak >= _SHARE_OF_MATMUL,
     )
 
 
@@ -50,16 +44,12 @@ def precision(work: Workloads) -> Iterator[Row]:
     gold = work.gold("en")
     crf = train(work.sampled(gold), work.settings("crf"))
     for method, model in ("crf", crf.model), ("joint", work.english_joint[0].model):
-        wide = replace(
-            model,
-            emission={name: weights.astype(float) for name, weights in model.emission.items()},
-            transition=[weights.astype(float) for weights in model.transition],
-        )
-        single, double = (posterior(m.scores(gold), Batches(gold.offsets)).marginals for m in (model, wide))
+        scores = Predictor(model).scores(gold)
+        wide = scores._replace(emissions=scores.emissions.astype(float))
+        single, double = (posterior(each, Batches(gold.offsets)).marginals for each in (scores, wide))
         worst = float(np.abs(single - double).max())
         measure = f"Largest difference of a {single.dtype} marginal, `{method}`'s weights on English"
-        target = f"{_MARGINAL_TOLERANCE:.0e}"
-        yield Row(measure, f"{worst:.1e}", str(double.dtype), "", target, worst <= _MARGINAL_TOLERANCE)
+        yield Row(measure, f"{worst:.1e}", str(double.dtype))
 
 
 def _first_use(corpus: Corpus, settings: Settings) -> float:

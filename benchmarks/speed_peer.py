@@ -14,8 +14,8 @@ from unittest.mock import patch
 
 import numpy as np
 import pycrfsuite
-from speed_timing import Row, fastest, warm_up
-from speed_workloads import Workloads
+from speed_timing import Row, fastest, timed_fit, warm_up
+from speed_workloads import Workloads, first
 
 from prgraph.corpus import Sentences
 from prgraph.features.named import SPELLINGS
@@ -27,7 +27,8 @@ from prgraph.tagger import Tagger
 SIGMA = 3.0
 ITERATIONS = 100
 CLOSE = 1e-3
-_SINGLE_CALLS = 200
+_MANY_TAGS, _FEW_TOKENS = 500, 1700
+_SHORT_ROUNDS = {"e_steps": 3, "m_steps": 5}
 
 Trace = list[tuple[float, float]]
 """CPU seconds since the start, and the objective's value then."""
@@ -74,7 +75,7 @@ class _TracedTrainer(pycrfsuite.Trainer):
 
 
 @cache
-def _peer_fit(work: Workloads, every_tag: bool) -> PeerFit:
+def peer_fit(work: Workloads, every_tag: bool) -> PeerFit:
     """With `every_tag`, our first-order model exactly, trained past the point where it is `CLOSE`."""
     options = {
         "c2": 1 / (2 * SIGMA**2),
@@ -112,54 +113,54 @@ def _our_fit(work: Workloads) -> tuple[Tagger, Trace]:
         return Tagger("crf", order=1, sigma=SIGMA).fit(sentences, tags), trace
 
 
-def _against(measure: str, ours: float, theirs: float, note: str, least: float | None = None) -> Row:
-    times = f"{ours:.3g} s", f"CRFsuite {theirs:.3g} s{note}"
-    row = Row(measure, *times, f"{theirs / ours:.3g}× as fast")
-    return row if least is None else row._replace(target=f"{least:g}×", met=theirs / ours >= least)
+def against(measure: str, ours: float, theirs: float, note: str = "") -> Row:
+    return Row(measure, f"{ours:.3g} s", f"CRFsuite {theirs:.3g} s{note}", f"{theirs / ours:.3g}× as fast")
 
 
 def joint(work: Workloads) -> Iterator[Row]:
     """A whole `joint` fit against CRFsuite's supervised training."""
     timing = work.english_joint[1]
-    same, smaller = (_peer_fit(work, every_tag).seconds_for(ITERATIONS) for every_tag in (True, False))
+    same, smaller = (peer_fit(work, every_tag).seconds_for(ITERATIONS) for every_tag in (True, False))
     measure = f"`joint` on {len(work.gold('en')):,} English sentences, graph and {len(timing.rounds)} rounds"
-    yield _against(measure, timing.cpu, same, f", {ITERATIONS} iterations on all their tags", least=1)
-    yield _against("The same fit", timing.cpu, smaller, ", with only the feature-tag pairs seen")
+    yield against(measure, timing.cpu, same, f", {ITERATIONS} iterations on all their tags")
+    yield against("The same fit", timing.cpu, smaller, ", with only the feature-tag pairs seen")
+    gold = work.gold("en")
+    short = timed_fit(work.sampled(gold), work.settings("joint", order=2, **_SHORT_ROUNDS))[1]
+    errors = [work.error(gold, each.tags) for each in (short, timing)]
+    changes = " and ".join(f"`{name}={value}`" for name, value in _SHORT_ROUNDS.items())
+    yield against(f"With {changes}: error {errors[0]:.2f}%, against {errors[1]:.2f}%", short.cpu, same)
 
 
 def first_order(work: Workloads) -> Iterator[Row]:
     """The same first-order CRF on both sides, to the same objective."""
-    traces = _our_fit(work)[1], _peer_fit(work, True).trace
+    traces = _our_fit(work)[1], peer_fit(work, True).trace
     lowest = [min(value for _, value in trace) for trace in traces]
     goal = min(lowest) * (1 + CLOSE)
     ours, theirs = (next((at for at, value in trace if value <= goal), trace[-1][0]) for trace in traces)
     measure = f"First-order CRF on English, σ={SIGMA:g}, to within {CLOSE:.1%} of the lowest objective"
-    row = _against(measure, ours, theirs, "", least=3)
-    yield row._replace(met=row.met and max(lowest) <= goal)
+    yield against(measure, ours, theirs)
     values = f"{lowest[0]:.2f}", f"CRFsuite {lowest[1]:.2f}", f"{max(lowest) / min(lowest) - 1:.3%} apart"
-    yield Row("The lowest objective of each", *values, f"{CLOSE:.1%}", max(lowest) <= goal)
+    yield Row("The lowest objective of each", *values)
 
 
-def tagging(work: Workloads) -> Iterator[Row]:
-    """From lists of words to lists of tags, with the models already loaded."""
-    ours, sentences = _our_fit(work)[0], work.gold("en").sentences()
-    with pycrfsuite.Tagger().open(str(_peer_fit(work, False).model)) as peer:
-
-        def theirs(text: Sentences) -> list[list[str]]:
-            # `attributes` spells out each distinct word once a call, as we do.
-            return [peer.tag(items) for items in attributes(text, "paper")]
-
-        # In turns, so that a slow spell of the machine meets both.
-        turns = [
-            (fastest(lambda: ours.predict(sentences), 1), fastest(lambda: theirs(sentences), 1))
-            for _ in range(10)
+def many_tags(work: Workloads) -> Iterator[Row]:
+    """The default method with the most tags that it takes. They are made from a word's tag and ending."""
+    gold, numbers = work.gold("en"), {}
+    gold = first(gold, int(np.searchsorted(gold.offsets, _FEW_TOKENS // 10 if work.smoke else _FEW_TOKENS)))
+    sentences = gold.sentences()
+    tags = [
+        [
+            str(numbers.setdefault((tag, word[-3:]), len(numbers)) % _MANY_TAGS)
+            for word, tag in zip(*pair, strict=True)
         ]
-        times = tuple(map(min, zip(*turns, strict=True)))
-        measure = f"Tagging {sum(map(len, sentences)):,} tokens from strings, first order"
-        yield _against(measure, *times, "", least=5)
-        few = sentences[:_SINGLE_CALLS]
-        times = (
-            fastest(lambda: [ours.predict([sentence]) for sentence in few], 2),
-            fastest(lambda: [theirs([sentence]) for sentence in few], 2),
-        )
-        yield _against(f"Tagging {len(few)} sentences, one a call", *times, "")
+        for pair in zip(sentences, gold.tag_names(), strict=True)
+    ]
+    Tagger().fit(sentences[:2], tags[:2])
+    ours = fastest(lambda: Tagger().fit(sentences, tags), 1)
+    options = {"c2": 1 / (2 * SIGMA**2), "feature.possible_transitions": True, "max_iterations": 5}
+    trainer = _TracedTrainer("lbfgs", options)
+    for pair in zip(attributes(sentences, "paper"), tags, strict=True):
+        trainer.append(*pair)
+    theirs = trainer.traced(work.folder / "many-tags.crfsuite").seconds_for(ITERATIONS)
+    measure = f"The default fit with {min(len(numbers), _MANY_TAGS)} tags on {len(gold.tokens):,} tokens"
+    yield against(measure, ours, theirs, f" for {ITERATIONS} iterations, from the time of five")

@@ -2,7 +2,9 @@
 
 import hashlib
 import multiprocessing
+import os
 import resource
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -27,8 +29,6 @@ class Row(NamedTuple):
     ours: str
     reference: str = ""
     ratio: str = ""
-    target: str = ""
-    met: bool | None = None
 
 
 class Timing(NamedTuple):
@@ -83,6 +83,17 @@ def _peak_gb() -> float:
         # Here getrusage would start from the parent's peak.
         return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e9
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e9
+
+
+def run_python(*arguments: object) -> tuple[float, float, float]:
+    """A new interpreter's wall seconds, CPU seconds and peak GB. The peak is at least this process's size."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {process.args}")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak
 
 
 def in_fresh_process(function: Callable[..., Result], *arguments: Any) -> Result:

@@ -14,6 +14,7 @@ from prgraph.settings import Settings
 from prgraph.study.datasets.obtain import obtain
 from prgraph.study.datasets.readers import read_dataset, read_penn
 from prgraph.study.samples import Split
+from prgraph.tagger import Tagger
 
 LABELLED = 100
 _SMOKE_SENTENCES = 120
@@ -54,6 +55,13 @@ class Workloads:
     @cached_property
     def english_joint(self) -> tuple[Fit, Timing]:
         return timed_fit(self.sampled(self.gold("en")), self.settings("joint", order=2))
+
+    @cached_property
+    def default_model(self) -> Path:
+        """The default method's, from the English sample and the rest of that corpus."""
+        sample = self.sampled(self.gold("en"))
+        Tagger().fit(sample.sentences(), sample.tag_names()).save(path := self.folder / "default.model")
+        return path
 
     @cached_property
     def spanish_joint(self) -> Timing:

@@ -13,7 +13,7 @@ from prgraph import Tagger
 from prgraph.methods import needs
 from prgraph.methods.problem import Problem
 from prgraph.methods.registry import METHODS, method_settings
-from prgraph.model import predictor
+from prgraph.model import table
 from prgraph.model.predictor import Predictor
 from prgraph.pipeline import Prepared, fit, train
 from prgraph.progress import listening
@@ -81,7 +81,7 @@ def test_the_predictor_gives_the_scores_of_training(toy_corpus):
 def test_what_was_tagged_before_changes_no_bit(toy_corpus, monkeypatch):
     model, new = train(toy_corpus(20, labelled=10), CRF_PLUS).model, toy_corpus(60).text()
     expected = new.split(Predictor(model).scores(new).emissions)
-    monkeypatch.setattr(predictor, "_MOST_SCORES", 2000)
+    monkeypatch.setattr(table, "_MOST_SCORES", 2000)
     shared = Predictor(model)
     with ThreadPoolExecutor(3) as pool:
         found = pool.map(lambda number: shared.scores(new.select(np.array([number]))).emissions, range(60))

@@ -36,7 +36,8 @@ def words_and_features(sentences: Sequence[Any]) -> tuple[Sequence[Any], np.ndar
     first = next((each for each in sentences if _is_array(each) or _is_pair(each)), None)
     if first is None:
         return sentences, None
-    has_words, words, arrays = _is_pair(first), [], []
+    words: list[Sequence[str]] = []
+    has_words, arrays = _is_pair(first), []
     shape = "a pair of its words and their features" if has_words else "an array of (tokens, features)"
     for number, sentence in enumerate(sentences, 1):
         if isinstance(sentence, list) and not sentence:

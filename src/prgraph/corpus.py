@@ -56,7 +56,7 @@ class Corpus:
                 f"the limit is {MAX_SENTENCE_TOKENS:,}, so split it"
             )
         offsets = np.concatenate([[0], np.cumsum(lengths)])
-        flat = list(chain.from_iterable(sentences))
+        flat: list[Any] = list(chain.from_iterable(sentences))
         try:
             forms: Iterable[str] = dict.fromkeys(flat)
         except TypeError:

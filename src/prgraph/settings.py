@@ -57,7 +57,11 @@ class FeatureSettings:
         "and `pixels` also scales a token's own features as the paper does for handwriting.",
         *("paper", "affixes", "scaled", "ngrams", "paradigms", "none", "pixels"),
     )
-    profile_folds: int = _parameter(0, "Folds for the [tag profiles](beyond.md#features); 0 leaves them out.")
+    profile_folds: int = _parameter(
+        0,
+        "Folds for the [tag profiles](beyond.md#features). 0 leaves them out, and so do over 100 tags "
+        "or [large raw text](raw-text.md).",
+    )
     encoder: str | None = _parameter(None, "A pretrained encoder's name or folder.")
 
 

@@ -48,6 +48,8 @@ class _Predictions(list[list[str]]):
 class TrainedTagger:
     """`Tagger` without `fit`."""
 
+    _parameters: dict[str, Any]
+
     def __init__(
         self,
         method: str = DEFAULT_METHOD,

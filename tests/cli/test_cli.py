@@ -10,6 +10,7 @@ from command_runner import QUICK, RAW, TAGGED, assert_refused, write
 
 from prgraph import Tagger
 from prgraph.cli import tagging
+from prgraph.trained import TrainedTagger
 
 
 def records(result):
@@ -97,10 +98,10 @@ def test_tag_says_what_its_output_cannot_hold(run, model):
 
 def test_tag_streams_in_chunks(run, model, monkeypatch):
     whole = run("tag", model, RAW)
-    sizes, tag = [], Tagger.tag
+    sizes, predict = [], TrainedTagger.predict
     monkeypatch.setattr(tagging, "CHUNK_TOKENS", 100)
     monkeypatch.setattr(
-        Tagger, "tag", lambda self, X, known: sizes.append(sum(map(len, X))) or tag(self, X, known)
+        TrainedTagger, "predict", lambda self, X: sizes.append(sum(map(len, X))) or predict(self, X)
     )
     assert run("tag", model, RAW) == whole
     assert 0 < max(sizes) < 120

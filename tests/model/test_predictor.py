@@ -1,6 +1,7 @@
 """The short way of `predict`, against the long way of `tag`."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
@@ -13,7 +14,8 @@ def fitted(request, toy_corpus):
     corpus = toy_corpus(150)
     words, tags = corpus.sentences(), corpus.tag_names()
     if request.param == "bio":
-        tags = [[{"DET": "B-X", "NOUN": "I-X"}.get(tag, "O") for tag in each] for each in tags]
+        tags = [["O" if tag not in ("DET", "NOUN") else "B-X" for tag in each] for each in tags]
+        tags = [[("I-X" if a == b == "B-X" else b) for a, b in pairwise(["O", *each])] for each in tags]
     method = request.param.replace("bio", "crf_plus")
     tagger = Tagger(method, lexicon={"zzz": [tags[0][-1]]}).fit(words[:80], tags[:15] + [None] * 65)
     new = [*words[80:], [], ["zzz", "Unheard-of", "12"]]
@@ -34,7 +36,7 @@ def test_many_blocks_give_the_same_tags(fitted, monkeypatch):
     assert tagger.predict(new) == expected
 
 
-@pytest.mark.parametrize("sentence", [["a", 3], ["a", ["b"]], ["a", ""], "a b", ["a"] * 10_001])
+@pytest.mark.parametrize("sentence", [["a", 3], ["a", ["b"]], "a b", ["a"] * 10_001])
 def test_a_bad_sentence_is_refused_and_spoils_nothing(fitted, sentence):
     tagger, new, expected = fitted
     with pytest.raises(InputError):

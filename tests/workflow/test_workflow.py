@@ -172,7 +172,9 @@ def test_library_edit_reruns_only_what_depends_on_it(toy, module, jobs):
 
 def test_paper_config_plans_the_whole_grid(empty):
     jobs = empty.planned(config="paper")
-    assert jobs.items() >= ({"obtain": 10, "graph": 10} | dict.fromkeys(PAPER_METHODS, 100)).items()
+    # Figure 1b adds six sizes, and `joint_cv` a graph and a fit. `joint_one_round` needs no fit of its own.
+    expected = {"obtain": 10, "graph": 20, "gp": 100, "gp_crf": 100, "crf": 106, "joint": 206}
+    assert jobs.items() >= expected.items()
 
 
 def test_default_config_is_read_only_when_no_other_is_given(empty):

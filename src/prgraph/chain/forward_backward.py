@@ -39,8 +39,6 @@ from prgraph.numeric.simd import (
 from prgraph.numeric.simd import LANES as L
 
 TILE = 6
-# Positions whose counts are summed in registers at a time.
-CHUNK = 8
 # The most vectors of alpha that are kept. A longer sentence is cut into spans, which are computed twice.
 _KEPT = 1 << 20
 
@@ -261,6 +259,17 @@ def _count(alpha: Any, g: Any, positions: int, P: int, B: int, rows: int, counts
                     _count_one_row(x, y, step, positions, out)
 
 
+@inline
+def _counted(matrix: int, order: int, P: int, B: int) -> range:
+    """The entries of one (a, c) matrix of counts that `_count` writes."""
+    return range(matrix * P * P, (matrix * P + (P if matrix >= order * B else 3)) * P)
+
+
+def chunk_of(P: int) -> int:
+    """Positions whose counts are summed in registers at a time: more, once the counts outgrow the cache."""
+    return max(8, P // 12)
+
+
 def span_of(states: int, longest: int) -> int:
     return max(1, min(longest, _KEPT // states))
 
@@ -268,7 +277,7 @@ def span_of(states: int, longest: int) -> int:
 def scratch_size(P: int, B: int, order: int, longest: int, with_counts: bool) -> int:
     """How many floats `forward_backward` needs, one vector for alignment included."""
     span = span_of(B * P, longest)
-    vectors = (span + longest // span + CHUNK + 3) * B * P + longest * (P + 2) + P + 2 * L + 4
+    vectors = (span + longest // span + chunk_of(P) + 3) * B * P + longest * (P + 2) + P + 2 * L + 4
     return L * (vectors + with_counts * (order + 1) * B * P * P)
 
 
@@ -283,6 +292,7 @@ def forward_backward(
     ends: np.ndarray,
     smallest: float,
     span: int,
+    chunk: int,
     scratch: np.ndarray,
     log_z: np.ndarray,
     marginals: np.ndarray,
@@ -306,7 +316,7 @@ def forward_backward(
     alpha = advance(origin, (longest // span + 2) * states * L)
     beta = advance(alpha, span * states * L)
     g = advance(beta, states * L)
-    e = advance(g, CHUNK * states * L)
+    e = advance(g, chunk * states * L)
     z = advance(e, (longest * P + L) * L)
     shift = advance(z, longest * L)
     mass = advance(shift, longest * L)
@@ -317,8 +327,9 @@ def forward_backward(
     zero, floor = zeros_like(e), filled_like(e, smallest / 2)
     for state in range(states):
         store(origin, state * L, zero if state else filled_like(e, 1.0))
-    for entry in range(with_counts * (order + 1) * table_size):
-        store(lane_counts, entry * L, zero)
+    for matrix in range(with_counts * (order + 1) * B):
+        for entry in _counted(matrix, order, P, B):
+            store(lane_counts, entry * L, zero)
 
     for batch in range(len(starts)):
         start, length = advance(pointer(starts), batch * L), advance(pointer(lengths), batch * L)
@@ -329,7 +340,7 @@ def forward_backward(
 
         for state in range(states):
             store(beta, state * L, zero)
-        slot, computed = CHUNK, 0
+        slot, computed = chunk, 0
         for t in range(length[0] - 1, -1, -1):
             if t == length[0] - 1 or t % span == span - 1:
                 # The forward pass runs up to t: at first over every span, and later over t's again.
@@ -358,13 +369,13 @@ def forward_backward(
             if t > 0:
                 _backward_step(g_t, advance(pointer(transposed), which), P, B, beta)
             if not with_counts:
-                slot = CHUNK
+                slot = chunk
             elif slot == 0 or t <= order or t % span == 0:
                 rows = P if t >= order else 3
                 _count(
-                    advance(here, -states * L), g_t, CHUNK - slot, P, B, rows, advance(lane_counts, which * L)
+                    advance(here, -states * L), g_t, chunk - slot, P, B, rows, advance(lane_counts, which * L)
                 )
-                slot = CHUNK
+                slot = chunk
 
         for lane in range(L):
             if length[lane]:
@@ -375,6 +386,7 @@ def forward_backward(
                 )
                 log_z[batch, lane] = result if sound else np.nan
 
-    for entry in range(with_counts * (order + 1) * table_size):
-        pointer(counts)[entry] += total(load(lane_counts, entry * L))
+    for matrix in range(with_counts * (order + 1) * B):
+        for entry in _counted(matrix, order, P, B):
+            pointer(counts)[entry] += total(load(lane_counts, entry * L))
     restore_subnormals(mode)

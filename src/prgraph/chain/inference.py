@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prgraph.chain.forward_backward import TILE, forward_backward, scratch_size, span_of
+from prgraph.chain.forward_backward import TILE, chunk_of, forward_backward, scratch_size, span_of
 from prgraph.chain.layout import Batches, from_tables, to_tables
 from prgraph.errors import NumericalError
 from prgraph.numeric.linalg import dot
@@ -78,7 +78,8 @@ def _passes(
         longest = int(batches.lengths[block[0], 0])
         scratch = np.empty(scratch_size(padded, middle, order, longest, with_counts), steps.dtype)
         counts = np.zeros(steps.shape if with_counts else (0, 0, 0, 0)), np.zeros(ends.shape)
-        fixed = steps, transposed, ends, _SMALLEST[steps.dtype], span_of(ends.shape[1], longest)
+        cuts = span_of(ends.shape[1], longest), chunk_of(padded)
+        fixed = steps, transposed, ends, _SMALLEST[steps.dtype], *cuts
         forward_backward(
             emissions, *sentences, *fixed, scratch, lane_log_z[rows], marginals, with_counts, *counts
         )

@@ -10,7 +10,7 @@ from prgraph.cli import options
 from prgraph.cli.output import check_output, open_output
 from prgraph.cli.tagging import as_in_training, check_column, load_tagger, tag_sentences
 from prgraph.cli.terminal import counted
-from prgraph.cli.training_data import no_tags_error, tagset_of
+from prgraph.cli.training_data import no_tags_error, reading_tags, tagset_of
 from prgraph.errors import InputError
 from prgraph.formats import read_sentences
 from prgraph.formats.messages import warn
@@ -38,7 +38,8 @@ def evaluate(
     check_column(annotator, reading["column"])
     if tokenize and not annotator:
         raise InputError(f"{model}: --tokenize scores only a model that was trained with --predict")
-    sentences = list(read_sentences(gold, **reading))
+    with reading_tags():
+        sentences = list(read_sentences(gold, **reading))
     if not (tags := tagset_of(sentences)):
         raise no_tags_error(sentences, reading["column"])
     if unknown := sorted(tags.difference(tagger.classes_)):

@@ -1,6 +1,7 @@
 """Reading what `train` learns from, with every check that can be made before training starts."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from prgraph.characters import normalise
@@ -12,10 +13,14 @@ from prgraph.formats.kinds import format_of
 from prgraph.formats.messages import advice
 
 
+def reading_tags() -> AbstractContextManager[None]:
+    """Advice then leaves out --tokenize, which never splits a tagged file."""
+    return options_spelt(lambda name, value: None if name == "tokenize" else as_flag(name, value))
+
+
 def read_labelled(paths: Iterable[str], reading: dict[str, Any], may_lack_tags: bool) -> list[Sentence]:
     sentences: list[Sentence] = []
-    # --tokenize is for the raw text.
-    with options_spelt(lambda name, value: None if name == "tokenize" else as_flag(name, value)):
+    with reading_tags():
         for path in paths:
             read = list(read_sentences(path, **reading))
             if not may_lack_tags and not any(any(sentence.tags) for sentence in read):

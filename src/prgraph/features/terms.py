@@ -65,7 +65,7 @@ def _hashed(key: np.int64, codes: np.ndarray, start: int, stop: int) -> np.int64
 
 
 @inline
-def _slot(table: np.ndarray, key: np.int64) -> int:
+def _slot(table: np.ndarray, key: np.int64) -> np.int64:
     """Where the key stands or would stand. A row is a key and its number plus one, or zeros."""
     slot = key & (len(table) - 1)
     while table[slot, 1] and table[slot, 0] != key:

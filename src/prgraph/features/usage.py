@@ -33,7 +33,7 @@ def vocabulary_of(corpus: Corpus, raw: RawText | None) -> Vocabulary:
     own = Vocabulary(map(fold, corpus.words))
     if raw is None:
         return own
-    rows, others = own.locate(raw.words)
+    rows, others = own.locate(raw.words.tolist())
     uses = np.bincount(rows, raw.counts, len(own))[len(own) :]
     commonest = np.argsort(-uses, kind="stable")[: min(_MOST_STREAMED_WORDS, np.count_nonzero(uses > 1))]
     return Vocabulary(chain(own.words, map(others.__getitem__, commonest)))

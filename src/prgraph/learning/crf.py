@@ -120,7 +120,12 @@ class Crf:
         )
 
     def fit(
-        self, target: Target, start: np.ndarray | None, iterations: int, tolerance: float = 0.0
+        self,
+        target: Target,
+        start: np.ndarray | None,
+        iterations: int,
+        tolerance: float = 0.0,
+        stage: str | None = None,
     ) -> np.ndarray:
         start = np.zeros(self.size, self.dtype) if start is None else start
-        return self._optimiser.minimise(self.objective(target), start, iterations, tolerance)[0]
+        return self._optimiser.minimise(self.objective(target), start, iterations, tolerance, stage)[0]

@@ -11,4 +11,4 @@ def fit_gp_crf(task: Task) -> Fit:
     assert task.start
     problem = Problem(task)
     target = problem.crf.hard_target(task.start.tags)
-    return problem.fit(problem.crf.fit(target, None, MAX_ITERATIONS, TOLERANCE), [])
+    return problem.fit(problem.crf.fit(target, None, MAX_ITERATIONS, TOLERANCE, "weights"), [])

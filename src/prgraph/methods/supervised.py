@@ -14,20 +14,26 @@ from prgraph.methods.task import Fit, Task
 from prgraph.model.calibration import POWERS, Calibration
 from prgraph.model.predictor import Predictor
 from prgraph.model.weights import Model
-from prgraph.progress import report, reported
+from prgraph.progress import reported
 
 MAX_ITERATIONS = 1000
 TOLERANCE = 1e-4
 _FOLD_TOLERANCE = 3e-3
+# With more tags, profiles and the last iterations take most of the time, to save 3% of the errors at most.
+_MANY_TAGS = 100
 _CALIBRATION_FOLDS, _CALIBRATION_TOKENS = 2, 6000
 # Tuned: a model with tag profiles has this share of the folds' errors, and of their calibration's power.
 _WITH_PROFILES = 0.8
 
 
-def _fitted(labelled: Task, tolerance: float) -> Model:
+def _has_many_tags(task: Task) -> bool:
+    return "vectors" in task.features and len(task.rules.tagset) > _MANY_TAGS
+
+
+def _fitted(labelled: Task, tolerance: float, stage: str | None = None) -> Model:
     problem, start = Problem.continuing(labelled) if labelled.start else (Problem(labelled), None)
     target = problem.crf.hard_target(labelled.corpus.tags)
-    return problem.model(problem.crf.fit(target, start, MAX_ITERATIONS, tolerance))
+    return problem.model(problem.crf.fit(target, start, MAX_ITERATIONS, tolerance, stage))
 
 
 def _cross_fitted_marginals(task: Task, folds: int) -> np.ndarray:
@@ -56,10 +62,8 @@ def _with_profiles(task: Task) -> tuple[Task, np.ndarray | None]:
     A warm start keeps the earlier model's.
     """
     vectors, folds = task.features.get("vectors"), task.settings.profile_folds
-    if (
-        not (isinstance(vectors, WordVectors) and folds and len(task.corpus.tagged_sentences) > 1)
-        or task.start
-    ):
+    is_possible = folds and len(task.corpus.tagged_sentences) > 1 and not task.start
+    if not (isinstance(vectors, WordVectors) and is_possible) or _has_many_tags(task):
         return task, None
     marginals = _cross_fitted_marginals(task, folds)
     groups = {**task.features, "profiles": TagProfiles.predicted(vectors, task.corpus, marginals)}
@@ -68,9 +72,10 @@ def _with_profiles(task: Task) -> tuple[Task, np.ndarray | None]:
     ), marginals
 
 
-def _converged(task: Task) -> Model:
+def _converged(task: Task, stage: str | None = None) -> Model:
     """Features of unlabelled text would keep a weight of zero, so they are left out."""
-    return _fitted(task.select(task.corpus.tagged_sentences), TOLERANCE)
+    tolerance = _FOLD_TOLERANCE if _has_many_tags(task) else TOLERANCE
+    return _fitted(task.select(task.corpus.tagged_sentences), tolerance, stage)
 
 
 def supervised_model(task: Task) -> Model:
@@ -94,9 +99,7 @@ def _calibration(task: Task, cross_fitted: np.ndarray | None, marginals: np.ndar
 
 def fit_crf(task: Task) -> Fit:
     task, cross_fitted = _with_profiles(task)
-    report("weights", 0, 1)
-    model = _converged(task)
-    report("weights", 1, 1)
+    model = _converged(task, "weights")
     tagging = Predictor(model).tag(task.corpus)
     if task.calibrate:
         model = replace(model, calibration=_calibration(task, cross_fitted, tagging.marginals))

@@ -17,6 +17,7 @@ from prgraph.morphology.storing import nested, part
 from prgraph.morphology.templates import templates
 from prgraph.morphology.text import Text
 from prgraph.morphology.voting import Design
+from prgraph.numeric.linalg import SparseRows
 from prgraph.settings import Settings
 
 _VECTOR_SIZE = 50
@@ -46,7 +47,8 @@ class Evidence:
     def design(self, text: Text) -> Design:
         corpus, edge, blocks = text.corpus, len(text.corpus.words), []
         for name, block in (self.named.blocks(corpus) | self.vectors.blocks(corpus)).items():
-            matrix = sparse.csr_array(block.matrix, dtype=np.float32) * np.float32(_SCALES.get(name, 1))
+            rows = block.matrix.tocsr() if isinstance(block.matrix, SparseRows) else block.matrix
+            matrix = sparse.csr_array(rows, dtype=np.float32) * np.float32(_SCALES.get(name, 1))
             matrix.resize(edge + 1, matrix.shape[1])
             blocks += [(matrix, corpus.shifted(corpus.tokens, offset, edge)) for offset in block.offsets]
         for (described, rows), index in zip(templates(text, self.vowels), self.indexes, strict=True):

@@ -25,6 +25,7 @@ from prgraph.numeric.simd import (
     total,
     zeros_like,
 )
+from prgraph.progress import reported
 
 Objective = Callable[[np.ndarray, np.ndarray], float]
 """Takes the weights, writes the gradient into its second argument and returns the value."""
@@ -99,11 +100,17 @@ class LBFGS:
         self._blocks = even_blocks(len(preconditioner), 1 << 16)
 
     def minimise(
-        self, objective: Objective, start: np.ndarray, iterations: int, tolerance: float = 0.0
+        self,
+        objective: Objective,
+        start: np.ndarray,
+        iterations: int,
+        tolerance: float = 0.0,
+        stage: str | None = None,
     ) -> tuple[np.ndarray, float]:
         """The weights and their value, which never exceeds the start's.
 
         Stops once five iterations gain less than `tolerance` of the value, or no step helps.
+        Iterations are reported as progress if they are given a `stage`.
         """
         if start.shape != self._D.shape:
             raise ValueError("the weights must match the preconditioner")
@@ -113,7 +120,7 @@ class LBFGS:
         if not np.isfinite(values[0]):
             raise NumericalError("the objective is not finite at the starting weights")
         self._slots = []
-        for _ in range(iterations):
+        for _ in reported(stage, range(iterations)) if stage else range(iterations):
             factors, slope = self._direction(g)
             if not slope < 0:
                 break

@@ -66,7 +66,8 @@ def fit_job(
         text = Corpus.load(files["held_out"])
         if "held_out_states" in files:
             text = read_product("states", files["held_out_states"]).attached(text)
-        held_out = (Predictor(fit.model) if "model" in outputs else fit.model).tag(text).tags
+        tagger = Predictor(fit.model) if isinstance(fit.model, Model) else fit.model  # Or the peer's.
+        held_out = tagger.tag(text).tags
     if "model" in outputs:
         save_model(outputs["model"], fit.model, {"history": fit.history}, compress=False)
     by_round = np.stack(checkpoints.latest.round_tags) if checkpoints.latest else None

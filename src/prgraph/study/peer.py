@@ -72,4 +72,5 @@ def fit_crfsuite(task: Task) -> Fit:
     with TemporaryDirectory() as folder:
         trainer.train(str(path := Path(folder, "model")))
         model: Any = PeerModel(task.rules, features, path.read_bytes())
-    return Fit(model, *model.tag(task.corpus), [])
+    tags, marginals = model.tag(task.corpus)
+    return Fit(model, tags, marginals, [])

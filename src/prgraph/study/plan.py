@@ -124,7 +124,7 @@ class Plan:
 
     def start(self, key: str) -> str | None:
         earlier = needs.start(self.settings[key])
-        return earlier and self.key(earlier)
+        return self.key(earlier) if earlier else None
 
     def all_steps(self, key: str) -> Iterator[tuple[str, str]]:
         """Every step behind a fit, by name and key."""
@@ -192,6 +192,7 @@ def _check_extras(settings: Settings) -> None:
     for entry in settings.regularizers:
         from prgraph.methods.plugins import find
 
+        assert isinstance(entry, Mapping)
         find(entry["path"])
     if settings.encoder:
         from prgraph.features.encoder import check_encoder

@@ -9,7 +9,7 @@ import numpy as np
 
 from prgraph.corpus import Corpus
 from prgraph.errors import InputError
-from prgraph.formats import check_tags, options_spelt, read_lexicon, read_sentences, read_vectors
+from prgraph.formats import Sentence, check_tags, options_spelt, read_lexicon, read_sentences, read_vectors
 from prgraph.formats.kinds import format_of
 from prgraph.formats.messages import error_at
 from prgraph.limits import VECTORS_KEPT
@@ -32,10 +32,12 @@ def _as_config() -> Iterator[None]:
 
 def read_files(entry: Entry, paths: Sequence[str]) -> Corpus:
     """Fully tagged files, joined in the given order."""
-    options, sentences = {name: entry[name] for name in _READING if name in entry}, []
+    options: dict[str, Any] = {name: entry[name] for name in _READING if name in entry}
+    sentences: list[Sentence] = []
     with _as_config():
         for path in paths:
-            sentences += read_sentences(path, **{"format": None if format_of(path) else "conllu"} | options)
+            given = options if format_of(path) else {"format": "conllu"} | options
+            sentences += read_sentences(path, **given)
         for sentence in sentences:
             if None in sentence.tags:
                 word = sentence.tokens[sentence.tags.index(None)]
