@@ -2,11 +2,13 @@
 
 import doctest
 import re
+import runpy
 from pathlib import Path
 
 import prgraph
 
-PAGE = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE, PARAMETERS = ((DOCS / name).read_text(encoding="utf-8") for name in ("python.md", "parameters.md"))
 
 
 def test_the_examples_give_what_they_show(tmp_path, monkeypatch):
@@ -18,5 +20,9 @@ def test_the_examples_give_what_they_show(tmp_path, monkeypatch):
 
 
 def test_every_public_name_and_parameter_is_described():
-    described = set(re.findall(r"`(\w+)", PAGE))
+    described = set(re.findall(r"`(\w+)", PAGE + PARAMETERS))
     assert {*prgraph.__all__, *prgraph.Tagger().get_params()} - described == set()
+
+
+def test_the_page_of_parameters_is_current():
+    assert runpy.run_path(str(DOCS / "parameters.py"))["page"]() == PARAMETERS, "run docs/parameters.py"

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from prgraph import InputError, NumericalError, Tagger
+from prgraph.features import encoder
 from prgraph.features.encoder import check_encoder, encode, middle_layers
 
 LETTERS = "abcdefgh"
@@ -32,14 +33,12 @@ def save_tokenizer(folder):
     ).save_pretrained(folder)
 
 
-@pytest.fixture(scope="module", params=["xlm-roberta", "bert"])
-def saved(request, tmp_path_factory):
-    """A six-layer model and the folder that it is saved in."""
+def save_model(kind, folder, seed=0):
     torch = pytest.importorskip("torch")
     transformers = pytest.importorskip("transformers")
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     config = transformers.AutoConfig.for_model(
-        request.param,
+        kind,
         vocab_size=4 + 2 * len(LETTERS),
         hidden_size=HIDDEN,
         num_hidden_layers=6,
@@ -48,12 +47,18 @@ def saved(request, tmp_path_factory):
         max_position_embeddings=ROOM + 4,
         pad_token_id=1,
         initializer_range=0.3,
+        **({"attention_window": 2} if kind == "longformer" else {}),
     )
     model = transformers.AutoModel.from_config(config).eval()
-    folder = tmp_path_factory.mktemp("encoder")
     model.save_pretrained(folder)
     save_tokenizer(folder)
     return model, str(folder)
+
+
+@pytest.fixture(scope="module", params=["xlm-roberta", "bert"])
+def saved(request, tmp_path_factory):
+    """A six-layer model and the folder that it is saved in."""
+    return save_model(request.param, tmp_path_factory.mktemp("encoder"))
 
 
 def by_hand(model, words):
@@ -85,6 +90,31 @@ def test_states_match_the_whole_model_run_sentence_by_sentence(saved):
     states = encode(sentences, folder)
     assert states.dtype == np.float32
     np.testing.assert_allclose(states, np.concatenate([by_hand(model, s) for s in sentences]), atol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("kind", ["longformer", "modernbert", "xlm-roberta-xl", "albert"])
+def test_models_that_cannot_simply_be_cut_give_the_same_states(kind, tmp_path):
+    model, folder = save_model(kind, tmp_path)
+    sentences = random_sentences(6)
+    expected = np.concatenate([by_hand(model, sentence) for sentence in sentences])
+    np.testing.assert_allclose(encode(sentences, folder), expected, atol=1e-3)
+
+
+def test_the_layers_above_the_middle_are_not_run(saved):
+    assert len(encoder._load(saved[1]).model.encoder.layer) == 4
+
+
+def test_a_model_refuses_another_revision_of_its_encoder(tmp_path):
+    words, (_, folder) = [["ab", "cd"], ["ef", "gh"]], save_model("bert", tmp_path / "encoder")
+    Tagger("joint_encoder", encoder=folder).fit(words, [["D", "N"]] * 2).save(tmp_path / "model")
+    save_model("bert", folder, seed=1)
+    encoder._load.cache_clear()
+    with pytest.raises(InputError, match="not the revision that the model was trained with"):
+        Tagger.load(tmp_path / "model").predict(words)
+    save_model("bert", folder)
+    encoder._load.cache_clear()
+    assert Tagger.load(tmp_path / "model").predict(words) == [["D", "N"]] * 2
 
 
 def test_a_long_sentence_is_read_through_overlapping_windows(saved):

@@ -69,8 +69,4 @@ def test_the_estimator_the_command_and_the_workflow_give_the_same_tags(results, 
     main(["train", str(train), "--method", name, "-o", str(model)])
     main(["tag", str(model), str(new), "-o", str(out)])
     assert [json.loads(line)["tags"] for line in out.read_text().splitlines()] == tagger.predict(held_out)
-    # The command puts the tagged sentences first, which changes the rounding.
-    confidences = (
-        flat(one.confidences for one in each.tag(held_out)) for each in (Tagger.load(model), tagger)
-    )
-    assert next(confidences) == pytest.approx(next(confidences), abs=0.01)
+    assert Tagger.load(model).tag(held_out) == tagger.tag(held_out)

@@ -32,14 +32,14 @@ def split_folds(labelled: Sequence[Sentence], seed: int) -> list[Fold]:
     return folds
 
 
-def cross_validate(tagger: "Tagger", folds: list[Fold], raw: "RawText") -> str:
+def cross_validate(tagger: "Tagger", folds: list[Fold], blank: list[list[str]], raw: "RawText") -> str:
     """Describe the scores on held-out sentences. A fold sees all the raw text, but not even their words."""
     gold, predicted, shares = [], [], []
     for number, (kept, held_out) in enumerate(folds, 1):
         fold_tagger = _restricted(tagger, tagset_of(kept))
         with stage_bar(f"fold {number} of {len(folds)}: ") as progress:
             words, tags = [sentence.tokens for sentence in kept], [sentence.tags for sentence in kept]
-            fold_tagger.fit(words, tags, progress, unlabelled=raw)
+            fold_tagger.fit(words + blank, [*tags, *[None] * len(blank)], progress, unlabelled=raw)
         truths = [sentence.tags for sentence in held_out]
         guesses = fold_tagger.predict([sentence.tokens for sentence in held_out])
         shares.append(evaluation.accuracy(truths, guesses).value or 0.0)

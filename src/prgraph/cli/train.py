@@ -125,6 +125,7 @@ def train(
     encoding = reading["encoding"]
     sentences = read_labelled(labelled, reading, may_lack_tags=lexicon is not None)
     tagged = [sentence for sentence in sentences if any(sentence.tags)]
+    blank = [sentence.tokens for sentence in sentences if not any(sentence.tags)]
     allowed_tags = None if lexicon is None else read_lexicon(lexicon, encoding, tagset_of(tagged))
     tagset = sorted(tagset_of(tagged).union(*(allowed_tags or {}).values()))
     if len(tagset) == 1:
@@ -135,9 +136,9 @@ def train(
     punctuation_tag = punctuation_tag and normalise(punctuation_tag)
     _check_settings(tagset, order, punctuation_tag)
     folds = cross_validation.split_folds(tagged, seed) if cross_validate else []
-    words, tags = [sentence.tokens for sentence in tagged], [sentence.tags for sentence in tagged]
+    words, tags = [sentence.tokens for sentence in sentences], [sentence.tags for sentence in sentences]
     listed = [[word] for word in allowed_tags or ()]
-    written = [sentence.written_forms for sentence in tagged] if columns else words
+    written = [sentence.written_forms if columns else sentence.tokens for sentence in tagged]
     splitting = options.given({"language": language, "keep_whole": kept_whole(written or listed) or None})
     for_raw_text: dict[str, Any] = {
         "format": unlabelled_format,
@@ -145,9 +146,8 @@ def train(
         "tokenize": tokenize,
     }
     for_raw_text = options.given(for_raw_text) | splitting
-    untagged: Iterable[Sentence] = chain(
-        (sentence for sentence in sentences if not any(sentence.tags)),
-        *(read_raw(path, labelled, reading, for_raw_text) for path in unlabelled),
+    untagged: Iterable[Sentence] = chain.from_iterable(
+        read_raw(path, labelled, reading, for_raw_text) for path in unlabelled
     )
     if columns:
         untagged = list(untagged)  # The other columns are learnt from the whole text at once.
@@ -175,7 +175,7 @@ def train(
         if columns:
             from prgraph.morphology.annotator import Annotator
 
-            annotator = Annotator(columns, tagger, language=language).fit(tagged, untagged, progress)
+            annotator = Annotator(columns, tagger, language=language).fit(sentences, untagged, progress)
             save, raw = annotator.save, RawText.read(each.tokens for each in annotator.split(untagged))
         else:
             save = tagger.fit(words, tags, progress, unlabelled=raw).save
@@ -184,11 +184,11 @@ def train(
     click.echo(
         f"Trained {method} in {time.perf_counter() - started:.1f} s and saved it to {printable(output)}"
     )
-    click.echo(_describe_data(tagged, raw, tagset))
+    click.echo(_describe_data(tagged, blank, raw, tagset))
     if columns:
         click.echo(f"Columns:    {' '.join(columns).upper()}")
     if folds:
-        click.echo(cross_validation.cross_validate(tagger, folds, raw))
+        click.echo(cross_validation.cross_validate(tagger, folds, blank, raw))
 
 
 def _check_settings(tagset: list[str], order: int | None, punctuation_tag: str | None) -> None:
@@ -200,13 +200,16 @@ def _check_settings(tagset: list[str], order: int | None, punctuation_tag: str |
         raise InputError(f"--punctuation-tag {punctuation_tag!r} is not among the tags: {' '.join(tagset)}")
 
 
-def _describe_data(tagged: Sequence[Sentence], raw: "RawText", tagset: list[str]) -> str:
+def _describe_data(
+    tagged: Sequence[Sentence], blank: list[list[str]], raw: "RawText", tagset: list[str]
+) -> str:
     tokens = sum(len(sentence.tokens) for sentence in tagged)
     gaps = sum(sentence.tags.count(None) for sentence in tagged)
     untagged = f", {gaps:,} without a tag" if gaps else ""
+    raw_sentences, raw_tokens = raw.sentences + len(blank), raw.tokens + sum(map(len, blank))
     listed = " ".join(tagset[:_TAGS_LISTED]) + (" ..." if len(tagset) > _TAGS_LISTED else "")
     return (
         f"Labelled:   {count_of(len(tagged), 'sentence')}, {count_of(tokens, 'token')}{untagged}\n"
-        f"Unlabelled: {count_of(raw.sentences, 'sentence')}, {count_of(raw.tokens, 'token')}\n"
+        f"Unlabelled: {count_of(raw_sentences, 'sentence')}, {count_of(raw_tokens, 'token')}\n"
         f"Tags:       {len(tagset)} ({printable(listed)})"
     )

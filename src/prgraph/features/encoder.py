@@ -1,11 +1,13 @@
 """A frozen transformer's states, one vector per word. Only this module uses torch and transformers."""
 
+import hashlib
 import importlib.util
+import json
 import logging
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -21,6 +23,13 @@ _MAX_WINDOW = 512
 _BATCH_SUBWORDS = {"cpu": 512, "cuda": 16_384}
 
 
+class Revision(NamedTuple):
+    sha256: str
+    """Of the weights and the subwords, so that it also tells folders apart."""
+    commit: str | None
+    """On the hub."""
+
+
 @dataclass(frozen=True)
 class _Encoder:
     tokenizer: Any
@@ -30,6 +39,7 @@ class _Encoder:
     opening: list[int]
     closing: list[int]
     room: int
+    revision: Revision
 
 
 class _Window(NamedTuple):
@@ -80,6 +90,10 @@ def encode(
 def check_encoder(name: str) -> None:
     """Raise InputError if the extra or the model is missing, without loading any weights."""
     _describe(name)
+
+
+def revision_of(name: str) -> Revision:
+    return _load(name).revision
 
 
 def middle_layers(depth: int) -> range:
@@ -166,13 +180,12 @@ def _load(name: str) -> _Encoder:
     import transformers
 
     layers = middle_layers(config.num_hidden_layers)
-    # The layers above are neither loaded nor run.
-    config.num_hidden_layers = layers[-1]
     with _loading(name):
         model, report = transformers.AutoModel.from_pretrained(name, config=config, output_loading_info=True)
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise InputError(f"the encoder {name!r} has no weights for {missing[0]}; give a complete model")
-    model.to("cuda" if torch.cuda.is_available() else "cpu", torch.float32).eval()
+    revision = Revision(_digest(model.float(), tokenizer), getattr(config, "_commit_hash", None))
+    model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
     probe = tokenizer([["a"]], is_split_into_words=True)
     ids, inside = probe["input_ids"][0], [i for i, word in enumerate(probe.word_ids()) if word is not None]
@@ -180,7 +193,37 @@ def _load(name: str) -> _Encoder:
     # RoBERTa and its kin reserve two of their positions.
     positions = getattr(config, "max_position_embeddings", _MAX_WINDOW + 2) - 2
     room = min(_MAX_WINDOW, tokenizer.model_max_length, positions) - len(opening) - len(closing)
-    return _Encoder(tokenizer, model, layers, opening, closing, room)
+    encoder = _Encoder(tokenizer, model, layers, opening, closing, room, revision)
+    with _quiet():
+        _drop_unused_layers(encoder, np.array([ids[inside[0]]] * 3))
+    return encoder
+
+
+def _digest(model: Any, tokenizer: Any) -> str:
+    """It leaves out the weights' names and order, which releases of transformers change."""
+    # The pooler is unused, and random in a model that was saved without one.
+    weights = (each for name, each in model.named_parameters() if "pooler" not in name)
+    parts = sorted(hashlib.sha256(each.detach().contiguous().numpy()).hexdigest() for each in weights)
+    subwords = sorted(tokenizer.get_vocab().items())
+    return hashlib.sha256(json.dumps([parts, subwords]).encode()).hexdigest()
+
+
+def _drop_unused_layers(encoder: _Encoder, probe: np.ndarray) -> None:
+    """As far as the states stay the same: some models normalise their last layer, or need every one."""
+    import torch
+
+    def states() -> np.ndarray:
+        return _run(encoder, probe, [_Window(0, len(probe), 0, len(probe))])[0]
+
+    depth, expected = encoder.model.config.num_hidden_layers, states()
+    stacks = [m for m in encoder.model.modules() if isinstance(m, torch.nn.ModuleList) and len(m) == depth]
+    for kept in range(encoder.layers[-1], depth) if len(stacks) == 1 else ():
+        dropped = list(stacks[0][kept:])
+        del stacks[0][kept:]
+        with suppress(LookupError, AssertionError, ValueError):
+            if np.allclose(states(), expected, atol=1e-5):
+                return
+        stacks[0].extend(dropped)
 
 
 def _describe(name: str) -> tuple[Any, Any]:
@@ -219,7 +262,7 @@ def _loading(name: str) -> Iterator[None]:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """Hold back the libraries' progress bars and reports, such as that of the unused layers."""
+    """Hold back the libraries' progress bars and reports, such as that of unused weights."""
     from transformers.utils import logging as reporting
 
     # Importing transformers above has configured its logger, so the level set here holds.

@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from prgraph.corpus import Corpus
-from prgraph.features.encoder import encode
+from prgraph.errors import InputError
+from prgraph.features.encoder import Revision, encode, revision_of
 from prgraph.features.group import Block, Sources, Stored, TokenGroup
 from prgraph.numeric.linalg import DenseMatrix
 from prgraph.numeric.parallel import thread_count
@@ -30,6 +31,8 @@ class States(TokenGroup):
     encoder: str
     mean: np.ndarray
     projection: np.ndarray
+    revision: Revision | None
+    """None in a model file of version 1."""
     matrix: np.ndarray | None = None
     """One text's states, as (tokens, dimensions). In the first text, rows have a mean squared length of 1."""
 
@@ -45,7 +48,8 @@ class States(TokenGroup):
         variances, axes = np.linalg.eigh(covariance / np.outer(spread, spread))
         length = np.sqrt(variances[-DIMENSIONS:].sum() + 1e-12)
         projection = axes[:, -DIMENSIONS:] / spread[:, None] / length
-        return cls(settings.encoder, mean, np.ascontiguousarray(projection, np.float32))._reducing(raw)
+        projection = np.ascontiguousarray(projection, np.float32)
+        return cls(settings.encoder, mean, projection, revision_of(settings.encoder))._reducing(raw)
 
     @property
     def width(self) -> int:
@@ -53,6 +57,12 @@ class States(TokenGroup):
 
     def on(self, corpus: Corpus) -> Self:
         """With another text's states, reduced in the same way."""
+        if self.revision and revision_of(self.encoder).sha256 != self.revision.sha256:
+            commit = f", which was commit {self.revision.commit}" if self.revision.commit else ""
+            raise InputError(
+                f"the encoder {self.encoder!r} is not the revision that the model was trained with{commit}; "
+                "put that one back, or train again"
+            )
         return self._reducing(_encode(corpus, self.encoder))
 
     def _reducing(self, raw: np.ndarray) -> Self:
@@ -71,7 +81,8 @@ class States(TokenGroup):
 
     def stored(self) -> Stored:
         arrays = {"encoder/mean": self.mean, "encoder/projection": self.projection, "states": self.matrix}
-        return Stored({"encoder": self.encoder}, {k: v for k, v in arrays.items() if v is not None})
+        header = {"encoder": self.encoder, "encoder_revision": self.revision and self.revision._asdict()}
+        return Stored(header, {k: v for k, v in arrays.items() if v is not None})
 
     @classmethod
     def restored(cls, stored: Stored, other: Callable[[str], Any]) -> Self | None:
@@ -81,4 +92,6 @@ class States(TokenGroup):
             raise ValueError("the encoder has no name")
         mean = stored.array("encoder/mean", None)
         projection = stored.array("encoder/projection", len(mean), None)
-        return cls(encoder, mean, projection, stored.arrays.get("states"))
+        entry = stored.header.get("encoder_revision")
+        revision = None if entry is None else Revision(**entry)
+        return cls(encoder, mean, projection, revision, stored.arrays.get("states"))

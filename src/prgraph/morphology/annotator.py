@@ -62,12 +62,18 @@ class Annotator:
         tagged = [sentence for sentence in sentences if any(sentence.tags)]
         known = {name: _taught(tagged, name) for name in self.columns[1:]}
         tokenizer = Tokenizer(self._language, kept_whole([each.written_forms for each in tagged]))
-        raw = [each for each in sentences if not any(each.tags)] + _sentences(unlabelled, tokenizer)
-        splitter = Splitter.fit(tagged, raw, tokenizer)
-        words = [sentence.tokens for sentence in (*tagged, *map(splitter, raw))]
+        tags = [each.tags if any(each.tags) else None for each in sentences]
+        sentences += _sentences(unlabelled, tokenizer)
+        tags += [None] * (len(sentences) - len(tags))
+        pairs = list(zip(sentences, tags, strict=True))
+        splitter = Splitter.fit(tagged, [each for each, given in pairs if not given], tokenizer)
+        words = [(each if given else splitter(each)).tokens for each, given in pairs]
         self._fitted = None
-        self.tagger.fit(words, [*(sentence.tags for sentence in tagged), *[None] * len(raw)], progress)
-        corpus = Corpus.from_sentences(words, self.tagger.transduction_, self.tagger.classes_)
+        found = self.tagger.fit(words, tags, progress).transduction_
+        order = sorted(range(len(words)), key=lambda number: not tags[number])
+        corpus = Corpus.from_sentences(
+            [words[n] for n in order], [found[n] for n in order], self.tagger.classes_
+        )
         with use_threads(self.tagger.threads), listening(progress):
             self._fitted = splitter, Columns.fit(corpus, len(tagged), known, self.tagger.seed)
         self._tokenizer, self._tagset = tokenizer, self.tagger.classes_
