@@ -47,7 +47,7 @@ def save_model(kind, folder, seed=0):
         max_position_embeddings=ROOM + 4,
         pad_token_id=1,
         initializer_range=0.3,
-        **({"attention_window": 2} if kind == "longformer" else {}),
+        **({"attention_window": 4} if kind == "longformer" else {}),
     )
     model = transformers.AutoModel.from_config(config).eval()
     model.save_pretrained(folder)
