@@ -65,6 +65,14 @@ def test_confidence_and_output_format_by_extension(run, model):
         assert 0 < float(sentence.metadata["confidence"]) <= weakest <= 1
 
 
+def test_a_word_list_is_enough_to_start_from_and_may_bring_a_tag(run):
+    lexicon = write("words.txt", "the,DET\nThe,DET\nriver,NOUN\nhen,BIRD\nis,AUX\n")
+    text = write("new.txt", "The hen is the river\n")
+    for files in ["--unlabelled", RAW], [TAGGED], []:
+        assert run("train", *files, "--lexicon", lexicon, "-o", "m").status == 0
+        assert run("tag", "m", text).out.split()[1::2] == ["DET", "BIRD", "AUX", "DET", "NOUN"]
+
+
 def test_keep_tags_and_lexicon_overrule_the_model(run, model):
     partly = write("partly.jsonl", '{"tokens": ["The", "river", "floods"], "tags": [null, "ADJ", null]}')
     lexicon = write("words.txt", "river NUM\n")

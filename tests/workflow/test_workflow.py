@@ -19,6 +19,7 @@ from prgraph.learning.regularizers import TagProportions
 from prgraph.study.datasets.catalogue import dataset
 from prgraph.study.datasets.gold import read_gold
 from prgraph.study.datasets.toy import generate
+from prgraph.study.fits import read_model
 
 ERRORS = "results/toy/tables/errors.csv"
 FIT = "toy/transductive/20-0"
@@ -107,6 +108,29 @@ def test_own_corpus_with_a_variant_its_own_regulariser_and_an_experiment(empty):
     for name in "mine.py", "share.txt":
         with edited(empty.path / name):
             assert empty.planned(target, config=None, **config) == {"joint": 1, "score": 1, "aggregate": 1}
+
+
+def test_own_corpus_in_any_format_with_a_title_a_test_file_a_lexicon_and_vectors(empty):
+    sentences = generate(7, 50)
+    for name, part in ("train.txt", sentences[:40]), ("test.txt", sentences[40:]):
+        rows = ("".join(f"{tag}\t{word}\n" for word, tag in pairs) for pairs in part)
+        (empty.path / name).write_text("\n".join(rows))
+    listed = sentences[40][0][0]
+    (empty.path / "words.txt").write_text(f"{listed},NEW\n")
+    (empty.path / "own.vec").write_text(f"{listed} 1 0\n{sentences[0][1][0]}s 0 1\n")
+    entry = {"files": ["train.txt"], "test": ["test.txt"], "title": "Our own", "format": "tsv"}
+    entry |= {"token_column": 2, "tag_column": 1, "lexicon": "words.txt", "vectors": "own.vec"}
+    config = {"name": "own", "languages": ["own"], "corpora": {"own": entry}, "labelled": 5, "samples": 1}
+    config |= {"methods": ["crf"], "settings": ["inductive"]}
+    table, results = "results/own/tables/relative_gain.md", empty.path / "results/own"
+    empty.run(table, config=None, **config)
+
+    assert "Our own" in (empty.path / table).read_text()
+    assert list(pd.read_csv(results / "tables/errors.csv")["tokens"]) == [len(flat(sentences[40:]))]
+    assert tag_names(results / "fits/own/inductive/5-0/crf.tags", "held_out")[0] == "NEW"
+    assert "pretrained" in read_model(results / "fits/own/inductive/5-0/crf.model").emission
+    with edited(empty.path / "words.txt"):
+        assert "crf" in empty.planned(table, config=None, **config)
 
 
 def test_an_experiment_with_none_of_the_chosen_languages_is_skipped(empty):
