@@ -102,6 +102,8 @@ def test_a_faulty_array_is_explained(second, message):
 def test_arrays_and_graphs_are_never_ignored():
     with pytest.raises(InputError, match="uses no graph"):
         Tagger("crf").fit(WORDS, TAGS, graph=CROSSED)
+    with pytest.raises(InputError, match="goes to `fit`"):
+        Tagger("joint", graph=CROSSED).fit(WORDS, TAGS)
     with pytest.raises(InputError, match="words alone"):
         Tagger("crf").fit(WORDS, TAGS).predict([np.ones((1, 2))])
 

@@ -171,8 +171,13 @@ def _checked(parameter: Field[Any], value: Any) -> Any:
     if value is None and parameter.default is None:
         return None
     if choices := rules["choices"]:
-        if value not in choices:
-            raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+        if not (isinstance(value, str | Real) and value in choices):
+            hint = (
+                "; a graph of your own goes to `fit`"
+                if name == "graph" and not isinstance(value, str)
+                else ""
+            )
+            raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r:.60}{hint}")
         return choices[choices.index(value)]
     if kind in (int, float, float | None):
         is_number = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)

@@ -92,6 +92,22 @@ def test_other_formats_carry_the_columns_there_and_back(run, columns, name):
     assert run("train", name, "-o", "m", *QUICK).status == 0
 
 
+@pytest.mark.parametrize("name", ["sheet.csv", "sheet.xlsx"])
+def test_convert_carries_the_columns_through_a_sheet(run, name):
+    def words(text):
+        return [line.split("\t")[1:6] for line in text.splitlines() if line.split("\t")[0].isdigit()]
+
+    assert "LEMMA" not in run("convert", write("a.conllu", LABELLED), "-o", name).err
+    back = run("convert", name, "--to", "conllu")
+    assert (words(back.out), back.err) == (words(LABELLED), "")
+
+
+def test_a_column_that_the_gold_file_lacks_is_not_scored(run, columns):
+    run("convert", write("a.conllu", LABELLED), "-o", "tags.tsv")
+    assert set(json.loads(run("eval", columns, "tags.tsv", "--json").out)["columns"]) == {"words", "upos"}
+    assert "LEMMA" not in run("eval", columns, "tags.tsv").out
+
+
 def test_a_file_as_windows_saves_it_with_unsorted_features_gives_the_same_model(run):
     untidy = LABELLED.replace("Gender=Fem|Number=Sing", "Number=Sing|Gender=Fem").replace("\n", "\r\n")
     for name, text in {"clean": LABELLED, "untidy": "\ufeff" + untidy}.items():

@@ -56,7 +56,7 @@ def test_no_export_passes_a_machine_tag_off_as_checked(run, project, format):
     assert Tagger.load("m").labelled_words_ == labelled | {"miller"}
     assert run("label", "again", "--text", name).status == 0
     assert answers("again") == answers(project)
-    assert run("export", "again", "--checked", "-o", name).status == 0
+    assert run("export", "again", "--checked", "-o", name := f"checked.{format}").status == 0
     assert tagged(name) == answers(project)
     assert not any(any(sentence.machine_tags) for sentence in read_sentences(name))
 
@@ -116,3 +116,22 @@ def test_a_refusal_leaves_every_file_as_it_was(run, arguments, message):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert_refused(run(*arguments), message)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_export_replaces_neither_a_source_nor_answers_that_wait(run):
+    text = write("a.txt", "The hen came, and left. We saw it.\n")
+    run("label", "p", "--text", text, "--tags", "N,V", "--tokenize")
+    assert_refused(run("export", "p", "--to", "tsv", "-o", text), "would replace one of the inputs")
+    run("ask", "p", "-n", "1", "-o", "batch.csv")
+    header, row = csv.reader(Path("batch.csv").read_text("utf-8-sig").splitlines())
+    row[header.index("tag")] = "N"
+    with Path("batch.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([header, row])
+    assert_refused(run("export", "p", "-o", "batch.csv"), "answers that the project lacks")
+
+
+def test_a_text_is_not_added_again_with_other_splits(run):
+    text = write("a.txt", "The hen came, and left. We saw it.\n")
+    run("label", "p", "--text", text, "--tags", "N,V", "--tokenize")
+    assert "split into other words" in run("label", "p", "--text", text).err
+    assert "holds 2 sentences" in run("label", "p", "--tags", "N").out

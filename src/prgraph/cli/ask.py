@@ -15,6 +15,16 @@ from prgraph.labelling.project.learning import Learner, next_questions
 from prgraph.labelling.project.store import Project, StorageError
 
 
+def _answer_command(sheet: str, project: Project) -> str:
+    return shlex.join(["prgraph", "answer", str(project.path), sheet])
+
+
+def check_no_answers_wait(output: str, project: Project) -> None:
+    if holds_new_answers(output, project):
+        remedy = f"choose another name, or first run: {_answer_command(output, project)}"
+        raise InputError(f"{output}: it has answers that the project lacks; {remedy}")
+
+
 @click.command()
 @click.argument("path", metavar="PROJECT", type=options.FILE)
 @click.option(
@@ -29,17 +39,14 @@ def ask(path: str, count: int, output: str, threads: int) -> None:
     check_output(output, [path])
     with Project(path) as project:
         state = project.state()
-        next_command = f"prgraph answer {shlex.quote(path)} {shlex.quote(output)}"
-        if holds_new_answers(output, project):
-            remedy = f"choose another name, or first run: {next_command}"
-            raise InputError(f"{output}: it has answers that the project lacks; {remedy}")
+        check_no_answers_wait(output, project)
         labeller = Learner(threads).taught(state)
         if not (questions := next_questions(labeller, state, count)):
             raise InputError(f"{path}: every word has been answered or skipped; there is nothing to ask")
         with naming(output):
             write_batch(output, project, questions, state)
         click.echo(f"Wrote {count_of(len(questions), 'question')} to {output}")
-        click.echo(f"Fill in the column 'tag', then run: {next_command}")
+        click.echo(f"Fill in the column 'tag', then run: {_answer_command(output, project)}")
         if estimate := labeller.estimate():
             interval = f"{estimate.low:.0%} to {estimate.high:.0%}"
             click.echo(f"Estimated accuracy of the machine tags so far: {estimate.accuracy:.0%} ({interval})")

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from prgraph.cli import options
+from prgraph.cli.ask import check_no_answers_wait
 from prgraph.cli.output import check_output, naming, output_format, write_output
 from prgraph.formats import OUTPUT_FORMATS
 from prgraph.labelling.project.export import exported, trained
@@ -32,8 +33,10 @@ def export(
         raise click.UsageError("--to and --complete are for text, not for a model")
     if model and output == "-":
         raise click.UsageError("a model cannot go to standard output; give -o a file name")
-    check_output(output, [path])
     with Project(path) as project:
+        files = {sentence.file for sentence in project.sources(range(len(project.state().tokens)))}
+        check_output(output, [path, *(file for file in files if Path(file).is_file())])
+        check_no_answers_wait(output, project)
         if model:
             fitted = trained(project, threads)
             with naming(output):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from prgraph.characters import normalise
@@ -114,6 +115,29 @@ def _cells(sentence: Sentence, name: str) -> Values:
 def _line_of(sentence: Sentence, word: int) -> int:
     rows = [number for number, row in enumerate(sentence.conllu_rows) if row[ID].isdigit()]
     return sentence.line + (rows[word] - rows[0] if rows else word if sentence.other_cells else 0)
+
+
+def with_columns(sentence: Sentence, tag_field: str) -> Sentence:
+    """With whatever its file has of these columns moved to `columns`, which every writer has a place for."""
+    found = {}
+    for name in _NAMES:
+        if name not in sentence.columns and name != tag_field:
+            with suppress(InputError):  # Then it only shares a name with ours.
+                cells = [
+                    None if cell == GAP else cell and " ".join(cell.split())
+                    for cell in _cells(sentence, name)
+                ]
+                if any(cells):
+                    found[name] = (
+                        [cell and sorted_features(cell) for cell in cells] if name == "feats" else cells
+                    )
+    return replace(sentence, columns=sentence.columns | found) if found else sentence
+
+
+def not_in_columns(sentence: Sentence, names: Sequence[str]) -> set[int]:
+    """The places of those cells' or keys' names that `columns` does not replace."""
+    replaced = {place for name in sentence.columns for place in matching(names, _NAMES[name])[:1]}
+    return set(range(len(names))) - replaced
 
 
 def as_cells(sentence: Sentence) -> Sentence:

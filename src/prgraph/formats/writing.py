@@ -10,7 +10,7 @@ from typing import TextIO
 from prgraph.characters import normalise
 from prgraph.errors import InputError
 from prgraph.formats import conllu_writer, table
-from prgraph.formats.annotations import as_cells, as_keys
+from prgraph.formats.annotations import UNCHECKED, as_cells, as_keys, not_in_columns, with_columns
 from prgraph.formats.columns import format_columns
 from prgraph.formats.conllu import FIELDS, FORM, ID
 from prgraph.formats.jsonl import format_jsonl
@@ -57,6 +57,7 @@ def write_sentences(
     nearest = {"conllu": "conllu", "conllx": "conllu", "jsonl": "jsonl"}
     format = format or nearest.get(first.format, "conllu" if first.columns else "tsv")
     sentences = _writable(chain([first], sentences), format)
+    sentences = (_carrying(sentence, format, column) for sentence in sentences)
     if warn_of_losses or replaces_input:
         sentences = _watched(sentences, format, column, replaces_input)
     if format != "conllu":
@@ -93,6 +94,13 @@ def without_confidences(sentence: Sentence) -> Sentence:
     conllu_writer.drop_confidences(copy)
     table.drop_confidences(copy)
     return copy
+
+
+def _carrying(sentence: Sentence, format: str, column: str) -> Sentence:
+    """Lemmas and features pass between CoNLL-U and a sheet, and from JSON Lines to either."""
+    if (format in _SHEETS and not sentence.other_cells) or (format == "conllu" and not sentence.conllu_rows):
+        return with_columns(sentence, (sentence.conllu_field or column).lower())
+    return sentence
 
 
 def _identified(sentences: Iterable[Sentence], joiner: str = " ") -> Iterator[tuple[str, Sentence]]:
@@ -149,15 +157,17 @@ def _warning_of_changes(sentences: Iterable[Sentence], format: str) -> Iterator[
 def _watched(
     sentences: Iterable[Sentence], format: str, column: str, replaces_input: bool
 ) -> Iterator[Sentence]:
-    lost: dict[str, None] = {}
+    by_file: dict[str, dict[str, None]] = {}
     for number, sentence in enumerate(sentences, 1):
+        lost = by_file.setdefault(sentence.file, {})
         lost.update(dict.fromkeys(_losses(sentence, number, format, column)))
         if lost and replaces_input:
             cause = f"the output would replace this file and lose {', '.join(lost)}; write to another file"
             raise error_at(sentence.file, sentence.line, cause)
         yield sentence
-    if named := [loss for loss in lost if loss not in _SLIGHT]:
-        warn(f"{sentence.file}: left out of the {format} output: {', '.join(named)}")
+    for file, lost in by_file.items():
+        if named := [loss for loss in lost if loss not in _SLIGHT]:
+            warn(f"{file}: left out of the {format} output: {', '.join(named)}")
 
 
 def _losses(sentence: Sentence, number: int, format: str, column: str) -> Iterator[str]:
@@ -165,7 +175,7 @@ def _losses(sentence: Sentence, number: int, format: str, column: str) -> Iterat
     if sentence.format == "xlsx":
         yield "the workbook's styles"
     if format != "conllu":
-        yield from _conllu_losses(sentence, sentence.conllu_field or column.upper())
+        yield from _conllu_losses(sentence, format, sentence.conllu_field or column.upper())
         if sentence.multiwords:
             yield "multiword ranges"
     if format in ("tsv", "jsonl"):
@@ -173,26 +183,41 @@ def _losses(sentence: Sentence, number: int, format: str, column: str) -> Iterat
             yield "sentence ids"
         if not all(sentence.space_after) and "text" not in sentence.other_keys:
             yield "spacing"
-    if format not in ("tsv", *_SHEETS) and any(map(any, sentence.other_cells)):
-        yield "columns other than the token and the tag"
+    if format not in ("tsv", *_SHEETS) and sentence.other_cells:
+        names = sentence.other_names or [""] * len(sentence.other_cells[0])
+        for place in sorted(not_in_columns(sentence, names)):
+            if any(row[place] not in ("", GAP) for row in sentence.other_cells):
+                yield (
+                    f"the column {names[place][:40]!r}"
+                    if names[place]
+                    else "columns other than the token and the tag"
+                )
     if format == "tsv" and sentence.other_names:
         yield "the names of the columns"
-    if format != "jsonl" and sentence.other_keys:
+    if format != "jsonl" and not_in_columns(sentence, list(sentence.other_keys)):
         yield 'keys other than "tokens" and "tags"'
 
 
-def _conllu_losses(sentence: Sentence, field: str) -> Iterator[str]:
+def _conllu_losses(sentence: Sentence, format: str, field: str) -> Iterator[str]:
     """Ids, the text and the marks have their own places in a `Sentence`."""
-    carried = re.compile(rf"(SpaceAfter|MachineTag|{re.escape(field)})=[^|]*\|?")
+    unchecked = "UNCHECKED|" * (UNCHECKED in sentence.columns)
+    carried = re.compile(rf"(SpaceAfter|MachineTag|{unchecked}{re.escape(field)})=[^|]*\|?")
     for row in sentence.conllu_rows:
         if len(row) == 1:
             if not row[ID].startswith(("# sent_id =", "# text =")):
                 yield "comments"
         elif not row[ID].isdigit():
             yield "multiword ranges" if "-" in row[ID] else "empty nodes"
-        elif any(
-            cell != GAP and carried.sub("", cell)
-            for name, cell in zip(FIELDS[FORM + 1 :], row[FORM + 1 :], strict=True)
-            if name != field and name.lower() not in sentence.columns
-        ):
-            yield f"columns other than FORM and {field}"
+        else:
+            for name, cell in zip(FIELDS[FORM + 1 :], row[FORM + 1 :], strict=True):
+                if (
+                    name != field
+                    and name.lower() not in sentence.columns
+                    and cell != GAP
+                    and carried.sub("", cell)
+                ):
+                    yield (
+                        name
+                        if format in _SHEETS or sentence.columns
+                        else f"columns other than FORM and {field}"
+                    )

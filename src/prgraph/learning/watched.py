@@ -18,7 +18,9 @@ class Watched(Regularizer):
         self._has_warned = False
 
     def value_and_gradient(self, marginals: np.ndarray) -> tuple[float, np.ndarray]:
-        value, gradient = self._regularizer.value_and_gradient(marginals)
+        if not isinstance(result := self._regularizer.value_and_gradient(marginals), tuple | list):
+            raise InputError(f"{self._name} must give a pair: its value and its gradient")
+        value, gradient = result
         if np.shape(gradient) != marginals.shape:
             raise InputError(
                 f"{self._name} gave a gradient of shape {np.shape(gradient)}, not {marginals.shape}"

@@ -56,9 +56,7 @@ class Annotator:
         self, labelled: Iterable[Sentence], unlabelled: Text = (), progress: Progress | None = None
     ) -> Self:
         """Any tag or value in `labelled` may be missing. Of `unlabelled`, only the words are read."""
-        sentences = list(labelled)
-        if not all(isinstance(sentence, Sentence) for sentence in sentences):
-            raise InputError("each labelled sentence must be a Sentence, such as read_sentences gives")
+        sentences = _labelled(labelled)
         tagged = [sentence for sentence in sentences if any(sentence.tags)]
         known = {name: _taught(tagged, name) for name in self.columns[1:]}
         tokenizer = Tokenizer(self._language, kept_whole([each.written_forms for each in tagged]))
@@ -115,7 +113,7 @@ class Annotator:
 
     def score(self, gold: Iterable[Sentence], tokenize: bool = False) -> dict[str, float]:
         """The F1 of the words and of each column, as in CoNLL 2018. `tokenize` starts from the gold text."""
-        sentences = list(gold)
+        sentences = _labelled(gold)
         if not any(any(sentence.tags) for sentence in sentences):
             raise InputError("there are no tags to score against")
         text = (
@@ -123,10 +121,9 @@ class Annotator:
             if tokenize
             else [replace(each, machine_tags=[]) for each in sentences]
         )
-        return {
-            name: each.f1
-            for name, each in column_scores(sentences, self.annotate(text), self.columns).items()
-        }
+        # A column that the gold sentences leave blank cannot be scored.
+        names = ["upos", *(name for name in self.columns[1:] if any(map(any, known_values(sentences, name))))]
+        return {name: each.f1 for name, each in column_scores(sentences, self.annotate(text), names).items()}
 
     def save(self, path: StrPath, metadata: Mapping[str, Any] | None = None) -> None:
         """Write one file, atomically. `Tagger.load` opens it too, for the tags alone."""
@@ -162,6 +159,13 @@ class Annotator:
         return annotator
 
 
+def _labelled(given: Iterable[Sentence]) -> list[Sentence]:
+    sentences = list(given)
+    if not all(isinstance(sentence, Sentence) for sentence in sentences):
+        raise InputError("each labelled sentence must be a Sentence, such as read_sentences gives")
+    return sentences
+
+
 def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
     """The column's values, token after token. Only those of tagged words count."""
     rows = zip(tagged, known_values(tagged, name), strict=True)
@@ -172,8 +176,10 @@ def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
     ]
     if not any(values):
         source = f"{tagged[0].file}: " if tagged and tagged[0].file else ""
+        is_unnamed = any(sentence.other_cells and not sentence.other_names for sentence in tagged)
+        remedy = "name its column in a header row" if is_unnamed else "fill it"
         raise InputError(
-            f"{source}no tagged word has a value in {name.upper()}; fill it, or do not predict {name}"
+            f"{source}no tagged word has a value in {name.upper()}; {remedy}, or do not predict {name}"
         )
     return values
 

@@ -70,10 +70,9 @@ def _fit(
 
 
 def _filled(sentences: list[Sentence], tagger: "Tagger", annotator: "Annotator | None") -> list[Sentence]:
-    """The models were fitted to these very sentences: an annotator to those with tags first."""
-    order = sorted(range(len(sentences)), key=lambda n: bool(annotator) and not any(sentences[n].tags))
-    tags = dict(zip(order, tagger.transduction_, strict=True))
-    tagged = [replace(columns.bare(sentence), tags=tags[n]) for n, sentence in enumerate(sentences)]
+    """The models were fitted to these very sentences."""
+    pairs = zip(sentences, tagger.transduction_, strict=True)
+    tagged = [replace(columns.bare(sentence), tags=list(tags)) for sentence, tags in pairs]
     return annotator.annotate(tagged, keep=True) if annotator else tagged
 
 

@@ -1,7 +1,7 @@
 """Adding files of text to a project, with their checked tags as answers."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 
 from prgraph.characters import normalise
 from prgraph.errors import InputError
@@ -55,6 +55,9 @@ def add_texts(
     for text in texts:
         words = [sentence.tokens for sentence in text]
         if (start := _find(words, tokens)) is None:
+            if _is_split_otherwise(words, tokens):
+                cause = "the project has this text already, split into other words or sentences"
+                raise InputError(f"{text[0].file}: {cause}; leave it out, or start another project")
             start = len(tokens)
             tokens += words
             added += text
@@ -86,6 +89,12 @@ def tags_used(texts: Sequence[Sequence[Sentence]]) -> dict[str, str]:
 def _find(text: list[list[str]], sentences: list[list[str]]) -> int | None:
     starts = (start for start, sentence in enumerate(sentences) if sentence == text[0])
     return next((start for start in starts if sentences[start : start + len(text)] == text), None)
+
+
+def _is_split_otherwise(text: list[list[str]], sentences: list[list[str]]) -> bool:
+    letters, held = "".join(chain(*text)), ["".join(sentence) for sentence in sentences]
+    whole, edges = "".join(held), set(accumulate(map(len, held), initial=0))
+    return any(start + len(letters) in edges and whole.startswith(letters, start) for start in edges)
 
 
 def _number(name: str, sentence: Sentence, state: State) -> int:
