@@ -8,4 +8,4 @@ parameters:
   all: {features: pixels, graph: letters, n_neighbors: 20, order: 2, sigma: 100, graph_strength: 0.1}
   # The paper's M-step runs to convergence, which takes longer on pixels than on words.
   # benchmarks/cross_validate_joint.py chooses the rounds.
-  joint: {m_steps: 60, max_iter: 4}
+  joint: {m_steps: 60, max_iter: 5}
