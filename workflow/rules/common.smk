@@ -174,3 +174,14 @@ def timed_jobs(wildcards):
         details = {"stage": "fit", "method": run.method, "labelled": run.labelled, "sample": run.sample}
         jobs[f"{RESULTS}/benchmarks/fit/{run.fit}.tsv"] = job | details
     return jobs
+
+
+def annotations(wildcards):
+    """The folder of each system's columns, with its language and sample."""
+    return {
+        f"{TREEBANK.format(language=language)}/{sample}/{system}": (language, sample)
+        for language in PLAN.languages
+        for sample in TREEBANK_SAMPLES
+        for system in ("prgraph", "udpipe")
+        if system == "prgraph" or MORPHOLOGY.get("udpipe")
+    }

@@ -4,17 +4,6 @@ TREEBANK = f"{RESULTS}/morphology/{{language}}"
 TREEBANK_SAMPLES = range(config["samples"])
 
 
-def annotations(wildcards):
-    """The folder of each system's output, with its language and sample."""
-    return {
-        f"{TREEBANK.format(language=language)}/{sample}/{system}": (language, sample)
-        for language in PLAN.languages
-        for sample in TREEBANK_SAMPLES
-        for system in ("prgraph", "udpipe")
-        if system == "prgraph" or MORPHOLOGY.get("udpipe")
-    }
-
-
 rule treebank_samples:
     """The labelled samples with their raw text, and the held-out sentences with and without their columns."""
     input:
