@@ -35,7 +35,7 @@ def vocabulary_of(corpus: Corpus, raw: RawText | None) -> Vocabulary:
         return own
     rows, others = own.locate(raw.words.tolist())
     uses = np.bincount(rows, raw.counts, len(own))[len(own) :]
-    commonest = np.argsort(-uses, kind="stable")[: min(_MOST_STREAMED_WORDS, np.count_nonzero(uses > 1))]
+    commonest = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses > 1)][:_MOST_STREAMED_WORDS]
     return Vocabulary(chain(own.words, map(others.__getitem__, commonest)))
 
 

@@ -38,7 +38,7 @@ class Review(NamedTuple):
 def scattered_share(corpus: Corpus) -> float:
     """The share of the answers that lie in sentences with gaps."""
     is_gap, sentence = corpus.tags == NO_TAG, corpus.sentence_of_token
-    return float(np.isin(sentence[~is_gap], sentence[is_gap]).sum() / max(1, np.count_nonzero(~is_gap)))
+    return 0.0 if is_gap.all() else float(np.isin(sentence[~is_gap], sentence[is_gap]).mean())
 
 
 def _without(crf: QuickCrf, corpus: Corpus, is_hidden: np.ndarray) -> np.ndarray:
