@@ -14,13 +14,22 @@ from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MAX_BLOCKS = 32
 _workers: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("workers", default=None)
+
+
+@contextmanager
+def _any_thread_may_limit() -> Iterator[None]:
+    """From threadpoolctl 3.8, OpenBLAS heeds only the thread that last set its limit, until that lets go."""
+    let_go = getattr(OpenBLASController, "clear_controlling_thread", lambda force: None)
+    let_go(force=True)
+    yield
+    let_go(force=True)
 
 
 class _OneNativeThread:
@@ -36,14 +45,16 @@ class _OneNativeThread:
                 # Finding pools takes longer than tagging a sentence, so only an import repeats it.
                 if self._modules != len(sys.modules):
                     self._modules, self._pools = len(sys.modules), ThreadpoolController()
-                self._limit = self._pools.select(user_api="blas").limit(limits=1)
+                with _any_thread_may_limit():
+                    self._limit = self._pools.select(user_api="blas").limit(limits=1)
             self._callers += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._callers -= 1
             if not self._callers:
-                self._limit.restore_original_limits()
+                with _any_thread_may_limit():
+                    self._limit.restore_original_limits()
 
     def openmp(self) -> AbstractContextManager[object]:
         """OpenMP's limit is each thread's own."""
