@@ -17,7 +17,10 @@ RAW = 25  # The example's first sentence without tags.
 @contextmanager
 def command(path):
     arguments = [sys.executable, "-m", "prgraph", "label", path, "--no-browser"]
+    # A shell's background jobs ignore SIGINT, and their children would too.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
+        signal.signal(signal.SIGINT, before)
         try:
             yield process, re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
         finally:
