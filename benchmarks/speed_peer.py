@@ -99,6 +99,8 @@ def _our_fit(work: Workloads) -> tuple[Tagger, Trace]:
 
     def traced(*arguments: Any, **options: Any) -> Objective:
         objective = untraced(*arguments, **options)
+        if trace:  # The later fits are the calibration's.
+            return objective
 
         def evaluate(weights: np.ndarray, gradient: np.ndarray) -> float:
             value = objective(weights, gradient)
