@@ -128,6 +128,24 @@ def test_a_token_that_resembles_something_else_is_kept(read, row, line):
     assert sum(read("a.tsv", "\n".join(lines)), []) == expected
 
 
+@pytest.mark.parametrize("options", [{}, {"token_column": 1, "tag_column": 2}])
+def test_an_untagged_word_that_could_name_a_column_is_kept(read, options):
+    expected = [[("Fill", "VERB"), ("the", "DET"), ("form", None), ("now", "ADV")]]
+    assert read("a.csv", "Fill,VERB\nthe,DET\nform,\nnow,ADV\n", **options) == expected
+
+
+def test_a_first_row_whose_tag_is_like_the_others_is_kept(read):
+    with pytest.warns(InputWarning, match="'Die Artikel' is read as a token"):
+        (sentence,) = read("a.csv", "Die;Artikel\nKatze;Nomen\nruht;Verb\n", token_column=1, tag_column=2)
+    assert sentence == [("Die", "Artikel"), ("Katze", "Nomen"), ("ruht", "Verb")]
+
+
+def test_a_first_row_above_tags_that_all_recur_is_a_header(read):
+    with pytest.warns(InputWarning, match="'Wort Art' is taken for a title.*put a header"):
+        (sentence,) = read("a.csv", "Wort;Art\n" + "Katze;Nomen\nruht;Verb\n" * 2, token_column=1)
+    assert sentence == [("Katze", "Nomen"), ("ruht", "Verb")] * 2
+
+
 @pytest.mark.parametrize("tokenize", [False, True])
 @pytest.mark.parametrize("text", ["We watch TV.\nIt is OK.\n", "Hello BOB\nBye ANN\n", "Say a/b or c/d\n"])
 @pytest.mark.filterwarnings("ignore:.*untokenised")
@@ -146,6 +164,12 @@ def test_text_is_not_taken_for_columns(read, text, tokenize):
 )
 def test_short_files_keep_their_first_column(read, content):
     assert read("a.tsv", content) == [[(row.split()[0], row.split()[-1]) for row in content.splitlines()]]
+
+
+def test_a_partly_tagged_sheet_saved_as_text(read):
+    with pytest.warns(InputWarning, match="looks like columns"):
+        sentences = read("a.txt", "Vi\tPRON\nsåg\t\n\t\n" * 3)
+    assert sentences == [[("Vi", "PRON"), ("såg", None)]] * 3
 
 
 def test_numbers_as_tags_in_a_txt_file(read):
@@ -171,6 +195,13 @@ def test_spans_by_offset_cut_tokens_and_hold_sentences_together(read):
         ("a.conllu", "1\ta" + "\t_" * 8, {"tag_column": "ner"}, "choose from FORM LEMMA"),
         ("a.iob", "a|O b|O c|O d|O e|O f\n", {}, r"line 1: 'f' is not written as word\|TAG"),
         ("a.csv", "tokens,tags\n\"['a', 'b']\",\"[0, 1]\"", {}, "line 2: .*not class numbers"),
+        (
+            "a.csv",
+            "id,text\n1,We all went home.\n2,It was a long way.\n",
+            {"token_column": 2},
+            "line 2: .*sentences",
+        ),
+        ("a.txt", b"\x1f\x8b\x08\0\0", {}, "if it is compressed"),
         ("a.jsonl", '{"text": "Hi", "label": [[0, 9, "X"]]}', {}, "line 1: the offsets 0 to 9"),
         ("a.tsv", WEBANNO.replace("identifier", "kind"), {}, r"WebAnno.*4 \(kind\), 5 \(value\)"),
     ],
@@ -194,6 +225,13 @@ WRITERS = {
     "a.jsonl": lambda rows: json.dumps({"tokens": [token for token, _ in rows]}) + "\n",
     "a.iob": lambda rows: " ".join(f"{token}|{tag}" for token, tag in rows) + "\n",
     "raw.txt": lambda rows: " ".join(token for token, _ in rows) + "\n",
+}
+# A spreadsheet leaves a gap empty. With no tag beside it, <s> is rightly taken for markup.
+WRITERS |= {
+    f"gaps_{name}": lambda rows, write=WRITERS[name]: write(
+        [(token, "" if tag in ("_", "0") and token.isalnum() else tag) for token, tag in rows]
+    )
+    for name in ("tabs.tsv", "wide.txt", "a.csv")
 }
 
 

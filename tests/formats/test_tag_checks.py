@@ -20,6 +20,7 @@ def sentences(tags, words=None):
         ("NOUN VERB DET NOUNN", "line 4: 'NOUNN' and 'NOUN'"),
         ("O B-LOC B-LOC B-LCO", "line 4: 'B-LCO' and 'B-LOC'"),
         ("O O O B-LOC I-LOC xI-LOC", "line 6: 'xI-LOC' is a stray"),
+        ("Wortart NN NN VB DT DT", "line 1: 'Wortart' is used once"),
         ("notes NN NN VB DT DT", "line 1: 'notes' is used once"),
         (" ".join(f"gloss{number}" for number in range(30)), "do not look like a tag set"),
     ],

@@ -94,13 +94,16 @@ def _looks_like(sample: list[str]) -> str | None:
     """The format that lines plainly have, if they are not raw text."""
     if any(line.startswith(SIGNATURE) for line in sample[:1]):
         return "tsv"
-    lines = [line[:10_000].strip() for line in sample if line.strip() and not may_be_markup(line)]
+    written = [line[:10_000] for line in sample if line.strip() and not may_be_markup(line)]
+    lines = [line.strip() for line in written]
     if not lines:
         return None
     if re.match(r'\{\s*"[^"]*"\s*:', lines[0]):
         return "jsonl"
     if is_conll_x(sample):
         return "conllu"
+    if "\t" in "".join(lines) and len({line.count("\t") for line in written}) == 1:
+        lines = written  # A spreadsheet ends an untagged row with an empty cell.
     if "\t" not in "".join(lines) and has_joined_tags(lines):
         return "inline"
     rows = [line.split("\t") if "\t" in line else split_spaces(line) for line in lines]
@@ -115,7 +118,7 @@ def _looks_like(sample: list[str]) -> str | None:
         return "tsv" if in_blocks and is_long and sum(map(len, lines)) < 10 * len(lines) else None
     columns = [[row[index] for row in rows if len(row) == width] for index in range(1, width)]
     if sum("\t" in line for line in lines) >= count:
-        has_words = width == 2 and not any(" " in cell for cell in columns[0])
+        has_words = not any(" " in cell for column in columns for cell in column)
         return "tsv" if has_words or any(map(plainly_tags, columns)) else None
     repeats = len(set(columns[-1])) < len(rows)
     return "tsv" if (in_blocks or (width <= 4 and repeats)) and plainly_tags(columns[-1]) else None

@@ -11,7 +11,7 @@ from prgraph.formats.messages import advice, count_of, error_at, warn_at
 from prgraph.formats.names import SENTENCE_NAMES, TOKEN_NAMES, find, matching, tag_names
 from prgraph.formats.sentence import GAP
 from prgraph.formats.sheets import TITLE_ROWS
-from prgraph.formats.tag_checks import TAG_LIKE, looks_like_tags, spelt_as_tags
+from prgraph.formats.tag_checks import TAG_LIKE, looks_like_tags, spelt_as_tags, stands_out
 
 Sample = list[tuple[int, list[str]]]
 ROW_ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
@@ -86,11 +86,16 @@ def find_layout(sample: Sample, name: str, choices: Choices, is_sheet: bool) -> 
                 "no header names the columns; make the first row sentence,token,tag, in your columns' order"
             )
             raise error_at(name, rows[titles][0], cause + remedy)
-        if len(rows) > titles + 1 and cell_at(rows[titles][1], layout.tag):
+        tag, *tags = (cell_at(cells, layout.tag) for _, cells in rows[titles:])
+        if tag and stands_out(tag, tags):
             titles += 1
             layout = _by_look(rows[titles:], name, choices)
+        elif tag:
+            cause = f"{_shown(rows[titles][1])} is read as a token and its tag; if it is a header, delete it"
+            warn_at(name, rows[titles][0], cause)
     if titles:
         cause = f"{_shown(rows[0][1])} is taken for a title, and rows are read from line {rows[titles][0]}"
+        cause += "; if it holds a token, put a header such as token,tag above it"
         warn_at(name, rows[0][0], cause)
     return replace(layout, first_line=rows[titles][0] if titles else 0)
 
@@ -125,6 +130,11 @@ def _by_header(rows: Sample, index: int, name: str, choices: Choices) -> Layout 
     alike = [row for row in above if used_width(row) == used_width(cells) and " " not in "".join(row)]
     if alike and layout.sentence is None and (layout.tag is None or len(alike) == len(above)):
         return None
+    # A header has a name for the tags beneath it, so a lone "form" among tagged words is one of them.
+    tag = layout.token + 1 if layout.tag is None else layout.tag
+    words = [row for _, row in rows if len(cell_at(row, layout.token).split()) == 1]
+    if sum(map(bool, cells)) == 1 and any(cell_at(row, tag) for row in words):
+        return None
     # POS is both a common header and a tag of the Penn Treebank.
     if any(_has_tag(title, layout, body) for title in above if used_width(title) == used_width(cells)) or (
         own_tag not in ("", "POS") and any(cell_at(row, layout.tag) == own_tag for _, row in body)
@@ -156,7 +166,8 @@ def _has_tag(cells: list[str], layout: Layout, others: Sample) -> bool:
 def _warn_of_titles(titles: Sample, layout: Layout, name: str) -> None:
     for number, cells in titles:
         if len(cell_at(cells, layout.token).split()) == 1 and " " not in "".join(cells[: layout.token]):
-            warn_at(name, number, f"{_shown(cells)} is above the header, so it is taken for a title")
+            cause = f"{_shown(cells)} is above the header, so it is taken for a title"
+            warn_at(name, number, cause + (f", one of {len(titles)} skipped rows" if titles[1:] else ""))
             return
 
 

@@ -52,7 +52,8 @@ def read_lines(path: StrPath, encoding: str, skip: Callable[[int, str], None] | 
                 number += 1
                 line = line.rstrip("\n")
                 if "\0" in line:
-                    raise error_at(name, number, f"there is a NUL character, so {wrong_encoding}")
+                    cause = f"there is a NUL character, so {wrong_encoding}; if it is compressed, unpack it"
+                    raise error_at(name, number, cause)
                 if len(line) > MAX_LINE_CHARACTERS:
                     cause = f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters; break it up"
                     raise error_at(name, number, cause)

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from prgraph.formats.cells import cell_at, used_width
 from prgraph.formats.choices import Choices
-from prgraph.formats.layout import ROW_ID, Layout, find_layout
+from prgraph.formats.layout import ROW_ID, Layout, Sample, find_layout
 from prgraph.formats.lines import Rows, peek
 from prgraph.formats.messages import count_of, error_at, warn_at
 from prgraph.formats.records import holds_lists, sentence_from_cells
@@ -54,12 +54,22 @@ def read_table(
     if holds_lists([(cell_at(cells, layout.token), cell_at(cells, layout.tag)) for cells in filled]):
         sentences = _read_lists(rows, layout, name, format)
     else:
+        _refuse_running_text(sample, layout, name)
         sentences = _read_tokens(rows, layout, name, format, asides or Asides())
     for sentence in sentences:
         sentence.other_names = [header[index] for index in layout.others] if header else []
         if layout.first_line > first[0] + bool(header):
             sentence.skipped.add("title rows")
         yield sentence
+
+
+def _refuse_running_text(sample: Sample, layout: Layout, name: str) -> None:
+    """A Vietnamese word has a space or two, but most do not have more."""
+    lengths = {number: len(cell_at(cells, layout.token).split()) for number, cells in sample if any(cells)}
+    phrases = [number for number, length in lengths.items() if length > 3]
+    if 2 * len(phrases) > len(lengths):
+        cause = f"column {layout.token + 1} holds sentences, not tokens; save it alone as a .txt file"
+        raise error_at(name, phrases[0], cause)
 
 
 def _read_lists(rows: Rows, layout: Layout, name: str, format: str) -> Iterator[Sentence]:

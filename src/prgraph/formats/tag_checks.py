@@ -31,6 +31,18 @@ def plainly_tags(cells: Sequence[str]) -> bool:
     return spelt_as_tags(cells) or (mostly_words and len(cells) >= 10 and len(set(cells)) <= len(cells) / 2)
 
 
+def stands_out(cell: str, tags: Sequence[str]) -> bool:
+    """Whether a cell that no tag repeats names their column: it looks unlike them, or new tags are rare."""
+    counts = Counter(filter(None, tags))
+    if all(_letter_case(tag) != _letter_case(cell) for tag in counts):
+        return bool(tags)
+    return 20 * sum(count == 1 for count in counts.values()) < counts.total()
+
+
+def _letter_case(text: str) -> tuple[bool, bool, bool]:
+    return text.isupper(), text.islower(), text[:1].isupper()
+
+
 def looks_like_tags(words: Sequence[str], cells: Sequence[str]) -> bool:
     pairs = [(word, cell) for word, cell in zip(words, cells, strict=True) if cell not in ("", GAP)]
     return bool(pairs) and not (_are_words(pairs) or _are_too_many(pairs) or _are_numbers(pairs))
@@ -117,8 +129,12 @@ def _slips(counts: Counter[str]) -> Iterator[tuple[str, str]]:
                 tag,
                 f"{tag!r} is a stray among span tags such as {OUTSIDE} and B-X, and turns off their rules",
             )
-        elif among_capitals and counts[tag] == 1 and re.fullmatch(r"[a-z]{3,}|\d+|.* .*", tag):
+        elif among_capitals and counts[tag] == 1 and _is_prose(tag):
             yield tag, f"{tag!r} is used once and looks unlike the other tags; is its row a title or a note?"
+
+
+def _is_prose(tag: str) -> bool:
+    return (len(tag) > 2 and tag.isalpha() and not tag.isupper()) or tag.isdecimal() or " " in tag
 
 
 def _share(tags: Iterable[str], counts: Counter[str]) -> float:
