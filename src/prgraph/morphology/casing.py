@@ -44,6 +44,8 @@ class Caser:
         spellings = {"lower": lemma, "title": capital + lemma[1:], "copy": word[:shared] + lemma[shared:]}
         if word[1:].isupper():
             spellings["upper"] = lemma.upper()
+            if word[1:shared] and lemma[shared:]:  # A copy would change case in mid-word.
+                del spellings["copy"]
         form, small = shape(word)[:3], not self._words.spelt.keys().isdisjoint([lower(word), lemma])
         traits = ["", use.opens_sentence, small, word[-3:], word[:4]]
         contexts = ["", f"{use.tag}", *(f"{form} {trait}" for trait in traits)]
