@@ -1,10 +1,12 @@
 """Arrays in place of words, a user's own graph, and a lexicon in place of labels."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
-from prgraph import Graph, InputError, Regularizer, Tagger, TagProportions, at_least_one
+from prgraph import Graph, InputError, Laplacian, Regularizer, Tagger, TagProportions, at_least_one
+from prgraph.errors import NumericalError
 from prgraph.methods.registry import METHODS
 
 
@@ -45,6 +47,17 @@ def test_words_carry_features_beside_their_own(tmp_path, method):
             tagger.predict(wrong)
 
 
+@pytest.mark.parametrize("has_words", [False, True])
+def test_data_frames_and_pairs_as_lists_equal_plain_arrays(has_words):
+    X, y = blobs(20)
+    frames = [pd.DataFrame(rows, columns=list("wxyz")) for rows in X]
+    if has_words:
+        X, frames = [(["a"] * len(rows), rows) for rows in X], [[["a"] * len(rows), rows] for rows in frames]
+    plain, framed = (Tagger("crf").fit(each, y) for each in (X, frames))
+    assert framed.predict_marginals(frames) == plain.predict_marginals(X)
+    assert framed.predict(frames) == plain.predict(X) == y
+
+
 WORDS, TAGS = [["a"], ["b"], ["c"], ["d"]], [["A"], ["B"], None, None]
 CROSSED = sparse.csr_matrix(np.float64([[0, 0, 0, 1], [0, 0, 1, 0], [0, 1, 0, 0], [1, 0, 0, 0]]))
 
@@ -63,6 +76,23 @@ def test_tokens_may_share_a_vertex():
     assert Tagger("joint").fit(WORDS, TAGS, graph=graph).transduction_[2:] == [["B"], ["B"]]
 
 
+@pytest.mark.parametrize("method", ["gp", "joint"])
+def test_a_token_that_is_left_out_takes_its_vertex_with_it(method):
+    def fitted(vertices, weights):
+        return Tagger(method).fit(WORDS, TAGS, graph=Graph(np.array(vertices), weights))
+
+    whole, cut = fitted([-1, 1, 2, 3], CROSSED), fitted([-1, 0, 1, 2], CROSSED[1:, 1:])
+    assert whole.transduction_[2] == ["B"]
+    assert whole.predict_marginals(WORDS) == cut.predict_marginals(WORDS)
+    assert fitted([-1] * 4, CROSSED).transduction_[:2] == TAGS[:2]
+
+
+@pytest.mark.parametrize("graph", [CROSSED, Graph(np.arange(4), CROSSED)])
+def test_the_laplacian_takes_the_graphs_that_fit_takes(graph):
+    # Each of the two edges joins different tags.
+    assert Laplacian(graph).value_and_gradient(np.eye(2)[[0, 0, 1, 1]])[0] == pytest.approx(4)
+
+
 @pytest.mark.parametrize(
     ("graph", "message"),
     [
@@ -74,7 +104,7 @@ def test_tokens_may_share_a_vertex():
         (1j * CROSSED, "real numbers"),
         ("trigram", "sparse matrix"),
         (Graph(np.array([0, 1, 2]), CROSSED), "each of the 4 tokens"),
-        (Graph(np.array([0, 1, 2, 4]), CROSSED), "each vertex from 0 to 3"),
+        (Graph(np.array([0, 1, 2, 4]), CROSSED), "holds 4, but vertices go from 0 to 3"),
     ],
 )
 def test_a_faulty_graph_is_explained(graph, message):
@@ -92,6 +122,8 @@ def test_a_faulty_graph_is_explained(graph, message):
         (np.array([[1, 1e300]]), "too large"),
         ([[1, 2], [3]], "rows of one length"),
         (["word"], "must be an array"),
+        (sparse.csr_matrix(np.eye(2)), "dense array"),
+        (pd.DataFrame({"word": ["a"], "size": [1.0]}), "real numbers"),
     ],
 )
 def test_a_faulty_array_is_explained(second, message):
@@ -104,6 +136,10 @@ def test_arrays_and_graphs_are_never_ignored():
         Tagger("crf").fit(WORDS, TAGS, graph=CROSSED)
     with pytest.raises(InputError, match="goes to `fit`"):
         Tagger("joint", graph=CROSSED).fit(WORDS, TAGS)
+    with pytest.raises(InputError, match="graph=W"):
+        Tagger("joint").fit(WORDS, TAGS, CROSSED)
+    with pytest.raises(InputError, match="vectors need words"):
+        Tagger("joint", vectors={"a": np.ones(2)}).fit(*blobs(5))
     with pytest.raises(InputError, match="words alone"):
         Tagger("crf").fit(WORDS, TAGS).predict([np.ones((1, 2))])
 
@@ -121,6 +157,24 @@ def test_a_wrong_gradient_is_named(toy_corpus, factor):
     corpus = toy_corpus(30, labelled=8)
     with pytest.warns(UserWarning, match="Wrong has a wrong gradient.*check_gradient"):
         Tagger("joint", max_iter=2, regularizers=[Wrong]).fit(corpus.sentences(), corpus.tag_names())
+
+
+@pytest.mark.parametrize(
+    ("result", "error", "message"),
+    [
+        (lambda m: (1.0, m * np.nan), NumericalError, "Odd gave .* NaN"),
+        (lambda m: (np.nan, m), NumericalError, "Odd gave .* NaN"),
+        (lambda m: (m**2, 2 * m), InputError, "Odd gave a value of shape"),
+        (lambda m: (1.0, m, m), InputError, "Odd must give a pair"),
+    ],
+)
+def test_a_regulariser_with_an_unusable_result_is_named(result, error, message):
+    class Odd(Regularizer):
+        def value_and_gradient(self, marginals):
+            return result(marginals)
+
+    with pytest.raises(error, match=message):
+        Tagger("joint", regularizers=[lambda corpus: Odd()]).fit(WORDS, TAGS)
 
 
 def test_right_gradients_pass_in_silence(toy_corpus, recwarn):

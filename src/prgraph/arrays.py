@@ -14,8 +14,10 @@ NO_WORD = ""
 
 
 def _is_array(sentence: Any) -> bool:
+    if getattr(sentence, "ndim", 1) > 1:  # A data frame too, whose items are only its column names.
+        return True
     if isinstance(sentence, np.ndarray) and sentence.dtype.kind in "biufc":
-        return bool(len(sentence)) or sentence.ndim > 1
+        return bool(len(sentence))
     is_nested = (
         isinstance(sentence, list | tuple) and sentence and isinstance(sentence[0], list | tuple | np.ndarray)
     )
@@ -24,7 +26,7 @@ def _is_array(sentence: Any) -> bool:
 
 def _is_pair(sentence: Any) -> bool:
     return (
-        isinstance(sentence, tuple)
+        isinstance(sentence, list | tuple)
         and len(sentence) == 2
         and not _is_array(sentence)
         and _is_array(sentence[1])
@@ -46,7 +48,7 @@ def words_and_features(sentences: Sequence[Any]) -> tuple[Sequence[Any], np.ndar
         if not (_is_pair(sentence) if has_words else _is_array(sentence)):
             raise InputError(f"sentence {number} must be {shape}, like the others")
         arrays.append(_checked(sentence[1] if has_words else sentence, number))
-        words.append(sentence[0] if has_words else [NO_WORD] * len(sentence))
+        words.append(sentence[0] if has_words else [NO_WORD] * len(arrays[-1]))
         if arrays[-1].shape != (len(words[-1]), arrays[0].shape[1]):
             raise InputError(
                 f"sentence {number} has features of shape {arrays[-1].shape}, "
@@ -61,7 +63,7 @@ def _checked(values: Any, number: int) -> np.ndarray:
             array = np.asarray(values).astype(np.float32, casting="same_kind")
     except (TypeError, ValueError) as error:
         raise InputError(
-            f"sentence {number}: features must be real numbers, in rows of one length"
+            f"sentence {number}: features must be a dense array of real numbers, in rows of one length"
         ) from error
     if array.ndim != 2 or not array.shape[1]:
         raise InputError(

@@ -172,12 +172,9 @@ def _checked(parameter: Field[Any], value: Any) -> Any:
         return None
     if choices := rules["choices"]:
         if not (isinstance(value, str | Real) and value in choices):
-            hint = (
-                "; a graph of your own goes to `fit`"
-                if name == "graph" and not isinstance(value, str)
-                else ""
-            )
-            raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r:.60}{hint}")
+            is_own_graph = name == "graph" and not isinstance(value, str)
+            hint = "; a graph of your own goes to `fit`" if is_own_graph else f", not {value!r:.60}"
+            raise InputError(f"{name} must be one of {', '.join(map(str, choices))}{hint}")
         return choices[choices.index(value)]
     if kind in (int, float, float | None):
         is_number = isinstance(value, Integral if kind is int else Real) and not isinstance(value, bool)

@@ -74,8 +74,12 @@ class Tagger(TrainedTagger, BaseEstimator):
         `graph` has a row for each token of `X`, in order, and replaces the graph that the method would build.
         `unlabelled` is more raw text, of any size, which is read once and need not fit in memory.
         """
+        if not (progress is None or callable(progress)):
+            raise InputError("`progress` must be a function; pass a graph by name, as graph=W")
         settings = self._settings(graph is not None)
         corpus = Corpus.from_sentences(X, None if y is None else repair_bio(list(y)))
+        if self.vectors is not None and not corpus.has_words:
+            raise InputError("word vectors need words, and these sentences are arrays alone")
         checked = None if graph is None else Graph.given(graph, len(corpus.tokens))
         if checked and unlabelled is not None:
             raise InputError("a graph of your own covers only X; put the raw text there, not in `unlabelled`")

@@ -32,8 +32,10 @@ class Graph:
         return cls(vertex_of_token, directed.minimum(directed.T).copy())
 
     @classmethod
-    def given(cls, graph: "Graph | sparse.sparray | sparse.spmatrix | np.ndarray", tokens: int) -> Self:
-        """A user's graph, checked. In a bare matrix, each token is a vertex."""
+    def given(
+        cls, graph: "Graph | sparse.sparray | sparse.spmatrix | np.ndarray", tokens: int | None = None
+    ) -> Self:
+        """A user's graph, checked, less its empty vertices. In a bare matrix, each token is a vertex."""
         vertices, matrix = (
             (graph.vertex_of_token, graph.weights) if isinstance(graph, Graph) else (None, graph)
         )
@@ -42,6 +44,7 @@ class Graph:
             weights.check_format()
         except (TypeError, ValueError) as error:
             raise InputError("the graph must be a SciPy sparse matrix of real numbers, or a Graph") from error
+        tokens = weights.shape[0] if tokens is None else tokens
         size = tokens if vertices is None else weights.shape[0]
         if weights.shape != (size, size):
             each = "token of X, in order" if vertices is None else "vertex"
@@ -53,8 +56,11 @@ class Graph:
             raise InputError(
                 f"vertex_of_token must hold a whole number for each of the {tokens:,} tokens of X"
             )
-        if not np.array_equal(np.setdiff1d(vertices, -1), np.arange(size)):
-            raise InputError(f"vertex_of_token must use each vertex from 0 to {size - 1}, and else only -1")
+        used = np.unique(vertices[vertices != -1])
+        if len(strays := used[(used < 0) | (used >= size)]):
+            raise InputError(
+                f"vertex_of_token holds {strays[0]}, but vertices go from 0 to {size - 1}, or -1"
+            )
         weights.sum_duplicates()
         if not (np.abs(weights.data) < 1e30).all():
             raise InputError("the graph has a weight that is NaN, infinite or above 1e30")
@@ -62,8 +68,9 @@ class Graph:
             raise InputError("the graph has a negative weight; weights are similarities, of 0 or more")
         if (abs(weights - weights.T) - 1e-4 * (weights + weights.T)).data.max(initial=0) > 0:
             raise InputError("the graph is not symmetric; try W.maximum(W.T), or W.minimum(W.T)")
-        upper = sparse.triu(weights, 1, format="csr").astype(np.float32)
-        return cls(vertices.astype(np.int32), upper + upper.T)
+        upper = sparse.triu(weights[used][:, used], 1, format="csr").astype(np.float32)
+        renumbered = np.where(vertices == -1, -1, np.searchsorted(used, vertices))
+        return cls(renumbered.astype(np.int32), upper + upper.T)
 
     @property
     def size(self) -> int:
@@ -77,7 +84,8 @@ class Graph:
         return sparse.csr_array((shares, (vertices, tokens)), shape=(self.size, len(self.vertex_of_token)))
 
     def laplacian(self) -> sparse.csr_array:
-        return sparse.diags_array(self.weights.sum(axis=1), format="csr") - self.weights
+        weights = sparse.csr_array(self.weights)
+        return sparse.diags_array(weights.sum(axis=1), format="csr") - weights
 
     def stored(self) -> Stored:
         edges = {"data": self.weights.data, "indices": self.weights.indices, "indptr": self.weights.indptr}

@@ -39,6 +39,19 @@ def _checked_weight(weight: Any) -> float:
     return float(weight)
 
 
+def evaluate(regularizer: Regularizer, marginals: np.ndarray, name: str) -> tuple[float, np.ndarray]:
+    """The value and gradient of a regulariser that may be a user's, and so may give anything."""
+    result = regularizer.value_and_gradient(marginals)
+    if not (isinstance(result, tuple | list) and len(result) == 2):
+        raise InputError(f"{name} must give a pair: its value and its gradient")
+    value, gradient = map(np.asarray, result)
+    if value.size != 1:
+        raise InputError(f"{name} gave a value of shape {value.shape}; sum it to one number")
+    if gradient.shape != marginals.shape:
+        raise InputError(f"{name} gave a gradient of shape {gradient.shape}, not {marginals.shape}")
+    return float(value.item()), gradient
+
+
 class WeightedSum(Regularizer):
     def __init__(self, terms: Sequence[tuple[float, Regularizer]]) -> None:
         self.terms = [(float(weight), term) for weight, term in terms if _checked_weight(weight)]
@@ -46,20 +59,17 @@ class WeightedSum(Regularizer):
     def value_and_gradient(self, marginals: np.ndarray) -> tuple[float, np.ndarray]:
         value, gradient = 0.0, np.zeros_like(marginals)
         for weight, term in self.terms:
-            part, slope = term.value_and_gradient(marginals)
-            if np.shape(slope) != marginals.shape:
-                raise InputError(
-                    f"{type(term).__name__} gave a gradient of shape {np.shape(slope)}, not {marginals.shape}"
-                )
-            value += weight * float(part)
-            combine(1, gradient, weight, np.asarray(slope), out=gradient)
+            part, slope = evaluate(term, marginals, type(term).__name__)
+            value += weight * part
+            combine(1, gradient, weight, slope, out=gradient)
         return value, gradient
 
 
 class Laplacian(Regularizer):
     """strength * sum over edges of w_ab |v_a - v_b|^2, where v is the mean marginal of a vertex's tokens."""
 
-    def __init__(self, graph: Graph, strength: float = 1.0) -> None:
+    def __init__(self, graph: Graph | sparse.sparray | sparse.spmatrix, strength: float = 1.0) -> None:
+        graph = graph if isinstance(graph, Graph) else Graph.given(graph)
         self._average = SparseMatrix(graph.averaging())
         self._twice_laplacian = SparseMatrix(graph.laplacian() * (2 * _checked_weight(strength)))
 
@@ -175,13 +185,14 @@ def _probes(tokens: int, tags: int, random: np.random.Generator) -> Iterator[np.
 
 def _guarded_call(regularizer: Regularizer, marginals: np.ndarray) -> tuple[float, np.ndarray]:
     given = marginals.copy()
-    value, gradient = regularizer.value_and_gradient(given)
-    if np.shape(gradient) != marginals.shape:
-        raise AssertionError(f"the gradient has the shape {np.shape(gradient)}, not {marginals.shape}")
+    try:
+        value, gradient = evaluate(regularizer, given, type(regularizer).__name__)
+    except InputError as error:
+        raise AssertionError(str(error)) from error
     if not np.array_equal(given, marginals):
         raise AssertionError("the regulariser changed the marginals; work on a copy")
     # A regulariser may reuse its array at the next call.
-    return float(value), np.array(gradient, float)
+    return value, np.array(gradient, float)
 
 
 def check_gradient(regularizer: Regularizer, corpus: Corpus, tolerance: float = 1e-4, seed: int = 0) -> float:

@@ -4,8 +4,8 @@ import warnings
 
 import numpy as np
 
-from prgraph.errors import InputError
-from prgraph.learning.regularizers import Regularizer
+from prgraph.errors import NumericalError
+from prgraph.learning.regularizers import Regularizer, evaluate
 from prgraph.numeric.linalg import dot
 
 
@@ -18,19 +18,16 @@ class Watched(Regularizer):
         self._has_warned = False
 
     def value_and_gradient(self, marginals: np.ndarray) -> tuple[float, np.ndarray]:
-        if not isinstance(result := self._regularizer.value_and_gradient(marginals), tuple | list):
-            raise InputError(f"{self._name} must give a pair: its value and its gradient")
-        value, gradient = result
-        if np.shape(gradient) != marginals.shape:
-            raise InputError(
-                f"{self._name} gave a gradient of shape {np.shape(gradient)}, not {marginals.shape}"
-            )
+        value, gradient = evaluate(self._regularizer, marginals, self._name)
+        # An infinite value only rejects a step, whatever its gradient.
+        if np.isnan(value) or (np.isfinite(value) and np.isnan(gradient).any()):
+            raise NumericalError(f"the regulariser {self._name} gave a value or gradient that is NaN")
         if self._has_warned:
             return value, gradient
         slope = np.array(gradient, marginals.dtype)  # The regulariser may reuse its array.
         if self._last:
             before, value_before, slope_before = self._last
-            step, change = marginals - before, float(value) - value_before
+            step, change = marginals - before, value - value_before
             least, most = dot(step, slope_before), dot(step, slope)
             rounding = 1e-4 * (abs(value) + abs(value_before)) + 1e-7 * float(np.abs(slope).sum()) + 1e-6
             if max(least - change, change - most) > 0.1 * abs(change) + rounding:
@@ -40,5 +37,5 @@ class Watched(Regularizer):
                     "stall; test it with prgraph.check_gradient",
                     stacklevel=2,
                 )
-        self._last = marginals.copy(), float(value), slope
+        self._last = marginals.copy(), value, slope
         return value, gradient

@@ -78,4 +78,4 @@ def _call(factory: Any, corpus: Corpus, options: Mapping[str, Any]) -> Regulariz
     regularizer = factory(corpus, **options)
     if not isinstance(regularizer, Regularizer):
         raise InputError(_EXPECTED)
-    return Watched(regularizer, name)
+    return Watched(regularizer, type(regularizer).__name__ if name == "<lambda>" else name)
