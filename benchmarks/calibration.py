@@ -6,17 +6,15 @@ Expected calibration error (ECE) is the gap between mean confidence and accuracy
 ranges of confidence, averaged over the items. All figures are in percent.
 """
 
-import tempfile
 from pathlib import Path
 
 import click
 import numpy as np
+from corpora import gold_corpus
 
 from prgraph import Corpus, PrgraphError, Tagger
 from prgraph.methods.registry import DEFAULT_METHOD, METHODS
 from prgraph.study.datasets.catalogue import DATASETS
-from prgraph.study.datasets.obtain import obtain
-from prgraph.study.datasets.readers import read_dataset
 from prgraph.study.samples import Split
 
 BINS = 10
@@ -52,12 +50,10 @@ def split(gold: Corpus, labelled: int, limit: int, seed: int) -> tuple[Corpus, C
 
 
 def read_corpus(language: str, mirror: Path | None) -> Corpus:
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            obtain(language, Path(scratch, language), mirror)
-        except PrgraphError as error:
-            raise click.ClickException(str(error)) from error
-        return read_dataset(language, Path(scratch, language))
+    try:
+        return gold_corpus(language, mirror)
+    except PrgraphError as error:
+        raise click.ClickException(str(error)) from error
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})

@@ -13,19 +13,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
 import yaml
+from corpora import gold_corpus
 
 from prgraph.corpus import NO_TAG, Corpus
 from prgraph.methods.checkpoint import Checkpoint
 from prgraph.methods.registry import method_settings
 from prgraph.pipeline import Prepared, fit
 from prgraph.study.datasets.catalogue import dataset
-from prgraph.study.datasets.obtain import obtain
-from prgraph.study.datasets.readers import read_dataset
 from prgraph.study.samples import Split
 
 
@@ -66,9 +64,7 @@ def main(name: str, mirror: str | None = None) -> None:
     search, errors = SEARCHES[name], defaultdict(int)
     fixed = config["parameters"]["all"] | config["parameters"]["joint"] | {"max_iter": search.rounds}
     for language in search.languages:
-        with TemporaryDirectory() as scratch:
-            obtain(language, Path(scratch, language), mirror)
-            gold = read_dataset(language, Path(scratch, language))
+        gold = gold_corpus(language, mirror)
         prepared, size = Prepared(gold), config.get("labelled", 100)
         for training, truth in folds(gold, dataset(language).balanced, size, search.samples):
             for key in product(search.neighbours, search.strengths):

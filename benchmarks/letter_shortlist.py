@@ -6,23 +6,18 @@ It compares random letters with all the others by the earth mover's distance.
 """
 
 import sys
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
+from corpora import gold_corpus
 
 from prgraph.arrays import GIVEN
 from prgraph.graph.letters import Letters
-from prgraph.study.datasets.obtain import obtain
-from prgraph.study.datasets.readers import read_dataset
 
 QUERIES, NEIGHBOURS = 60, 20
 
 
 def main(mirror: str | None = None) -> None:
-    with TemporaryDirectory() as scratch:
-        obtain("ocr", Path(scratch, "ocr"), mirror)
-        corpus = read_dataset("ocr", Path(scratch, "ocr"))
+    corpus = gold_corpus("ocr", mirror)
     letters, everything = Letters(corpus.token_data[GIVEN], corpus.offsets), np.arange(len(corpus.tokens))
     found, hits = letters.nearest(NEIGHBOURS)[0], 0
     for query in np.random.default_rng(0).choice(everything, QUERIES, replace=False):

@@ -10,16 +10,15 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import yaml
+from corpora import gold_corpus
 
+from prgraph.evaluation import Comparison
 from prgraph.graph.trigrams import SUFFIXES, trigram_graph
 from prgraph.methods.registry import method_settings
 from prgraph.pipeline import Prepared, fit
-from prgraph.study.datasets.obtain import obtain
-from prgraph.study.datasets.readers import read_dataset
 from prgraph.study.samples import Split
 
 
@@ -36,14 +35,14 @@ def main(path: str) -> None:
     SUFFIXES["listed"] = partial(longest_matches, listed)
     config = yaml.safe_load((Path(__file__).parents[1] / "config" / "paper.yaml").read_text())
     settings = method_settings("gp", config["parameters"]["all"])
-    with TemporaryDirectory() as scratch:
-        obtain("pt", Path(scratch, "pt"), None)
-        gold = read_dataset("pt", Path(scratch, "pt"))
+    gold = gold_corpus("pt")
     graph = trigram_graph(gold.text(), settings.n_neighbors, "listed", True, settings.exact_up_to)
     prepared, split, errors = Prepared(gold, graph=graph), Split(gold, seed=0), []
     for sample in (split.sample(100, number) for number in range(config["samples"])):
-        tags = fit(prepared, split.with_sample(split.training("transductive"), sample), settings).tags
-        errors.append(100 * np.mean((tags != gold.tags)[split.scored(sample)[gold.sentence_of_token]]))
+        labelled = split.with_sample(split.training("transductive"), sample)
+        predicted = labelled.tag_names(fit(prepared, labelled, settings).tags)
+        is_scored = split.scored(sample)[gold.sentence_of_token]
+        errors.append(Comparison.of(gold.tag_names(), predicted).accuracy(is_scored).error)
     print(f"GP's error with {len(listed)} suffixes: {np.mean(errors):.2f} ± {np.std(errors, ddof=1):.2f}%")
 
 
