@@ -203,6 +203,14 @@ def test_the_checker_catches_a_faulty_regularizer(function, complaint):
         check_gradient(Given(function), CORPUS)
 
 
+def test_the_checker_lets_a_regularisers_own_error_through():
+    def refusing(marginals):
+        raise InputError("its own")
+
+    with pytest.raises(InputError, match="its own"):
+        check_gradient(Given(refusing), CORPUS)
+
+
 def test_the_checker_reaches_a_constraint_that_even_marginals_satisfy():
     corpus = Corpus.from_sentences([["a"] * 30], [["N", "V"] * 15])
     constraint = at_least_one(corpus, ["V"])

@@ -39,9 +39,8 @@ def _checked_weight(weight: Any) -> float:
     return float(weight)
 
 
-def evaluate(regularizer: Regularizer, marginals: np.ndarray, name: str) -> tuple[float, np.ndarray]:
+def checked_result(result: Any, marginals: np.ndarray, name: str) -> tuple[float, np.ndarray]:
     """The value and gradient of a regulariser that may be a user's, and so may give anything."""
-    result = regularizer.value_and_gradient(marginals)
     if not (isinstance(result, tuple | list) and len(result) == 2):
         raise InputError(f"{name} must give a pair: its value and its gradient")
     value, gradient = map(np.asarray, result)
@@ -59,7 +58,7 @@ class WeightedSum(Regularizer):
     def value_and_gradient(self, marginals: np.ndarray) -> tuple[float, np.ndarray]:
         value, gradient = 0.0, np.zeros_like(marginals)
         for weight, term in self.terms:
-            part, slope = evaluate(term, marginals, type(term).__name__)
+            part, slope = checked_result(term.value_and_gradient(marginals), marginals, type(term).__name__)
             value += weight * part
             combine(1, gradient, weight, slope, out=gradient)
         return value, gradient
@@ -185,8 +184,9 @@ def _probes(tokens: int, tags: int, random: np.random.Generator) -> Iterator[np.
 
 def _guarded_call(regularizer: Regularizer, marginals: np.ndarray) -> tuple[float, np.ndarray]:
     given = marginals.copy()
+    result = regularizer.value_and_gradient(given)
     try:
-        value, gradient = evaluate(regularizer, given, type(regularizer).__name__)
+        value, gradient = checked_result(result, marginals, type(regularizer).__name__)
     except InputError as error:
         raise AssertionError(str(error)) from error
     if not np.array_equal(given, marginals):

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 
 from prgraph.errors import NumericalError
-from prgraph.learning.regularizers import Regularizer, evaluate
+from prgraph.learning.regularizers import Regularizer, checked_result
 from prgraph.numeric.linalg import dot
 
 
@@ -18,7 +18,9 @@ class Watched(Regularizer):
         self._has_warned = False
 
     def value_and_gradient(self, marginals: np.ndarray) -> tuple[float, np.ndarray]:
-        value, gradient = evaluate(self._regularizer, marginals, self._name)
+        value, gradient = checked_result(
+            self._regularizer.value_and_gradient(marginals), marginals, self._name
+        )
         # An infinite value only rejects a step, whatever its gradient.
         if np.isnan(value) or (np.isfinite(value) and np.isnan(gradient).any()):
             raise NumericalError(f"the regulariser {self._name} gave a value or gradient that is NaN")
