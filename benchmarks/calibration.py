@@ -13,9 +13,9 @@ import numpy as np
 from corpora import gold_corpus
 
 from prgraph import Corpus, PrgraphError, Tagger
-from prgraph.methods.registry import DEFAULT_METHOD, METHODS
 from prgraph.study.datasets.catalogue import DATASETS
 from prgraph.study.samples import Split
+from prgraph.tagging.methods.registry import DEFAULT_METHOD, METHODS
 
 BINS = 10
 # None of these was used to tune the methods.

@@ -3,8 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from prgraph.corpus import Corpus
-from prgraph.storage import StrPath
+from prgraph.base.storage import StrPath
+from prgraph.data.corpus import Corpus
 from prgraph.study.datasets.obtain import obtain
 from prgraph.study.datasets.readers import read_dataset
 

@@ -19,12 +19,12 @@ import numpy as np
 import yaml
 from corpora import gold_corpus
 
-from prgraph.corpus import NO_TAG, Corpus
-from prgraph.methods.checkpoint import Checkpoint
-from prgraph.methods.registry import method_settings
-from prgraph.pipeline import Prepared, fit
+from prgraph.data.corpus import NO_TAG, Corpus
 from prgraph.study.datasets.catalogue import dataset
 from prgraph.study.samples import Split
+from prgraph.tagging.methods.checkpoint import Checkpoint
+from prgraph.tagging.methods.registry import method_settings
+from prgraph.tagging.training import Prepared, fit
 
 
 class Search(NamedTuple):

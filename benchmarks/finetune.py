@@ -19,8 +19,8 @@ from calibration import read_corpus
 from transformers import AutoModelForTokenClassification, AutoTokenizer, get_linear_schedule_with_warmup
 
 from prgraph import Corpus, Tagger
-from prgraph.corpus import NO_TAG
-from prgraph.settings import DEFAULT_ENCODER
+from prgraph.base.settings import DEFAULT_ENCODER
+from prgraph.data.corpus import NO_TAG
 from prgraph.study.datasets.catalogue import DATASETS
 from prgraph.study.samples import Split
 

@@ -10,7 +10,7 @@ import sys
 import numpy as np
 from corpora import gold_corpus
 
-from prgraph.arrays import GIVEN
+from prgraph.data.arrays import GIVEN
 from prgraph.graph.letters import Letters
 
 QUERIES, NEIGHBOURS = 60, 20

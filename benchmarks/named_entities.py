@@ -14,10 +14,10 @@ import click
 import numpy as np
 
 from prgraph import Tagger
-from prgraph.evaluation import span_scores
+from prgraph.data.evaluation import span_scores
 from prgraph.formats import Sentence, read_sentences
-from prgraph.methods.registry import DEFAULT_METHOD, METHODS
 from prgraph.study.datasets.obtain import nltk_data_folders
+from prgraph.tagging.methods.registry import DEFAULT_METHOD, METHODS
 
 
 def read_split(folders: list[Path], name: str) -> list[Sentence]:

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.study.datasets.obtain import nltk_data_folders
 
 _TOKEN = re.compile(

@@ -24,7 +24,7 @@ from llvmlite.binding import get_host_cpu_name
 from speed_timing import Row
 from speed_workloads import Workloads
 
-from prgraph.errors import PrgraphError
+from prgraph.base.errors import PrgraphError
 from prgraph.numeric.parallel import use_threads
 
 MEASURES: dict[str, Callable[[Workloads], Iterator[Row]]] = {

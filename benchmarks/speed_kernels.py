@@ -10,12 +10,12 @@ import numpy as np
 from speed_timing import Row, fastest, in_fresh_process
 from speed_workloads import Workloads, first
 
-from prgraph.chain.inference import posterior
-from prgraph.chain.layout import Batches
-from prgraph.corpus import Corpus
-from prgraph.model.predictor import Predictor
-from prgraph.pipeline import train
-from prgraph.settings import Settings
+from prgraph.base.settings import Settings
+from prgraph.data.corpus import Corpus
+from prgraph.structure.chain.inference import posterior
+from prgraph.structure.chain.layout import Batches
+from prgraph.tagging.model.predictor import Predictor
+from prgraph.tagging.training import train
 
 
 def _matmul_rate(size: int) -> float:

@@ -17,12 +17,12 @@ import pycrfsuite
 from speed_timing import Row, fastest, timed_fit, warm_up
 from speed_workloads import Workloads, first
 
-from prgraph.corpus import Sentences
+from prgraph.api.tagger import Tagger
+from prgraph.data.corpus import Sentences
 from prgraph.features.named import SPELLINGS
 from prgraph.learning.crf import Crf
-from prgraph.methods import supervised
 from prgraph.numeric.lbfgs import Objective
-from prgraph.tagger import Tagger
+from prgraph.tagging.methods import supervised
 
 SIGMA = 3.0
 ITERATIONS = 100

@@ -8,7 +8,7 @@ from speed_timing import Row, isolated_fit
 from speed_workloads import Workloads, first
 
 from prgraph.numeric.parallel import use_threads
-from prgraph.pipeline import Prepared, fit
+from prgraph.tagging.training import Prepared, fit
 
 ROUNDS = 3
 _TURNS = 3

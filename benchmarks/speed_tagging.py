@@ -11,8 +11,8 @@ from speed_peer import against, attributes, peer_fit
 from speed_timing import Row, run_python
 from speed_workloads import Workloads
 
-from prgraph.corpus import Sentences
-from prgraph.tagger import Tagger
+from prgraph.api.tagger import Tagger
+from prgraph.data.corpus import Sentences
 
 _SINGLE_CALLS, _LARGE_TOKENS, _TURNS = 2000, 1_000_000, 3
 

@@ -14,12 +14,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.methods.task import Fit
+from prgraph.base.progress import listening
+from prgraph.base.settings import Settings, override
+from prgraph.data.corpus import Corpus
 from prgraph.numeric.parallel import use_threads
-from prgraph.pipeline import train
-from prgraph.progress import listening
-from prgraph.settings import Settings, override
+from prgraph.tagging.methods.task import Fit
+from prgraph.tagging.training import train
 
 Result = TypeVar("Result")
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 from speed_timing import Timing, isolated_fit, timed_fit
 
-from prgraph.corpus import NO_TAG, Corpus
-from prgraph.methods.registry import method_settings
-from prgraph.methods.task import Fit
-from prgraph.settings import Settings
+from prgraph.api.tagger import Tagger
+from prgraph.base.settings import Settings
+from prgraph.data.corpus import NO_TAG, Corpus
 from prgraph.study.datasets.obtain import obtain
 from prgraph.study.datasets.readers import read_dataset, read_penn
 from prgraph.study.samples import Split
-from prgraph.tagger import Tagger
+from prgraph.tagging.methods.registry import method_settings
+from prgraph.tagging.methods.task import Fit
 
 LABELLED = 100
 _SMOKE_SENTENCES = 120

@@ -15,11 +15,11 @@ import numpy as np
 import yaml
 from corpora import gold_corpus
 
-from prgraph.evaluation import Comparison
+from prgraph.data.evaluation import Comparison
 from prgraph.graph.trigrams import SUFFIXES, trigram_graph
-from prgraph.methods.registry import method_settings
-from prgraph.pipeline import Prepared, fit
 from prgraph.study.samples import Split
+from prgraph.tagging.methods.registry import method_settings
+from prgraph.tagging.training import Prepared, fit
 
 
 def longest_matches(listed: set[str], words: Sequence[str]) -> list[str]:

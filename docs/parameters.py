@@ -3,8 +3,8 @@
 from dataclasses import fields
 from pathlib import Path
 
-from prgraph.methods.registry import WORKFLOW_METHODS
-from prgraph.settings import Settings
+from prgraph.base.settings import Settings
+from prgraph.tagging.methods.registry import WORKFLOW_METHODS
 
 OPENING = """# Parameters
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
-from prgraph.corpus import Corpus
+from prgraph.data.corpus import Corpus
 from prgraph.study.datasets.toy import generate
 
 # A kernel's first call compiles it, so no deadline can hold.

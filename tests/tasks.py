@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from prgraph.methods.supervised import supervised_model
-from prgraph.methods.task import Start, Task
-from prgraph.pipeline import Prepared
-from prgraph.rules import TagRules
+from prgraph.tagging.methods.supervised import supervised_model
+from prgraph.tagging.methods.task import Start, Task
+from prgraph.tagging.rules import TagRules
+from prgraph.tagging.training import Prepared
 
 
 def task_of(corpus, settings, punctuation_tag="none", graph=None):

@@ -1,7 +1,10 @@
-from .corpus import Corpus as Corpus
-from .errors import InputError as InputError
-from .errors import NumericalError as NumericalError
-from .errors import PrgraphError as PrgraphError
+from .api.annotator import Annotator as Annotator
+from .api.tagger import Tagger as Tagger
+from .api.trained import TaggedSentence as TaggedSentence
+from .base.errors import InputError as InputError
+from .base.errors import NumericalError as NumericalError
+from .base.errors import PrgraphError as PrgraphError
+from .data.corpus import Corpus as Corpus
 from .formats.messages import InputWarning as InputWarning
 from .formats.reading import read_sentences as read_sentences
 from .formats.sentence import Sentence as Sentence
@@ -15,6 +18,3 @@ from .learning.regularizers import TagProportions as TagProportions
 from .learning.regularizers import at_least_one as at_least_one
 from .learning.regularizers import check_gradient as check_gradient
 from .learning.regularizers import mostly as mostly
-from .morphology.annotator import Annotator as Annotator
-from .tagger import Tagger as Tagger
-from .trained import TaggedSentence as TaggedSentence

@@ -9,8 +9,8 @@ import pytest
 from command_runner import QUICK, RAW, TAGGED, assert_refused, write
 
 from prgraph import Tagger
+from prgraph.api.trained import TrainedTagger
 from prgraph.cli import tagging
-from prgraph.trained import TrainedTagger
 
 
 def records(result):

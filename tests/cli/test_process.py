@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from command_runner import RAW, TAGGED, assert_refused, write
 
-from prgraph.trained import TrainedTagger
+from prgraph.api.trained import TrainedTagger
 
 COMMAND = [sys.executable, "-m", "prgraph"]
 

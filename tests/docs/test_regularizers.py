@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from prgraph import Corpus, Tagger
-from prgraph.methods.plugins import find
+from prgraph.tagging.methods.plugins import find
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "regularizers.md").read_text(encoding="utf-8")

@@ -16,12 +16,12 @@ from prgraph.features.group import Sources
 from prgraph.features.profiles import tag_profiles
 from prgraph.features.terms import Terms
 from prgraph.features.usage import Usage, case_shares
-from prgraph.features.vectors import Columns, WordVectors
+from prgraph.features.vectors import DenseRun, WordVectors
 from prgraph.features.vocabulary import Vocabulary
 from prgraph.graph.tokens import token_graph
 from prgraph.learning.anchor import Anchor
-from prgraph.methods.registry import method_settings
-from prgraph.methods.supervised import supervised_model
+from prgraph.tagging.methods.registry import method_settings
+from prgraph.tagging.methods.supervised import supervised_model
 
 CRF_PLUS = method_settings("crf_plus", {})
 
@@ -79,7 +79,7 @@ def test_tag_profiles_agree_with_a_loop(toy_corpus):
 def test_words_in_the_same_contexts_get_the_same_vector():
     sentences = [[determiner, noun, "sleeps"] for determiner in ("the", "a") for noun in ("cat", "dog")] * 5
     vectors = WordVectors.of(Sources(Corpus.from_sentences(sentences)), CRF_PLUS)
-    rows = vectors.features(["cat", "DOG", "the", "unheard"], [Columns("context", 1)])
+    rows = vectors.features(["cat", "DOG", "the", "unheard"], [DenseRun("context", 1)])
     assert_allclose(rows[0], rows[1], atol=1e-5)
     assert abs(rows[0] @ rows[2]) < 0.5 * (rows[0] @ rows[0])
     assert not rows[3].any()
@@ -91,7 +91,7 @@ def test_a_new_word_takes_the_mean_vector_of_the_words_spelt_like_it(toy_corpus)
     words = vectors.vocabulary.words
     new, reference = max(words, key=len) + "q", reference_tfidf(words)
     similarities = (reference.transform([new]) @ reference.transform(words).T).toarray()
-    row = vectors.features([new], [Columns("context", 1, "ngrams")])
+    row = vectors.features([new], [DenseRun("context", 1, "ngrams")])
     assert_allclose(row, similarities @ vectors.arrays["context"] / similarities.sum(), atol=1e-5)
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.formats import InputWarning
 
 EXPECTED = [

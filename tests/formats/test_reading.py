@@ -7,9 +7,9 @@ from itertools import islice
 
 import pytest
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_CHARACTERS
 from prgraph.formats import InputWarning, options_spelt, read_sentences
-from prgraph.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_CHARACTERS
 
 EXPECTED = [[("Niña", "NOUN"), (",", "PUNCT"), ("ven", None)], [('"', "PUNCT"), ("Sí", "INTJ")]]
 

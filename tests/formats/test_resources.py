@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.formats import InputWarning, read_lexicon, read_vectors
 
 TAGSET = ["NOUN", "VERB", ","]

@@ -6,7 +6,7 @@ import datetime
 import openpyxl
 import pytest
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.formats import InputWarning, read_lexicon, read_sentences
 from prgraph.formats.sheets import read_sheet, write_sheet
 

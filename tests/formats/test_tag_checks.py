@@ -2,7 +2,7 @@
 
 import pytest
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.formats import InputWarning, Sentence, check_tags
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.formats import kept_whole, tokenize
 
 

@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from udtools.validator import Validator
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.formats import OUTPUT_FORMATS, InputWarning, Sentence, read_sentences, write_sentences
 from prgraph.formats.writing import without_confidences
 

@@ -7,14 +7,14 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from tasks import task_of
 
-from prgraph.corpus import Corpus
+from prgraph.base.settings import Settings
+from prgraph.data.corpus import Corpus
 from prgraph.graph.graph import Graph
 from prgraph.graph.trigrams import induced_suffixes, trigram_graph
 from prgraph.learning.diffusion import diffuse
 from prgraph.learning.propagation import propagate, smooth
-from prgraph.methods.gp import PULL_TO_PRIOR, fit_gp
-from prgraph.settings import Settings
 from prgraph.study.fits import read_product, write_product
+from prgraph.tagging.methods.gp import PULL_TO_PRIOR, fit_gp
 
 COSINE_TOLERANCE = 1e-5
 SOLVE_TOLERANCE = 1e-3

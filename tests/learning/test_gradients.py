@@ -8,15 +8,15 @@ from scipy import sparse
 from tasks import task_of
 
 from prgraph import Corpus, InputError, Regularizer, check_gradient
-from prgraph.chain.inference import ChainScores, posterior
-from prgraph.chain.layout import Batches
+from prgraph.base.settings import Settings
 from prgraph.features.design import Design
 from prgraph.features.group import Block
 from prgraph.graph.graph import Graph
 from prgraph.learning.crf import Crf
 from prgraph.learning.regularizers import Laplacian, LinearConstraints, TagProportions, at_least_one, mostly
-from prgraph.methods.problem import Problem
-from prgraph.settings import Settings
+from prgraph.structure.chain.inference import ChainScores, posterior
+from prgraph.structure.chain.layout import Batches
+from prgraph.tagging.methods.problem import Problem
 
 DIFFERENCE_TOLERANCE = 1e-6
 VALUE_TOLERANCE = 1e-9

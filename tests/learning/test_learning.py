@@ -12,25 +12,25 @@ from scipy import optimize, sparse, special
 from tasks import Kept, started, task_of
 
 from prgraph import Corpus, InputError, NumericalError, Regularizer
-from prgraph.chain.inference import ChainScores, posterior
-from prgraph.chain.layout import Batches
+from prgraph.base.settings import Settings
 from prgraph.graph.graph import Graph
 from prgraph.graph.trigrams import trigram_graph
 from prgraph.learning.dual import project_by_dual
 from prgraph.learning.em import JointObjective
 from prgraph.learning.projection import evaluate, project
 from prgraph.learning.regularizers import Laplacian, TagProportions, at_least_one, mostly
-from prgraph.methods import plugins
-from prgraph.methods.checkpoint import Checkpoint
-from prgraph.methods.joint import fit_joint
-from prgraph.methods.problem import Problem
-from prgraph.methods.registry import method_settings
-from prgraph.methods.retraining import fit_retrained
-from prgraph.methods.supervised import supervised_model
-from prgraph.model.predictor import Predictor
 from prgraph.numeric.parallel import use_threads
-from prgraph.pipeline import train
-from prgraph.settings import Settings
+from prgraph.structure.chain.inference import ChainScores, posterior
+from prgraph.structure.chain.layout import Batches
+from prgraph.tagging.methods import plugins
+from prgraph.tagging.methods.checkpoint import Checkpoint
+from prgraph.tagging.methods.joint import fit_joint
+from prgraph.tagging.methods.problem import Problem
+from prgraph.tagging.methods.registry import method_settings
+from prgraph.tagging.methods.retraining import fit_retrained
+from prgraph.tagging.methods.supervised import supervised_model
+from prgraph.tagging.model.predictor import Predictor
+from prgraph.tagging.training import train
 
 RELATIVE_ROUNDING = {np.float32: 1e-5, np.float64: 1e-11}
 TERM_TOLERANCE = 1e-4
@@ -193,7 +193,7 @@ def test_an_entry_weighs_its_regularizer_and_leaves_the_import_path(tmp_path, mo
     [
         ({"weight": 2}, "needs a `path`"),
         ({"path": "prgraph.absent:Name"}, "cannot import"),
-        ({"path": "prgraph.corpus"}, "not a class or function"),
+        ({"path": "prgraph.data.corpus"}, "not a class or function"),
         ({"path": "prgraph:at_least_one"}, "missing .* 'tags'"),
         ({"path": "prgraph:at_least_one", "tags": ["V"]}, "unknown key 'tags'"),
         ({"path": "prgraph:at_least_one", "options": {"tags": ["V"]}, "weight": "2"}, "finite number"),

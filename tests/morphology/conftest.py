@@ -2,7 +2,7 @@ import pytest
 import treebank
 
 from prgraph import read_sentences
-from prgraph.morphology.annotator import Annotator
+from prgraph.api.annotator import Annotator
 
 
 @pytest.fixture(scope="session")

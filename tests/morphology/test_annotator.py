@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prgraph import InputError, Sentence, Tagger
-from prgraph.archive import load_arrays, save_arrays
-from prgraph.morphology.annotator import Annotator
+from prgraph.api.annotator import Annotator
+from prgraph.base.archive import load_arrays, save_arrays
 
 
 def rows(sentences):

@@ -18,7 +18,7 @@ from scipy import optimize, sparse, special
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import prgraph
-from prgraph.errors import NumericalError
+from prgraph.base.errors import NumericalError
 from prgraph.numeric.lbfgs import LBFGS
 from prgraph.numeric.linalg import DenseMatrix, SparseMatrix, SparseRows, combine, dot
 from prgraph.numeric.neighbours import SparseIndex, dense_neighbours

@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 
-from prgraph import InputError, pipeline
+from prgraph import InputError
 from prgraph.labelling.labeller import Labeller
 from prgraph.study import active
 from prgraph.study.report import choosing
 from prgraph.study.samples import Split
+from prgraph.tagging import training
 
 
 @pytest.mark.parametrize("strategy", choosing.STRATEGIES)
@@ -25,7 +26,7 @@ def test_the_errors_are_those_of_the_labellers_taggers(toy_corpus):
     gold, new = (toy_corpus(200).select(part) for part in np.split(np.arange(200), [60]))
     [(answers, _)] = active.checkpoints(gold, active.STRATEGIES["random_tokens"](gold, 0, 20), [300])
     labeller = Labeller(gold.sentences(), gold.tagset, answers.tag_names(), seed=3)
-    for method, error in active.errors(pipeline.Prepared(gold), answers, new, 3).items():
+    for method, error in active.errors(training.Prepared(gold), answers, new, 3).items():
         assert error == pytest.approx(
             100 - 100 * labeller.tagger(method).score(new.sentences(), new.tag_names())
         )

@@ -15,7 +15,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.study.datasets import catalogue, tag_maps
 from prgraph.study.datasets.catalogue import DATASETS, Generated, Packaged, Published
 from prgraph.study.datasets.obtain import checksum, obtain

@@ -8,8 +8,8 @@ from workflow_runner import ROOT, Workdir, flat, tag_names, write_conllu
 
 from prgraph import Corpus, Tagger
 from prgraph.cli import main
-from prgraph.methods.registry import METHODS, WORKFLOW_METHODS
 from prgraph.study.datasets.toy import generate
+from prgraph.tagging.methods.registry import METHODS, WORKFLOW_METHODS
 
 SENTENCES = generate(7, 40)
 # The encoder needs an extra, and differs from `joint_plus` only in a feature group.

@@ -13,8 +13,8 @@ import yaml
 from workflow_runner import ROOT, Workdir, copy_project, flat, tag_names, write_conllu
 
 from prgraph import Tagger
-from prgraph.corpus import Corpus
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.data.corpus import Corpus
 from prgraph.learning.regularizers import TagProportions
 from prgraph.study.datasets.catalogue import dataset
 from prgraph.study.datasets.gold import read_gold

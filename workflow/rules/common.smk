@@ -7,8 +7,8 @@ import jsonschema
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import validate
 
-from prgraph.errors import PrgraphError
-from prgraph.methods.registry import ALGORITHMS, PEER, RECIPES, STEPS
+from prgraph.base.errors import PrgraphError
+from prgraph.tagging.methods.registry import ALGORITHMS, PEER, RECIPES, STEPS
 from prgraph.study.datasets.own import own_files, resources
 from prgraph.study.plan import Plan, parse_text
 from prgraph.study.report.schema import HANDWRITING
@@ -111,7 +111,7 @@ def fit_inputs(wildcards):
         if "states" in files:
             files["held_out_states"] = files["states"].replace(".npz", ".held_out.npz")
     if settings.regularizers:
-        from prgraph.methods.plugins import files_read
+        from prgraph.tagging.methods.plugins import files_read
 
         files["plugins"] = [path for entry in settings.regularizers for path in files_read(entry)]
     files["resources"] = list(resources(own_entry(wildcards)).values())

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.study.report.outline import Outline
 from prgraph.study.report.registry import REPORTS, reports_of
 from prgraph.study.report.schema import MEASURED

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from prgraph.archive import load_arrays
+from prgraph.base.archive import load_arrays
 from prgraph.study.aggregation import scores_table, write_csv
 from prgraph.study.jobs import job
 

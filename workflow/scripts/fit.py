@@ -1,4 +1,4 @@
-from prgraph.settings import Settings
+from prgraph.base.settings import Settings
 from prgraph.study.fits import fit_job
 from prgraph.study.jobs import job
 

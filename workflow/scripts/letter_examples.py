@@ -1,4 +1,4 @@
-from prgraph.corpus import Corpus
+from prgraph.data.corpus import Corpus
 from prgraph.study.aggregation import write_csv
 from prgraph.study.fits import read_product
 from prgraph.study.jobs import job

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from prgraph.archive import load_arrays
+from prgraph.base.archive import load_arrays
 from prgraph.study.aggregation import write_csv
 from prgraph.study.jobs import job
 

@@ -1,4 +1,4 @@
-from prgraph.archive import save_arrays
+from prgraph.base.archive import save_arrays
 from prgraph.study.datasets.gold import read_gold
 from prgraph.study.jobs import job
 

@@ -1,5 +1,5 @@
-from prgraph.archive import save_arrays
-from prgraph.corpus import Corpus
+from prgraph.base.archive import save_arrays
+from prgraph.data.corpus import Corpus
 from prgraph.study.active import simulate
 from prgraph.study.jobs import job
 from prgraph.study.samples import Split

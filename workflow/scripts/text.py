@@ -1,4 +1,4 @@
-from prgraph.corpus import Corpus
+from prgraph.data.corpus import Corpus
 from prgraph.study.jobs import job
 from prgraph.study.samples import Split
 

@@ -4,7 +4,7 @@ import click
 
 from prgraph.cli import options
 from prgraph.formats.messages import count_of, warn
-from prgraph.labelling.project.batches import Batches
+from prgraph.labelling.project.batches import FilledSheets
 from prgraph.labelling.project.store import Project
 
 
@@ -17,7 +17,7 @@ from prgraph.labelling.project.store import Project
 def answer(path: str, sheets: tuple[str, ...], encoding: str) -> None:
     """Take the answers in filled spreadsheets into PROJECT."""
     with Project(path) as project:
-        batches = Batches(sheets, encoding, project)
+        batches = FilledSheets(sheets, encoding, project)
         state = project.record(batches)
     others = {
         "changed": batches.changed,

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
+from prgraph.base.errors import InputError
 from prgraph.cli import options
 from prgraph.cli.output import check_output, naming
-from prgraph.errors import InputError
 from prgraph.formats.messages import count_of
 from prgraph.labelling.project.batches import holds_new_answers, write_batch
 from prgraph.labelling.project.learning import Learner, next_questions

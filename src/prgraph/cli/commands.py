@@ -9,9 +9,9 @@ from pkgutil import resolve_name
 
 import click
 
+from prgraph.base.errors import PrgraphError
 from prgraph.cli.options import as_flag
 from prgraph.cli.terminal import one_line, show_warning
-from prgraph.errors import PrgraphError
 from prgraph.formats import InputWarning, options_spelt
 
 # `--help` loads them all, so each imports the numerical libraries only as it runs.

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from prgraph import evaluation
+from prgraph.base.errors import InputError
 from prgraph.cli.report import percent
 from prgraph.cli.terminal import stage_bar
 from prgraph.cli.training_data import tagset_of
-from prgraph.errors import InputError
+from prgraph.data import evaluation
+from prgraph.data.spans import marks_spans
 from prgraph.formats import Sentence
-from prgraph.spans import marks_spans
 
 if TYPE_CHECKING:
-    from prgraph.raw import RawText
-    from prgraph.tagger import Tagger
+    from prgraph.api.tagger import Tagger
+    from prgraph.data.raw import RawText
 
 FOLDS = 5
 Fold = tuple[list[Sentence], list[Sentence]]

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
+from prgraph.base.errors import InputError
 from prgraph.cli import options
 from prgraph.cli.output import check_output, open_output
 from prgraph.cli.tagging import as_in_training, check_column, load_tagger, tag_sentences
 from prgraph.cli.terminal import counted
 from prgraph.cli.training_data import no_tags_error, reading_tags, tagset_of
-from prgraph.errors import InputError
 from prgraph.formats import read_sentences
 from prgraph.formats.messages import warn
 

@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
+from prgraph.base.errors import InputError
 from prgraph.cli import options
 from prgraph.cli.output import check_output
 from prgraph.cli.terminal import counted
-from prgraph.errors import InputError
 from prgraph.formats import Sentence, read_sentences
 from prgraph.formats.messages import count_of
 from prgraph.labelling.project.store import Project

@@ -10,12 +10,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from prgraph.base.errors import InputError
+from prgraph.base.storage import atomic_path
 from prgraph.cli.terminal import counted
-from prgraph.errors import InputError
 from prgraph.formats import OUTPUT_FORMATS, Sentence, write_sentences
 from prgraph.formats.kinds import format_of, why_unreadable
 from prgraph.formats.lines import is_compressed
-from prgraph.storage import atomic_path
 
 
 def is_same_file(output: str, source: str | None) -> bool:

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from itertools import chain
 from typing import Any
 
-from prgraph import evaluation
-from prgraph.characters import printable
+from prgraph.base.characters import printable
+from prgraph.data import evaluation
+from prgraph.data.spans import marks_spans
 from prgraph.formats import Sentence
-from prgraph.spans import marks_spans
 
 CONFUSIONS_SHOWN = 10
 _MEASURES = {"words": "Words", "ufeats": "UFeats"}

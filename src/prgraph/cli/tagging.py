@@ -4,16 +4,16 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from prgraph.characters import normalise
-from prgraph.errors import InputError, PrgraphError
+from prgraph.base.characters import normalise
+from prgraph.base.errors import InputError, PrgraphError
 from prgraph.formats import Sentence, read_lexicon
 from prgraph.formats.messages import error_at
 from prgraph.formats.tokenizer import is_language
 from prgraph.formats.writing import with_tags
 
 if TYPE_CHECKING:
-    from prgraph.morphology.annotator import Annotator
-    from prgraph.trained import TrainedTagger
+    from prgraph.api.annotator import Annotator
+    from prgraph.api.trained import TrainedTagger
 
 CHUNK_TOKENS = 20_000
 
@@ -22,11 +22,11 @@ def load_tagger(
     path: str, threads: int, lexicon: str | None, encoding: str
 ) -> tuple["TrainedTagger", "Annotator | None"]:
     """The annotator, if the model has other columns, holds that same tagger."""
-    from prgraph.trained import TrainedTagger
+    from prgraph.api.trained import TrainedTagger
 
     annotator = None
     if _has_columns(path):
-        from prgraph.morphology.annotator import Annotator
+        from prgraph.api.annotator import Annotator
 
         annotator = Annotator.load(path)
     tagger = annotator.tagger if annotator else TrainedTagger.load(path)
@@ -37,7 +37,7 @@ def load_tagger(
 
 
 def _has_columns(path: str) -> bool:
-    from prgraph.model.file import COLUMNS
+    from prgraph.tagging.model.file import COLUMNS
 
     try:
         with zipfile.ZipFile(path) as archive:

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from prgraph.characters import printable
+from prgraph.base.characters import printable
+from prgraph.base.progress import Progress
 from prgraph.formats import Sentence
-from prgraph.progress import Progress
 
 
 def one_line(message: str) -> str:

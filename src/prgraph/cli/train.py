@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from prgraph.characters import normalise, printable
+from prgraph.base.characters import normalise, printable
+from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_SECOND_ORDER_TAGS, VECTORS_KEPT
 from prgraph.cli import options
 from prgraph.cli.output import check_output, naming
 from prgraph.cli.terminal import stage_bar
 from prgraph.cli.training_data import read_labelled, read_raw, tagset_of
-from prgraph.errors import InputError
 from prgraph.formats import Sentence, kept_whole, read_lexicon, read_vectors
 from prgraph.formats.annotations import chosen_columns
 from prgraph.formats.messages import count_of
-from prgraph.limits import MAX_SECOND_ORDER_TAGS, VECTORS_KEPT
-from prgraph.methods.registry import DEFAULT_METHOD, METHODS
+from prgraph.tagging.methods.registry import DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:
-    from prgraph.raw import RawText
+    from prgraph.data.raw import RawText
 
 _ENCODER_METHOD = "joint_encoder"
 _TAGS_LISTED = 20
@@ -119,7 +119,7 @@ def train(
     check_output(output, [*labelled, *unlabelled, lexicon, vectors])
 
     from prgraph.cli import cross_validation
-    from prgraph.raw import RawText
+    from prgraph.data.raw import RawText
 
     reading = {"column": "upos", "language": language} | options.given(reading)
     encoding = reading["encoding"]
@@ -159,7 +159,7 @@ def train(
         used = {*map(normalise, chain(*words)), *raw.words}
         word_vectors = read_vectors(vectors, encoding, max_vectors, used | set(map(str.lower, used)))
 
-    from prgraph.tagger import Tagger
+    from prgraph.api.tagger import Tagger
 
     tagger = Tagger(
         method,
@@ -173,7 +173,7 @@ def train(
     )
     with stage_bar() as progress:
         if columns:
-            from prgraph.morphology.annotator import Annotator
+            from prgraph.api.annotator import Annotator
 
             annotator = Annotator(columns, tagger, language=language).fit(sentences, untagged, progress)
             save, raw = annotator.save, RawText.read(each.tokens for each in annotator.split(untagged))

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from prgraph.characters import normalise
+from prgraph.base.characters import normalise
+from prgraph.base.errors import InputError
 from prgraph.cli.options import as_flag
 from prgraph.cli.terminal import counted
-from prgraph.errors import InputError
 from prgraph.formats import Sentence, check_tags, options_spelt, read_sentences
 from prgraph.formats.kinds import format_of
 from prgraph.formats.messages import advice

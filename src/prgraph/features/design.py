@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from prgraph.corpus import Corpus
+from prgraph.data.corpus import Corpus
 from prgraph.features.group import Block
 from prgraph.numeric.linalg import DenseMatrix, SparseMatrix
 

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prgraph.errors import InputError, NumericalError
-from prgraph.settings import DEFAULT_ENCODER
+from prgraph.base.errors import InputError, NumericalError
+from prgraph.base.settings import DEFAULT_ENCODER
 
 _MAX_WINDOW = 512
 # Padded subwords per batch. Fixed, so that the batches do not depend on the number of threads.

@@ -6,11 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from prgraph.arrays import GIVEN
-from prgraph.corpus import Corpus
-from prgraph.errors import InputError
-from prgraph.features.group import WINDOW, Block, Sources, Stored, TokenGroup
-from prgraph.settings import Settings
+from prgraph.base.errors import InputError
+from prgraph.base.settings import Settings
+from prgraph.base.stored import Stored
+from prgraph.data.arrays import GIVEN
+from prgraph.data.corpus import Corpus
+from prgraph.features.group import WINDOW, Block, Sources, TokenGroup
 
 # As long as an encoder's states, so that one prior suits both.
 _ROW_LENGTH = 5.0

@@ -6,9 +6,10 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.raw import RawText
-from prgraph.settings import Settings
+from prgraph.base.settings import Settings
+from prgraph.base.stored import Stored
+from prgraph.data.corpus import Corpus
+from prgraph.data.raw import RawText
 
 WINDOW = (-1, 0, 1)
 
@@ -33,29 +34,6 @@ class Sources(NamedTuple):
     """The products of the steps that its recipe names."""
     raw: RawText | None = None
     """More text, too much to train on, over which a step may count."""
-
-
-class Stored(NamedTuple):
-    """Entries of a model file's header, and arrays."""
-
-    header: Mapping[str, Any]
-    arrays: Mapping[str, np.ndarray]
-
-    def array(self, name: str, *shape: int | None, dtype: type = np.float32) -> np.ndarray:
-        """The array, if it is finite and of this shape, in which None is any size. Else ValueError."""
-        found = self.arrays[name]
-        fits = all(size in (None, own) for size, own in zip(shape, found.shape, strict=True))
-        if not (fits and found.dtype == dtype and np.isfinite(found).all()):
-            raise ValueError(f"{name} is unusable")
-        return np.ascontiguousarray(found)
-
-
-def numbered(names: list[str]) -> dict[str, int]:
-    """The place of each stored name. ValueError unless they are distinct strings."""
-    index = dict(zip(names, range(len(names)), strict=True))
-    if not isinstance(names, list) or len(index) != len(names) or set(map(type, names)) - {str}:
-        raise ValueError("names must be distinct strings")
-    return index
 
 
 class FeatureGroup(ABC):

@@ -11,7 +11,7 @@ from prgraph.numeric.parallel import even_blocks, parallel_map
 LIKENESSES = ("ngrams", "suffixes", "prefixes")
 
 
-class Columns(NamedTuple):
+class DenseRun(NamedTuple):
     """A run of dense features. Under one prior, a larger scale lets them count for more."""
 
     table: str
@@ -86,9 +86,9 @@ class Tables:
             self._table[-1:, slice(*self._bounds[name])] = (of_new_words or {}).get(name, 0)
         self._has_row = np.ones(len(self._table), bool) if has_row is None else has_row
         self._root = root
-        self._plans: dict[Sequence[Columns], tuple[np.ndarray, np.ndarray, int]] = {}
+        self._plans: dict[Sequence[DenseRun], tuple[np.ndarray, np.ndarray, int]] = {}
 
-    def features(self, lookup: Lookup, layout: tuple[Columns, ...]) -> np.ndarray:
+    def features(self, lookup: Lookup, layout: tuple[DenseRun, ...]) -> np.ndarray:
         """A row per word. Means are left out if the lookup has no neighbours."""
         if layout not in self._plans:
             likenesses = (None, *LIKENESSES[: lookup.neighbours.shape[1]])

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.features.group import WINDOW, Block, FeatureGroup, Sources, Stored, numbered
+from prgraph.base.settings import Settings
+from prgraph.base.stored import Stored, numbered
+from prgraph.data.corpus import Corpus
+from prgraph.features.group import WINDOW, Block, FeatureGroup, Sources
 from prgraph.features.spelling import (
     Template,
     affix_features,
@@ -20,7 +22,6 @@ from prgraph.features.spelling import (
 from prgraph.features.terms import Terms
 from prgraph.features.vocabulary import Vocabulary
 from prgraph.numeric.linalg import SparseRows
-from prgraph.settings import Settings
 
 
 class Spelling(NamedTuple):

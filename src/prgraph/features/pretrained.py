@@ -6,11 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from prgraph.corpus import Corpus, normalise
-from prgraph.errors import InputError
-from prgraph.features.group import WINDOW, Block, FeatureGroup, Sources, Stored, numbered
+from prgraph.base.errors import InputError
+from prgraph.base.settings import Settings
+from prgraph.base.stored import Stored, numbered
+from prgraph.data.corpus import Corpus, normalise
+from prgraph.features.group import WINDOW, Block, FeatureGroup, Sources
 from prgraph.numeric.linalg import unit_rows
-from prgraph.settings import Settings
 
 _SCALE = 2.0
 _EXPECTED = "vectors must map words to lists of finite numbers, all of one length"

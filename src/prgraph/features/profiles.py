@@ -7,21 +7,22 @@ from typing import Any, Self
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.features.group import Block, FeatureGroup, Stored
-from prgraph.features.lookup import Columns, Tables
+from prgraph.base.stored import Stored
+from prgraph.data.corpus import Corpus
+from prgraph.features.group import Block, FeatureGroup
+from prgraph.features.lookup import DenseRun, Tables
 from prgraph.features.usage import members
 from prgraph.features.vectors import WordVectors, vector_blocks
 
 _TABLES = ("own_tags", "tags_before", "tags_after")
 _CENTRE = (
-    Columns("own_tags", 2),
-    Columns("tags_before", 5),
-    Columns("tags_after", 5),
-    Columns("own_tags", 3, "ngrams"),
-    Columns("own_tags", 3, "suffixes"),
+    DenseRun("own_tags", 2),
+    DenseRun("tags_before", 5),
+    DenseRun("tags_after", 5),
+    DenseRun("own_tags", 3, "ngrams"),
+    DenseRun("own_tags", 3, "suffixes"),
 )
-_SIDES = (Columns("tags_before", 1.5), Columns("tags_after", 1.5))
+_SIDES = (DenseRun("tags_before", 1.5), DenseRun("tags_after", 1.5))
 
 
 def tag_profiles(corpus: Corpus, types: np.ndarray, marginals: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Every feature group, in the order of their weights."""
 
-from prgraph.recipe import Recipe
-from prgraph.settings import VectorSettings, names
+from prgraph.base.recipe import Recipe
+from prgraph.base.settings import VectorSettings, names
 
 # These sets of features need the vocabulary that comes with the vectors.
 _WITH_TERMS = ("ngrams", "paradigms")

@@ -8,7 +8,7 @@ from itertools import groupby, repeat
 
 import numpy as np
 
-from prgraph.corpus import is_punctuation
+from prgraph.data.corpus import is_punctuation
 from prgraph.numeric.linalg import SparseRows
 
 is_number = re.compile(r"[+-]?[.,]?\d[\d.,:/\\\s-]*").fullmatch

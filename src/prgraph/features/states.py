@@ -6,14 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.base.progress import report
+from prgraph.base.settings import Settings
+from prgraph.base.stored import Stored
+from prgraph.data.corpus import Corpus
 from prgraph.features.encoder import Revision, encode, revision_of
-from prgraph.features.group import Block, Sources, Stored, TokenGroup
+from prgraph.features.group import Block, Sources, TokenGroup
 from prgraph.numeric.linalg import DenseMatrix
 from prgraph.numeric.parallel import thread_count
-from prgraph.progress import report
-from prgraph.settings import Settings
 
 DIMENSIONS = 256
 _SCALE = 5.0

@@ -9,11 +9,11 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
-from prgraph.corpus import Corpus
+from prgraph.data.corpus import Corpus
+from prgraph.data.raw import RawText
 from prgraph.features.spelling import fold
 from prgraph.features.vocabulary import Vocabulary
 from prgraph.numeric.linalg import unit_rows
-from prgraph.raw import RawText
 
 _CONTEXT_WEIGHTS = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}
 _RARE_BELOW = 5

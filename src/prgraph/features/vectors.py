@@ -8,24 +8,25 @@ from typing import Any, Self
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.features.group import Block, FeatureGroup, Sources, Stored, numbered
-from prgraph.features.lookup import LIKENESSES, Columns, Lookup, Tables
+from prgraph.base.settings import Settings
+from prgraph.base.stored import Stored, numbered
+from prgraph.data.corpus import Corpus
+from prgraph.features.group import Block, FeatureGroup, Sources
+from prgraph.features.lookup import LIKENESSES, DenseRun, Lookup, Tables
 from prgraph.features.usage import Usage, case_shares, context_vectors, frequency_features, vocabulary_of
 from prgraph.features.vocabulary import Vocabulary
-from prgraph.settings import Settings
 
 _MOST_THREADS = 64
 _WIDTHS = {"context": None, "case": 2, "frequency": 3}
 _CENTRE = (
-    Columns("context", 2),
-    Columns("case", 1.5),
-    Columns("frequency", 1),
-    Columns("context", 5, "ngrams"),
-    Columns("context", 2, "suffixes"),
-    Columns("context", 2, "prefixes"),
+    DenseRun("context", 2),
+    DenseRun("case", 1.5),
+    DenseRun("frequency", 1),
+    DenseRun("context", 5, "ngrams"),
+    DenseRun("context", 2, "suffixes"),
+    DenseRun("context", 2, "prefixes"),
 )
-_SIDES = (Columns("context", 1),)
+_SIDES = (DenseRun("context", 1),)
 
 
 def vector_blocks(centre: np.ndarray, sides: np.ndarray) -> dict[str, Block]:
@@ -79,7 +80,7 @@ class WordVectors(FeatureGroup):
     def blocks(self, corpus: Corpus) -> dict[str, Block]:
         return vector_blocks(self.features(corpus.words, _CENTRE), self.features(corpus.words, _SIDES))
 
-    def features(self, words: Sequence[str], layout: Sequence[Columns]) -> np.ndarray:
+    def features(self, words: Sequence[str], layout: Sequence[DenseRun]) -> np.ndarray:
         """A row per word."""
         return self._tables.features(self.lookup(words), tuple(layout))
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from prgraph.characters import normalise
-from prgraph.errors import InputError
+from prgraph.base.characters import normalise
+from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_TOKEN_CHARACTERS
 from prgraph.formats.conllu import ID, get_field
 from prgraph.formats.messages import error_at
 from prgraph.formats.names import matching
 from prgraph.formats.sentence import GAP, Sentence
-from prgraph.limits import MAX_TOKEN_CHARACTERS
 
 Values = list[str | None]
 

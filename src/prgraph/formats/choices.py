@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.formats.tokenizer import Tokenizer
 
 Column = int | str

@@ -2,7 +2,7 @@
 
 import re
 
-from prgraph.characters import normalise
+from prgraph.base.characters import normalise
 from prgraph.formats.conllu import FIELDS, FORM, ID, LEMMA, MISC, escaped, set_field
 from prgraph.formats.messages import advice, error_at
 from prgraph.formats.sentence import GAP, MACHINE_TAG, Sentence

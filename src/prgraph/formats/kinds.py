@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath
 from prgraph.formats.cells import split_spaces
 from prgraph.formats.conllu import DECLARED_COLUMNS, FIELDS
 from prgraph.formats.layout import ROW_ID
@@ -13,7 +14,6 @@ from prgraph.formats.messages import advice, display_name, warn_at
 from prgraph.formats.tag_checks import plainly_tags
 from prgraph.formats.text import has_joined_tags
 from prgraph.formats.webanno import SIGNATURE
-from prgraph.storage import StrPath
 
 INPUT_FORMATS = ("conllu", "conllx", "tsv", "text", "inline", "jsonl", "csv", "xlsx")
 OUTPUT_FORMATS = ("conllu", "tsv", "jsonl", "csv", "xlsx")

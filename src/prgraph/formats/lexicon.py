@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from prgraph.characters import normalise
-from prgraph.errors import InputError
+from prgraph.base.characters import normalise
+from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_TAG_CHARACTERS, MAX_TAGS
+from prgraph.base.storage import StrPath
 from prgraph.formats.cells import cell_at, split_spaces, split_tabs
 from prgraph.formats.kinds import format_of
 from prgraph.formats.lines import Rows, peek, read_lines
@@ -14,8 +16,6 @@ from prgraph.formats.names import TAG_NAMES, TOKEN_NAMES, matching
 from prgraph.formats.sentence import GAP
 from prgraph.formats.sheets import TITLE_ROWS, Date, csv_rows, read_sheet
 from prgraph.formats.tag_checks import are_swapped, warn_of_slips
-from prgraph.limits import MAX_TAG_CHARACTERS, MAX_TAGS
-from prgraph.storage import StrPath
 
 _TAG_NAMES = ("(allowed|possible)tags", *TAG_NAMES)
 _COMMENT = re.compile(r"#+ .*[a-z].* .*|sep=\t*")

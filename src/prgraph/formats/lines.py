@@ -10,10 +10,10 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_LINE_CHARACTERS
+from prgraph.base.storage import StrPath
 from prgraph.formats.messages import advice, display_name, error_at
-from prgraph.limits import MAX_LINE_CHARACTERS
-from prgraph.storage import StrPath
 
 Lines = Iterator[tuple[int, str]]
 Rows = Iterator[tuple[int, list[str]]]

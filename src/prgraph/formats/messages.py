@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from prgraph.characters import printable
-from prgraph.errors import InputError
-from prgraph.storage import StrPath
+from prgraph.base.characters import printable
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath
 
 Spelling = Callable[[str, object], str | None]
 """Takes a keyword and its value, and gives what the user would type, or None if the user has no such option.

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath
 from prgraph.formats import webanno
 from prgraph.formats.choices import Choices, Column, as_column
 from prgraph.formats.columns import read_columns
@@ -18,7 +19,6 @@ from prgraph.formats.sheets import csv_rows, xlsx_rows
 from prgraph.formats.table import read_table
 from prgraph.formats.text import read_inline, read_text
 from prgraph.formats.tokenizer import Tokenizer
-from prgraph.storage import StrPath
 
 
 def read_sentences(

@@ -6,10 +6,10 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
+from prgraph.data.spans import OUTSIDE
 from prgraph.formats.messages import error_at, warn_at
 from prgraph.formats.sentence import Sentence
 from prgraph.formats.tokenizer import Tokenizer, space_at
-from prgraph.spans import OUTSIDE
 
 Span = tuple[int, int, str]
 

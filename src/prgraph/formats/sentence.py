@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from prgraph.base.limits import MAX_SENTENCE_TOKENS, MAX_TAG_CHARACTERS, MAX_TOKEN_CHARACTERS
 from prgraph.formats.messages import advice, error_at
-from prgraph.limits import MAX_SENTENCE_TOKENS, MAX_TAG_CHARACTERS, MAX_TOKEN_CHARACTERS
 
 GAP = "_"
 MACHINE_TAG = "MachineTag="

@@ -13,11 +13,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_SHEET_ROWS, MAX_WORKBOOK_TEXT_BYTES
+from prgraph.base.storage import StrPath, atomic_path
 from prgraph.formats.lines import Lines, Rows, extension, peek, read_lines
 from prgraph.formats.messages import display_name, error_at, warn
-from prgraph.limits import MAX_SHEET_ROWS, MAX_WORKBOOK_TEXT_BYTES
-from prgraph.storage import StrPath, atomic_path
 
 TITLE_ROWS = 20
 FORMULA = re.compile(r"=.|[-+@].*\w[(|!]", re.DOTALL)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from unicodedata import normalize
 
+from prgraph.base.limits import MAX_COLUMNS
 from prgraph.formats.cells import cell_at, used_width
 from prgraph.formats.choices import Choices
 from prgraph.formats.layout import ROW_ID, Layout, Sample, find_layout
@@ -15,7 +16,6 @@ from prgraph.formats.messages import count_of, error_at, warn_at
 from prgraph.formats.records import holds_lists, sentence_from_cells
 from prgraph.formats.sentence import Sentence
 from prgraph.formats.sheets import Date
-from prgraph.limits import MAX_COLUMNS
 
 _REMEMBERED_IDS = 10_000  # Enough to notice a sorted sheet, without memory that grows with the file.
 _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#DIV/0!"}

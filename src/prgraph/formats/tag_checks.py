@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
-from prgraph.characters import normalise
+from prgraph.base.characters import normalise
+from prgraph.base.limits import MAX_TAGS
+from prgraph.data.spans import OUTSIDE, is_span_tag, marks_spans
 from prgraph.formats.messages import advice, error_at, warn_at
 from prgraph.formats.sentence import GAP, Sentence
-from prgraph.limits import MAX_TAGS
-from prgraph.spans import OUTSIDE, is_span_tag, marks_spans
 
 TAG_LIKE = re.compile(r"[A-Z]([A-Z0-9_$:+.-]*[A-Z0-9$])?|[BIMELSU]-\S+|_")
 _UNIVERSAL = set(

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import regex
 
-from prgraph.characters import normalise
-from prgraph.errors import InputError
+from prgraph.base.characters import normalise
+from prgraph.base.errors import InputError
 from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import options_spelt
 from prgraph.formats.sentence import RUNNING_TEXT, Sentence

@@ -6,11 +6,11 @@ from collections.abc import Container, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from prgraph.characters import normalise
-from prgraph.errors import InputError
+from prgraph.base.characters import normalise
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath
 from prgraph.formats.lines import Lines, extension, peek, read_lines
 from prgraph.formats.messages import count_of, display_name, error_at, warn_at
-from prgraph.storage import StrPath
 
 if TYPE_CHECKING:
     import numpy as np

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from prgraph.data.spans import OUTSIDE
 from prgraph.formats.cells import cell_at
 from prgraph.formats.choices import Choices
 from prgraph.formats.lines import Lines
 from prgraph.formats.messages import advice, error_at
 from prgraph.formats.names import find
 from prgraph.formats.sentence import GAP, Sentence
-from prgraph.spans import OUTSIDE
 
 SIGNATURE = "#FORMAT=WebAnno TSV 3"
 _FIXED = ["id", "offsets", "token"]

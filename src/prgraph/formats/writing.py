@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import TextIO
 
-from prgraph.characters import normalise
-from prgraph.errors import InputError
+from prgraph.base.characters import normalise
+from prgraph.base.errors import InputError
 from prgraph.formats import conllu_writer, table
 from prgraph.formats.annotations import UNCHECKED, as_cells, as_keys, not_in_columns, with_columns
 from prgraph.formats.columns import format_columns

@@ -1,14 +1,14 @@
 """The graph that the settings ask for."""
 
-from prgraph.arrays import GIVEN
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.base.settings import Settings
+from prgraph.data.arrays import GIVEN
 from prgraph.features.group import Sources
 from prgraph.graph.graph import Graph
 from prgraph.graph.letters import letter_graph
 from prgraph.graph.nearest import nearest_graph
 from prgraph.graph.tokens import token_graph, window_vectors
 from prgraph.graph.trigrams import trigram_graph
-from prgraph.settings import Settings
 
 
 def build_graph(sources: Sources, settings: Settings) -> Graph:

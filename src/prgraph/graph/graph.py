@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from prgraph.errors import InputError
-from prgraph.features.group import Stored
+from prgraph.base.errors import InputError
+from prgraph.base.stored import Stored
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.graph.graph import Graph
 from prgraph.numeric import earth_mover
 from prgraph.numeric.neighbours import Neighbours, best_of_candidates, best_of_rows

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.features.lookup import Columns
+from prgraph.data.corpus import Corpus
+from prgraph.features.lookup import DenseRun
 from prgraph.features.vectors import WordVectors
 from prgraph.graph.graph import Graph
 from prgraph.numeric.linalg import unit_rows
 from prgraph.numeric.neighbours import dense_neighbours
 
 _WORD = (
-    Columns("context", 1),
-    Columns("context", 1, "ngrams"),
-    Columns("context", 0.5, "suffixes"),
-    Columns("case", 0.5),
+    DenseRun("context", 1),
+    DenseRun("context", 1, "ngrams"),
+    DenseRun("context", 0.5, "suffixes"),
+    DenseRun("case", 0.5),
 )
 _DIMENSIONS = 48
 _SIDE_WEIGHT = 0.9

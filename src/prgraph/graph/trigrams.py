@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy import sparse
 
-from prgraph.corpus import Corpus
+from prgraph.data.corpus import Corpus
 from prgraph.features.spelling import is_number
 from prgraph.graph.graph import Graph
 from prgraph.numeric.linalg import SparseRows

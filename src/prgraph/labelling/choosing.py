@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy import linalg, sparse
 
-from prgraph.corpus import NO_TAG, Corpus
+from prgraph.data.corpus import NO_TAG, Corpus
 
 Covariance = Callable[[np.ndarray], np.ndarray]
 """For some tokens, the prior covariance of their scores for any one tag."""

@@ -9,20 +9,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prgraph import pipeline
-from prgraph.corpus import NO_TAG, Corpus, Sentences, Tags, checked_tagset, normalise
-from prgraph.errors import InputError
+from prgraph.api.tagger import TaggedSentence, Tagger
+from prgraph.base.errors import InputError
+from prgraph.data.corpus import NO_TAG, Corpus, Sentences, Tags, checked_tagset, normalise
 from prgraph.graph.tokens import window_vectors
 from prgraph.labelling import choosing
 from prgraph.labelling.quick import SIGMA, QuickCrf, Weights
 from prgraph.labelling.review import Estimate, Review, review, scattered_share
-from prgraph.methods import calibrating, needs
-from prgraph.methods.registry import DEFAULT_METHOD, method_settings
-from prgraph.model.calibration import Calibration
 from prgraph.numeric.linalg import unit_rows
 from prgraph.numeric.parallel import use_threads
-from prgraph.rules import TagRules
-from prgraph.tagger import TaggedSentence, Tagger
+from prgraph.tagging import training
+from prgraph.tagging.methods import calibrating, needs
+from prgraph.tagging.methods.registry import DEFAULT_METHOD, method_settings
+from prgraph.tagging.model.calibration import Calibration
+from prgraph.tagging.rules import TagRules
 
 _FIRST_WORDS = 50
 _SPOT_CHECK_EVERY = 10
@@ -98,7 +98,7 @@ class Labeller:
         if self._corpus.token_data:
             raise InputError("each sentence must be a list of words, with no array of features")
         self._settings = needs.checked(method_settings("crf_plus", {"seed": seed}))
-        self._threads, self._prepared = _count(threads, "threads", 1), pipeline.Prepared(self._corpus)
+        self._threads, self._prepared = _count(threads, "threads", 1), training.Prepared(self._corpus)
         self._shuffled = np.random.RandomState(seed).permutation(len(self._corpus.tokens))
         self._is_spot_check = np.zeros(len(self._corpus.tokens), bool)
         self._is_drawn = self._is_spot_check.copy()

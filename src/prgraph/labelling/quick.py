@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from prgraph.chain.inference import ChainScores
-from prgraph.chain.layout import Batches
-from prgraph.corpus import NO_TAG, Corpus
+from prgraph.data.corpus import NO_TAG, Corpus
 from prgraph.features.design import Design
 from prgraph.features.group import WINDOW, Features, joined
 from prgraph.learning.crf import Crf
-from prgraph.model.decoding import Decoder, Tagging
-from prgraph.rules import TagRules
+from prgraph.structure.chain.inference import ChainScores
+from prgraph.structure.chain.layout import Batches
+from prgraph.tagging.model.decoding import Decoder, Tagging
+from prgraph.tagging.rules import TagRules
 
 SIGMA = 0.8
 """Chosen answers are the hard and the odd ones, which need a stronger prior than running text does."""

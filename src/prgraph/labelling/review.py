@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from prgraph.corpus import NO_TAG, Corpus
+from prgraph.data.corpus import NO_TAG, Corpus
+from prgraph.data.folds import folds
 from prgraph.labelling.quick import QuickCrf
-from prgraph.methods import calibrating
-from prgraph.model.calibration import POWERS, Calibration
+from prgraph.tagging.methods import calibrating
+from prgraph.tagging.model.calibration import POWERS, Calibration
 
 _FOLDS = 4
 # Measured on the tuning languages: how far hard, scattered answers lower the fitted power, and how far
@@ -51,11 +52,11 @@ def _held_out(crf: QuickCrf, corpus: Corpus) -> np.ndarray:
     """Answers that all lie in one sentence are held out one by one."""
     answered = np.flatnonzero(corpus.tags != NO_TAG)
     groups = np.unique(corpus.sentence_of_token[answered], return_inverse=True)[1]
-    fold_of_token = np.full(len(corpus.tokens), -1)
-    fold_of_token[answered] = (groups if groups.any() else np.arange(len(answered))) % _FOLDS
+    groups = groups if groups.any() else np.arange(len(answered))
     marginals = np.zeros((len(corpus.tokens), len(corpus.tagset)), np.float32)
-    for fold in np.unique(fold_of_token[answered]):
-        marginals[fold_of_token == fold] = _without(crf, corpus, fold_of_token == fold)[fold_of_token == fold]
+    for is_held_out in folds(groups.max() + 1, _FOLDS):
+        is_hidden = np.isin(np.arange(len(marginals)), answered[is_held_out[groups]])
+        marginals[is_hidden] = _without(crf, corpus, is_hidden)[is_hidden]
     return marginals
 
 

@@ -9,12 +9,12 @@ from functools import cached_property
 
 import numpy as np
 
-from prgraph.chain.inference import ChainPosterior, ChainScores, expected_score, posterior, restrict
-from prgraph.chain.layout import Batches, transition_shapes
-from prgraph.chain.paths import point_mass
 from prgraph.features.design import Design
 from prgraph.numeric.lbfgs import LBFGS, Objective
 from prgraph.numeric.linalg import combine, dot
+from prgraph.structure.chain.inference import ChainPosterior, ChainScores, expected_score, posterior, restrict
+from prgraph.structure.chain.layout import Batches, transition_shapes
+from prgraph.structure.chain.paths import point_mass
 
 Target = Callable[[ChainScores], tuple[float, ChainPosterior]]
 """Gives the score to be matched and the distribution that is its gradient, weighted by sentence."""

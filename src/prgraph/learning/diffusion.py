@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from prgraph.base.progress import report
 from prgraph.graph.graph import Graph
 from prgraph.learning.propagation import labelled_vertices
 from prgraph.numeric.compiling import kernel
@@ -23,7 +24,6 @@ from prgraph.numeric.simd import (
     total,
     zeros_like,
 )
-from prgraph.progress import report
 
 MAX_STEPS = 3000
 FIRST_STEP = 0.05

@@ -6,10 +6,10 @@ Training never takes this route. It stays because the released manual gives its 
 import numpy as np
 from scipy.optimize import Bounds, minimize
 
-from prgraph.chain.inference import ChainScores, posterior
-from prgraph.chain.layout import Batches
-from prgraph.errors import NumericalError
+from prgraph.base.errors import NumericalError
 from prgraph.learning.regularizers import LinearConstraints
+from prgraph.structure.chain.inference import ChainScores, posterior
+from prgraph.structure.chain.layout import Batches
 
 # How far a constraint may be from its optimum, as a share of its bound, or of 1 if that is more.
 _TOLERANCE = 1e-4

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prgraph.chain.inference import ChainPosterior, ChainScores, kl_divergence, posterior
-from prgraph.chain.layout import Batches
-from prgraph.chain.paths import path_scores
 from prgraph.learning.crf import Crf
 from prgraph.learning.projection import Projection, evaluate, project
 from prgraph.learning.regularizers import Regularizer
+from prgraph.structure.chain.inference import ChainPosterior, ChainScores, kl_divergence, posterior
+from prgraph.structure.chain.layout import Batches
+from prgraph.structure.chain.paths import path_scores
 
 
-class State(NamedTuple):
+class Round(NamedTuple):
     weights: np.ndarray
     p_scores: ChainScores
     p: ChainPosterior
@@ -45,23 +45,23 @@ class JointObjective:
         scores = self.crf.scores(weights)
         return scores, posterior(scores, self.crf.batches, with_counts=False)
 
-    def state(self, weights: np.ndarray, q_scores: ChainScores) -> State:
+    def state(self, weights: np.ndarray, q_scores: ChainScores) -> Round:
         scores, p = self._p(weights)
         q = evaluate(q_scores, scores, float(p.log_z.sum()), self.crf.batches, self.regularizer)
-        return State(weights, scores, p, q)
+        return Round(weights, scores, p, q)
 
-    def e_step(self, state: State, step_sizes: np.ndarray) -> State:
+    def e_step(self, state: Round, step_sizes: np.ndarray) -> Round:
         q, _ = project(state.q, state.p_scores, state.p_log_z, self.crf.batches, self.regularizer, step_sizes)
         return state._replace(q=q)
 
-    def m_step(self, state: State, iterations: int) -> State:
+    def m_step(self, state: Round, iterations: int) -> Round:
         q = state.q
         weights = self.crf.fit(self.crf.soft_target(q.posterior), state.weights, iterations)
         scores, p = self._p(weights)
         divergence = kl_divergence(q.posterior, q.scores, scores, float(p.log_z.sum()))
-        return State(weights, scores, p, q._replace(divergence=divergence))
+        return Round(weights, scores, p, q._replace(divergence=divergence))
 
-    def terms(self, state: State) -> dict[str, float]:
+    def terms(self, state: Round) -> dict[str, float]:
         """J and its four terms."""
         scores = state.p_scores._replace(emissions=state.p_scores.emissions[self._labelled_tokens])
         gold = path_scores(scores, self._labelled_batches, self._gold)

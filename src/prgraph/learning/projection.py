@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prgraph.chain.inference import ChainPosterior, ChainScores, kl_divergence, posterior
-from prgraph.chain.layout import Batches
-from prgraph.errors import NumericalError
+from prgraph.base.errors import NumericalError
 from prgraph.learning.regularizers import Regularizer
 from prgraph.numeric.linalg import combine
+from prgraph.structure.chain.inference import ChainPosterior, ChainScores, kl_divergence, posterior
+from prgraph.structure.chain.layout import Batches
 
 _HALVINGS = 8
 

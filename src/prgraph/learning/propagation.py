@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from prgraph.errors import NumericalError
+from prgraph.base.errors import NumericalError
 from prgraph.graph.graph import Graph
 from prgraph.numeric.linalg import SparseMatrix, combine, dot
 

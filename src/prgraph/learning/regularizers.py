@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from prgraph.corpus import NO_TAG, Corpus, normalise
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.data.corpus import NO_TAG, Corpus, normalise
 from prgraph.graph.graph import Graph
 from prgraph.numeric.linalg import SparseMatrix, combine, dot
 

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from prgraph.errors import NumericalError
+from prgraph.base.errors import NumericalError
 from prgraph.learning.regularizers import Regularizer, checked_result
 from prgraph.numeric.linalg import dot
 

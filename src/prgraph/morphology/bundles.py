@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from prgraph.base.stored import Count, records
 from prgraph.formats.annotations import sorted_features
 from prgraph.morphology import voting
-from prgraph.morphology.storing import Count, records
 from prgraph.morphology.voting import Ballot
 
 Tagged = tuple[int, str]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
+from prgraph.features.letters import bare
 from prgraph.morphology.edits import (
     LONGEST_EDITED,
     UNCHANGED,
@@ -15,7 +16,6 @@ from prgraph.morphology.edits import (
     edit_between,
     with_accent_moved,
 )
-from prgraph.morphology.letters import bare
 from prgraph.morphology.word_list import WordList
 
 _MOST_CANDIDATES, _MOST_ADDITIONS = 12, 30

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
+from prgraph.features.letters import common_start
 from prgraph.features.spelling import shape
-from prgraph.morphology.choice import Description, Ranker
-from prgraph.morphology.letters import common_start
+from prgraph.learning.ranker import Description, Ranker
 from prgraph.morphology.word_list import WordList
 
 _SIGMA = 1.0

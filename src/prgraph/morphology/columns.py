@@ -7,18 +7,17 @@ from typing import Self
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.features.group import Stored
+from prgraph.base.progress import report
+from prgraph.base.stored import Count, Stored, nested, part, records
+from prgraph.data.corpus import Corpus
 from prgraph.formats.sentence import GAP
 from prgraph.morphology.casing import Use
 from prgraph.morphology.evidence import Evidence
 from prgraph.morphology.inflection import Inflector
 from prgraph.morphology.lemmas import Lemmatiser, Shortlists
-from prgraph.morphology.storing import Count, nested, part, records
 from prgraph.morphology.text import Entry, TaggedWord, Text, tagged_words
 from prgraph.morphology.word_list import WordList
 from prgraph.morphology.xpos import XposChooser
-from prgraph.progress import report
 
 Known = Mapping[str, Sequence[str | None]]
 """For each column, each token's value or None."""

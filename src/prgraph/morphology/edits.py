@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from prgraph.morphology.letters import bare, common_start
+from prgraph.features.letters import bare, common_start
 
 ANYWHERE = -1
 LONGEST_EDITED = 60
@@ -12,6 +12,8 @@ _DEEPEST = 2
 
 
 class Change(NamedTuple):
+    """Model files name features by its `repr`, so its name and fields are part of their format."""
+
     depth: int = 0
     """How many letters stay between the change and its end of the word, or ANYWHERE."""
     removed: str = ""

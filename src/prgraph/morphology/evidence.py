@@ -7,18 +7,18 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from prgraph.corpus import Corpus
-from prgraph.features.group import Sources, Stored, numbered
+from prgraph.base.settings import Settings
+from prgraph.base.stored import Stored, nested, numbered, part
+from prgraph.data.corpus import Corpus
+from prgraph.features.group import Sources
+from prgraph.features.letters import vowels_of
 from prgraph.features.named import NamedFeatures
 from prgraph.features.vectors import WordVectors
-from prgraph.morphology.choice import description_matrix
-from prgraph.morphology.letters import vowels_of
-from prgraph.morphology.storing import nested, part
+from prgraph.learning.ranker import description_matrix
 from prgraph.morphology.templates import templates
 from prgraph.morphology.text import Text
-from prgraph.morphology.voting import Design
+from prgraph.morphology.voting import VoterBlocks
 from prgraph.numeric.linalg import SparseRows
-from prgraph.settings import Settings
 
 _VECTOR_SIZE = 50
 # Beside the tagger's own scales: endings matter more here, and the stem less.
@@ -44,7 +44,7 @@ class Evidence:
         indexes = [description_matrix(described)[1] for described, _ in templates(taught, vowels)]
         return cls(vectors, named.fitted(taught.corpus)[0], vowels, indexes)
 
-    def design(self, text: Text) -> Design:
+    def design(self, text: Text) -> VoterBlocks:
         corpus, edge, blocks = text.corpus, len(text.corpus.words), []
         for name, block in (self.named.blocks(corpus) | self.vectors.blocks(corpus)).items():
             rows = block.matrix.tocsr() if isinstance(block.matrix, SparseRows) else block.matrix
@@ -53,7 +53,7 @@ class Evidence:
             blocks += [(matrix, corpus.shifted(corpus.tokens, offset, edge)) for offset in block.offsets]
         for (described, rows), index in zip(templates(text, self.vowels), self.indexes, strict=True):
             blocks.append((description_matrix(described, index)[0], rows))
-        return Design(blocks)
+        return VoterBlocks(blocks)
 
     def stored(self) -> Stored:
         header = {"vowels": self.vowels, "indexes": [list(index) for index in self.indexes]}

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Self
 
 import numpy as np
 
+from prgraph.data.folds import folds
+from prgraph.learning.ranker import Options, Ranker
 from prgraph.morphology.candidates import Candidate, Candidates
-from prgraph.morphology.choice import Choices, Ranker
 from prgraph.morphology.text import TaggedWord
 from prgraph.morphology.word_list import WordList
 
@@ -25,7 +27,7 @@ def _shortlist(candidates: list[Candidate], chances: np.ndarray) -> Shortlist:
     return [(candidates[place], chances.item(place)) for place in best if chances[place] > 1e-3]
 
 
-class Guesser:
+class Shortlister:
     """Lemmas in lower case, from a word and its tag alone."""
 
     def __init__(self, candidates: Candidates, ranker: Ranker) -> None:
@@ -41,22 +43,21 @@ class Guesser:
         for word, tag, lemma in labelled:
             lemmas[word, tag].add(lemma)
         options = {key: candidates.of(*key) for key in lemmas}
-        choices, index = Choices.of(
+        choices, index = Options.of(
             [[candidates.described(*key, each) for each in own] for key, own in options.items()]
         )
         right = np.array(
             [(each.lemma in lemmas[key]) / len(lemmas[key]) for key, own in options.items() for each in own],
             np.float32,
         )
-        folds = np.arange(len(options)) % _FOLDS
         held_out: dict[TaggedWord, Shortlist] = {}
-        for fold in range(_FOLDS):
+        for is_held_out in folds(len(options), _FOLDS):
             chances = choices.probabilities(
-                choices.fit(right * np.repeat(folds != fold, choices.sizes), _SIGMA)
+                choices.fit(right * np.repeat(~is_held_out, choices.sizes), _SIGMA)
             )
             held_out |= {
                 key: _shortlist(options[key], own)
-                for key, own in list(zip(options, chances, strict=True))[fold::_FOLDS]
+                for key, own in compress(zip(options, chances, strict=True), is_held_out)
             }
         return cls(candidates, Ranker(index, choices.fit(right, _SIGMA))), held_out
 

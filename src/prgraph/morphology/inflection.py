@@ -7,14 +7,14 @@ from typing import Self
 
 import numpy as np
 
-from prgraph.features.group import Stored
+from prgraph.base.stored import Stored, records
+from prgraph.data.folds import folds
 from prgraph.morphology import voting
 from prgraph.morphology.agreement import Agreement, link_weights
 from prgraph.morphology.bundles import Bundles
 from prgraph.morphology.kin import Kin, Profiles
-from prgraph.morphology.storing import records
 from prgraph.morphology.text import Entry, Text
-from prgraph.morphology.voting import Design
+from prgraph.morphology.voting import VoterBlocks
 from prgraph.numeric.parallel import parallel_map
 
 _FOLDS = 5
@@ -32,7 +32,9 @@ class Inflector:
     """The links' weights in each round of agreement."""
 
     @classmethod
-    def fit(cls, text: Text, as_new: Text, design: Design, known: Sequence[str | None], seed: int) -> Self:
+    def fit(
+        cls, text: Text, as_new: Text, design: VoterBlocks, known: Sequence[str | None], seed: int
+    ) -> Self:
         """`as_new` is the text with the lemmas that its labelled words would get if they were new.
 
         The links learn how far to trust the first votes from folds whose labels those votes have not seen.
@@ -59,8 +61,8 @@ class Inflector:
                 bundles, as_new.select(sentences), votes[corpus.token_indices(sentences)], kin, profiles
             )
 
-        folds = [labelled[fold::_FOLDS] for fold in range(min(_FOLDS, len(labelled)))]
-        agreements, order = parallel_map(held_out, folds), corpus.token_indices(np.concatenate(folds))
+        parts = [labelled[is_held_out] for is_held_out in folds(len(labelled), _FOLDS)]
+        agreements, order = parallel_map(held_out, parts), corpus.token_indices(np.concatenate(parts))
         rounds = []
         for _ in range(_ROUNDS):
             links = voting.joined([each.links() for each in agreements])
@@ -72,7 +74,7 @@ class Inflector:
         weights, _, profiles = without(labelled[:0])
         return cls(bundles, weights, kin, profiles, np.array(rounds))._taught_by(text, design, gold, seed)
 
-    def _taught_by(self, text: Text, design: Design, gold: np.ndarray, seed: int) -> Self:
+    def _taught_by(self, text: Text, design: VoterBlocks, gold: np.ndarray, seed: int) -> Self:
         """Let the features learn from the raw text's surest bundles too, a few for each word."""
         best, beliefs = (agreement := self._agreed(text, design)).best, agreement.beliefs
         is_sure = np.where(self.bundles.indicators[best], beliefs, 1).min(axis=1) > _SURE
@@ -87,13 +89,13 @@ class Inflector:
         weights = voting.fit_features(self.bundles.ballot, tags, labels, design, visits, seed)
         return replace(self, weights=(self.weights + weights) / 2)
 
-    def _agreed(self, text: Text, design: Design) -> Agreement:
+    def _agreed(self, text: Text, design: VoterBlocks) -> Agreement:
         agreement = Agreement(self.bundles, text, design.times(self.weights), self.kin, self.profiles)
         for weights in self.rounds:
             agreement.revise(weights)
         return agreement
 
-    def __call__(self, text: Text, design: Design) -> list[str]:
+    def __call__(self, text: Text, design: VoterBlocks) -> list[str]:
         return [self.bundles.candidates[best][1] for best in self._agreed(text, design).best.tolist()]
 
     def stored(self) -> Stored:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from prgraph.morphology.choice import description_matrix
+from prgraph.learning.ranker import description_matrix
 from prgraph.morphology.text import Entry, Text
 
 # Two entries are related if they agree in one of these. All but the first leave out the word itself.

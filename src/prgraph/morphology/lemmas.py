@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
-from prgraph.features.group import Stored
+from prgraph.base.stored import Count, Stored, nested, part, records
+from prgraph.learning.ranker import Description, Ranker
 from prgraph.morphology.candidates import Candidate, Candidates
 from prgraph.morphology.casing import Caser, Use
-from prgraph.morphology.choice import Description, Ranker
-from prgraph.morphology.guessing import Guesser, Shortlist
-from prgraph.morphology.storing import Count, nested, part, records
+from prgraph.morphology.guessing import Shortlist, Shortlister
 from prgraph.morphology.text import Entry, TaggedWord
 from prgraph.morphology.word_list import WordList
 
@@ -33,7 +32,7 @@ class Lemmatiser:
     def __init__(
         self,
         labelled: Labelled,
-        guesser: Guesser,
+        guesser: Shortlister,
         shares: Mapping[Entry, float],
         ranker: Ranker,
         caser: Caser,
@@ -58,7 +57,7 @@ class Lemmatiser:
     def fit(cls, labelled: Labelled, text: Iterable[TaggedWord], words: WordList) -> tuple[Self, Shortlists]:
         """Also gives the text's shortlists, in which labelled words are as if new."""
         entries = _entries(labelled, words)
-        guesser, held_out = Guesser.fit(entries, words)
+        guesser, held_out = Shortlister.fit(entries, words)
         raw = guesser(word for word in text if word not in held_out)
         shares = dict.fromkeys(entries, 1.0) | {
             Entry(*word, candidate.lemma): round(share, 2)
@@ -146,5 +145,5 @@ class Lemmatiser:
             Entry(*entry): share for *entry, share in records(stored.header["shares"], str, int, str, float)
         }
         first, second, case = (Ranker.restored(part(stored, name)) for name in ("first", "second", "case"))
-        guesser = Guesser(Candidates(_entries(labelled, words), words), first)
+        guesser = Shortlister(Candidates(_entries(labelled, words), words), first)
         return cls(labelled, guesser, shares, second, Caser(labelled, words, case))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from prgraph.characters import normalise
-from prgraph.evaluation import Matches
+from prgraph.base.characters import normalise
+from prgraph.data.evaluation import Matches
 from prgraph.formats.annotations import known_values
 from prgraph.formats.sentence import GAP, Sentence
 

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from prgraph.corpus import Corpus
+from prgraph.data.corpus import Corpus
+from prgraph.features.letters import bare
 from prgraph.features.spelling import shape
-from prgraph.morphology.choice import Description
+from prgraph.learning.ranker import Description
 from prgraph.morphology.edits import Edit, edit_between
-from prgraph.morphology.letters import bare
 from prgraph.morphology.text import Entry, Text
 
 # What may stand between a word and the one that governs its case or mood.

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from prgraph.corpus import Corpus
+from prgraph.data.corpus import Corpus
 
 TaggedWord = tuple[str, int]
 """A word in lower case, and its tag's number."""

@@ -34,7 +34,7 @@ class Ballot(NamedTuple):
     """The same for a labelled token of that candidate, which must not count itself."""
 
 
-class Design:
+class VoterBlocks:
     """Blocks of features side by side. Each has its distinct rows, and the row of each token."""
 
     def __init__(self, blocks: Sequence[tuple[sparse.csr_array, np.ndarray]]) -> None:
@@ -164,7 +164,7 @@ def _descend_features(
 
 
 def fit_features(
-    ballot: Ballot, tags: np.ndarray, gold: np.ndarray, design: Design, visits: np.ndarray, seed: int
+    ballot: Ballot, tags: np.ndarray, gold: np.ndarray, design: VoterBlocks, visits: np.ndarray, seed: int
 ) -> np.ndarray:
     """(features, parts) weights, by AdaGrad. Each visit hides some features, so that the rest learn.
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
-from prgraph.morphology.letters import lower
+from prgraph.features.letters import lower
 
 _LAST = chr(0x10FFFF)
 _SAMPLED = 500

@@ -7,22 +7,22 @@ from typing import Self
 
 import numpy as np
 
-from prgraph.features.group import Stored, numbered
+from prgraph.base.stored import Stored, numbered
 from prgraph.formats.sentence import GAP
+from prgraph.learning.ranker import description_matrix
 from prgraph.morphology import voting
 from prgraph.morphology.bundles import Bundles, parts
-from prgraph.morphology.choice import description_matrix
-from prgraph.morphology.voting import Design
+from prgraph.morphology.voting import VoterBlocks
 
 
 def _extended(
-    design: Design, tags: np.ndarray, feats: Sequence[str], index: Mapping[str, int] | None = None
-) -> tuple[Design, Mapping[str, int]]:
+    design: VoterBlocks, tags: np.ndarray, feats: Sequence[str], index: Mapping[str, int] | None = None
+) -> tuple[VoterBlocks, Mapping[str, int]]:
     kinds: dict[tuple[int, str], int] = {}
     rows = [kinds.setdefault(pair, len(kinds)) for pair in zip(tags.tolist(), feats, strict=True)]
     described = (dict.fromkeys([f"{tag} is {bundle}", *bundle.split("|")], 3.0) for tag, bundle in kinds)
     matrix, index = description_matrix(described, index)
-    return Design([*design.blocks, (matrix, np.array(rows, int))]), index
+    return VoterBlocks([*design.blocks, (matrix, np.array(rows, int))]), index
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class XposChooser:
         cls,
         tags: np.ndarray,
         tagset: int,
-        design: Design,
+        design: VoterBlocks,
         feats: Sequence[str],
         known: Sequence[str | None],
         seed: int,
@@ -52,7 +52,7 @@ class XposChooser:
         weights = voting.fit_features(bundles.ballot, tags.astype(np.int64), gold, design, gold >= 0, seed)
         return cls(list(names), bundles, index, weights)
 
-    def __call__(self, tags: np.ndarray, design: Design, feats: Sequence[str]) -> list[str]:
+    def __call__(self, tags: np.ndarray, design: VoterBlocks, feats: Sequence[str]) -> list[str]:
         votes = _extended(design, tags, feats, self.index)[0].times(self.weights)
         names = self._candidates()
         return [names[best] for best in voting.beliefs(self.bundles.ballot, tags.astype(np.int64), votes)[1]]

@@ -9,7 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from prgraph.errors import NumericalError
+from prgraph.base.errors import NumericalError
+from prgraph.base.progress import reported
 from prgraph.numeric.compiling import kernel
 from prgraph.numeric.linalg import combine
 from prgraph.numeric.parallel import even_blocks, parallel_map
@@ -25,7 +26,6 @@ from prgraph.numeric.simd import (
     total,
     zeros_like,
 )
-from prgraph.progress import reported
 
 Objective = Callable[[np.ndarray, np.ndarray], float]
 """Takes the weights, writes the gradient into its second argument and returns the value."""

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from prgraph import evaluation, pipeline
-from prgraph.corpus import NO_TAG, Corpus
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.data import evaluation
+from prgraph.data.corpus import NO_TAG, Corpus
 from prgraph.labelling.labeller import Labeller, changes_for
-from prgraph.methods.registry import method_settings
-from prgraph.model.predictor import Predictor
 from prgraph.study.samples import Split
+from prgraph.tagging import training
+from prgraph.tagging.methods.registry import method_settings
+from prgraph.tagging.model.predictor import Predictor
 
 Visits = Iterator[tuple[int, Sequence[int]]]
 """Each is one reading of a sentence, and the places in it that are then tagged."""
@@ -73,12 +74,12 @@ def checkpoints(
         yield answers, {"budget": budget} | {name: int(cost) for name, cost in costs.items()}
 
 
-def errors(prepared: pipeline.Prepared, answers: Corpus, new: Corpus, seed: int) -> dict[str, float]:
+def errors(prepared: training.Prepared, answers: Corpus, new: Corpus, seed: int) -> dict[str, float]:
     """Of what `Labeller.tagger` gives without the graph and with it. The second starts from the first."""
     fit, found = None, {}
     for method in "crf_plus", "joint_plus":
         settings = method_settings(method, {"seed": seed, **changes_for(answers)})
-        fit = pipeline.fit(prepared, answers, settings, start=fit)
+        fit = training.fit(prepared, answers, settings, start=fit)
         tags = replace(new, tagset=answers.tagset).tag_names(Predictor(fit.model).tag(new.text()).tags)
         accuracy = evaluation.accuracy(new.tag_names(), tags)
         found[method] = 100 * (1 - accuracy.correct / accuracy.total)
@@ -88,7 +89,7 @@ def errors(prepared: pipeline.Prepared, answers: Corpus, new: Corpus, seed: int)
 def simulate(split: Split, design: Mapping[str, Any], seed: int) -> Iterator[dict[str, Any]]:
     """A row for each strategy, budget and method. `design` is the config's `active` block."""
     gold = split.gold.select(split.training("inductive", design.get("sentences")))
-    new, prepared = split.gold.select(split.held_out()), pipeline.Prepared(gold)
+    new, prepared = split.gold.select(split.held_out()), training.Prepared(gold)
     if (gold.tags == NO_TAG).any():
         raise InputError("`active` needs a tag for every token, as any of them may be asked about")
     if (most := max(map(max, design["budgets"].values()))) > len(gold.tokens):

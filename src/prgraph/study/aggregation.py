@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from prgraph.storage import StrPath, atomic_path
+from prgraph.base.storage import StrPath, atomic_path
 from prgraph.study.report.schema import MEASURED
 from prgraph.study.scoring import Rows
 

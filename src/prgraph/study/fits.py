@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from prgraph import pipeline
-from prgraph.archive import DAMAGED, load_arrays, save_arrays
-from prgraph.corpus import Corpus
-from prgraph.features.group import Stored
+from prgraph.base.archive import DAMAGED, load_arrays, save_arrays
+from prgraph.base.settings import Settings
+from prgraph.base.stored import Stored
+from prgraph.data.corpus import Corpus
 from prgraph.graph.graph import Graph
-from prgraph.methods import needs
-from prgraph.methods.registry import STEPS
-from prgraph.methods.task import Start
-from prgraph.model.file import load_model, save_model
-from prgraph.model.predictor import Predictor
-from prgraph.model.weights import Model
-from prgraph.settings import Settings
 from prgraph.study.datasets.own import Entry, read_resources
 from prgraph.study.predictions import Predictions
 from prgraph.study.resume import CheckpointFile
+from prgraph.tagging import training
+from prgraph.tagging.methods import needs
+from prgraph.tagging.methods.registry import STEPS
+from prgraph.tagging.methods.task import Start
+from prgraph.tagging.model.file import load_model, save_model
+from prgraph.tagging.model.predictor import Predictor
+from prgraph.tagging.model.weights import Model
 
 Files = Mapping[str, str]
 
@@ -38,14 +38,14 @@ def read_model(path: str) -> Model:
     return load_model(path, DAMAGED)[0]
 
 
-def _loaded(prepared: pipeline.Prepared, files: Files, settings: Settings) -> pipeline.Prepared:
+def _loaded(prepared: training.Prepared, files: Files, settings: Settings) -> training.Prepared:
     for name, step in needs.stored_inputs(settings).items():
         prepared.products[step] = read_product(name, files[name])
     return prepared
 
 
 def prepare_job(files: Files, settings: Settings, output: str) -> None:
-    prepared = pipeline.Prepared(Corpus.load(files["text"]))
+    prepared = training.Prepared(Corpus.load(files["text"]))
     write_product(_loaded(prepared, files, settings).product(settings), output)
 
 
@@ -58,8 +58,8 @@ def fit_job(
         start = Start(read_model(files["start_model"]), Predictions.load(files["start_tags"]).training)
     checkpoints = CheckpointFile(Path(outputs["tags"]).with_suffix(".checkpoints"), everything_read, settings)
     lexicon, vectors = read_resources(own, corpus)
-    prepared = _loaded(pipeline.Prepared(corpus, vectors), files, settings)
-    fit = pipeline.fit(prepared, corpus, settings, lexicon, start, checkpoints)
+    prepared = _loaded(training.Prepared(corpus, vectors), files, settings)
+    fit = training.fit(prepared, corpus, settings, lexicon, start, checkpoints)
 
     held_out = None
     if "held_out" in files:

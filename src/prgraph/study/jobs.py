@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
-from prgraph.errors import PrgraphError
+from prgraph.base.errors import PrgraphError
 from prgraph.numeric.parallel import use_threads
 
 

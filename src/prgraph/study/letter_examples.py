@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from prgraph.arrays import GIVEN
-from prgraph.corpus import Corpus
+from prgraph.data.arrays import GIVEN
+from prgraph.data.corpus import Corpus
 from prgraph.graph.graph import Graph
 from prgraph.study.predictions import Predictions
 

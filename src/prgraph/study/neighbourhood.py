@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from prgraph.corpus import Corpus, normalise
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.data.corpus import Corpus, normalise
 from prgraph.graph.graph import Graph
-from prgraph.model.predictor import Predictor
-from prgraph.model.weights import Model
+from prgraph.tagging.model.predictor import Predictor
+from prgraph.tagging.model.weights import Model
 
 VERTICES = 10
 

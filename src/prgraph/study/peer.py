@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pycrfsuite
 
-from prgraph.corpus import Corpus
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.data.corpus import Corpus
 from prgraph.features.group import WINDOW, FeatureGroup
-from prgraph.methods.task import Fit, Task
-from prgraph.rules import TagRules
+from prgraph.tagging.methods.task import Fit, Task
+from prgraph.tagging.rules import TagRules
 
 
 def _items(features: FeatureGroup, corpus: Corpus) -> Iterator[pycrfsuite.ItemSequence]:

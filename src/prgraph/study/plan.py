@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
-from prgraph.errors import InputError
-from prgraph.methods import needs
-from prgraph.methods.registry import WORKFLOW_METHODS, method_settings
-from prgraph.settings import Settings, override
+from prgraph.base.errors import InputError
+from prgraph.base.settings import Settings, override
 from prgraph.study.datasets.catalogue import DATASETS
 from prgraph.study.samples import training_size
+from prgraph.tagging.methods import needs
+from prgraph.tagging.methods.registry import WORKFLOW_METHODS, method_settings
 
 Config = Mapping[str, Any]
 _DESIGN_PARAMETERS = ("labelled", "sentences")
@@ -190,7 +190,7 @@ class Plan:
 def _check_extras(settings: Settings) -> None:
     # These load numba or torch, so only configs that need them pay for it.
     for entry in settings.regularizers:
-        from prgraph.methods.plugins import find
+        from prgraph.tagging.methods.plugins import find
 
         assert isinstance(entry, Mapping)
         find(entry["path"])

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from prgraph.archive import load_arrays, save_arrays
-from prgraph.storage import StrPath
+from prgraph.base.archive import load_arrays, save_arrays
+from prgraph.base.storage import StrPath
 
 
 @dataclass(frozen=True, eq=False)

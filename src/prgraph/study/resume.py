@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
-from prgraph.methods.checkpoint import Checkpoint
-from prgraph.settings import Settings
+from prgraph.base.settings import Settings
+from prgraph.tagging.methods.checkpoint import Checkpoint
 
 
 class CheckpointFile:

@@ -9,8 +9,8 @@ from itertools import count
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.data.corpus import Corpus
 
 HELD_OUT_SHARE = 0.2
 

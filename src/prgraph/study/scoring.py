@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from prgraph.evaluation import Comparison
+from prgraph.data.evaluation import Comparison
 from prgraph.study.plan import Run
 from prgraph.study.predictions import Predictions
 from prgraph.study.report.schema import MEASURED

@@ -9,7 +9,13 @@ _LIBRARY = Path(__file__).parents[1]
 # Settings reach jobs as parameters, the registries shape their inputs, and the rest cannot change a result.
 _IGNORED = {
     _LIBRARY / name
-    for name in ("settings.py", "methods/registry.py", "features/registry.py", "__init__.py", "study/jobs.py")
+    for name in (
+        "base/settings.py",
+        "tagging/methods/registry.py",
+        "features/registry.py",
+        "__init__.py",
+        "study/jobs.py",
+    )
 }
 
 

@@ -7,11 +7,11 @@ import openpyxl
 import pytest
 from projects import answers, create, give, sentences
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.formats import InputWarning
 from prgraph.labelling.labeller import Question
 from prgraph.labelling.project import edits
-from prgraph.labelling.project.batches import Batches, holds_new_answers, write_batch
+from prgraph.labelling.project.batches import FilledSheets, holds_new_answers, write_batch
 
 WORDS = ["=1+1", "007", "1/2", "hens", "ọ̀pẹ"]
 TAGS = {"N": "noun", "V": "verb", "007": "", "1/2": ""}
@@ -43,7 +43,7 @@ def filled(rows, *tags):
 def take(project, rows, delimiter=",", key=None):
     with (path := project.path.with_name("filled.csv")).open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows(rows)
-    project.record(batches := Batches([path], "utf-8", project), key)
+    project.record(batches := FilledSheets([path], "utf-8", project), key)
     return batches
 
 
@@ -60,7 +60,7 @@ def test_a_workbook_has_text_cells_a_drop_down_and_a_legend(project):
     sheet["E2"], sheet["E3"] = "1/2", 7
     book.save(path)
     assert holds_new_answers(path, project)
-    project.record(Batches([path], "utf-8", project))
+    project.record(FilledSheets([path], "utf-8", project))
     assert answers(project.path) == {(0, 0): "1/2", (0, 1): "007"}
     assert not holds_new_answers(path, project)
 

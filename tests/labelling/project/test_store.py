@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from projects import answers, create, give, sentences
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.labelling.project import edits
 from prgraph.labelling.project.state import Answer, Cell
 from prgraph.labelling.project.store import Project, StorageError

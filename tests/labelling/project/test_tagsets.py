@@ -1,6 +1,6 @@
 import pytest
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.labelling.project.tagsets import read_tagset
 
 DESCRIBED = {"N": "noun", "É": "a long verb"}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from projects import answers
 
-from prgraph.labelling.project.batches import Batches
+from prgraph.labelling.project.batches import FilledSheets
 from prgraph.labelling.project.export import exported
 from prgraph.labelling.project.store import Project
 
@@ -35,6 +35,6 @@ def test_it_holds_all_that_it_did(project):
 
 
 def test_it_takes_in_a_sheet_that_was_sorted_and_lost_a_row(project):
-    project.record(Batches([KEPT / "batch.xlsx"], "utf-8", project))
+    project.record(FilledSheets([KEPT / "batch.xlsx"], "utf-8", project))
     taken = {(2, 0): "X", (2, 1): "007", (2, 2): "1/2", (2, 3): "NOUN", (2, 5): "V"}
     assert answers(project.path) == ANSWERS | taken

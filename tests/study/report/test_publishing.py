@@ -8,7 +8,7 @@ import subprocess
 import matplotlib
 import pytest
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.study.report.figures.errors import draw_errors
 from prgraph.study.report.figures.relative_gain import draw_relative_gain
 from prgraph.study.report.figures.style import save_figure

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from prgraph.errors import PrgraphError
+from prgraph.base.errors import PrgraphError
 from prgraph.formats import Sentence
 from prgraph.labelling.page.guesser import Guesser
 from prgraph.labelling.project.learning import Learner, next_questions
@@ -17,8 +17,8 @@ from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project, StorageError
 
 if TYPE_CHECKING:
+    from prgraph.api.tagger import TaggedSentence
     from prgraph.labelling.labeller import Question
-    from prgraph.tagger import TaggedSentence
 
 # Enough questions to last a quick hand through a review and the fit after it.
 _QUESTIONS, _SENTENCES, _SUSPECTS = 100, 40, 200

@@ -7,7 +7,7 @@ from pathlib import Path
 from flask import Flask, Response, abort, jsonify, render_template, request, send_file
 from werkzeug.exceptions import HTTPException
 
-from prgraph.errors import PrgraphError
+from prgraph.base.errors import PrgraphError
 from prgraph.formats import OUTPUT_FORMATS, write_sentences
 from prgraph.labelling.page.adviser import Adviser
 from prgraph.labelling.page.steps import parse_step

@@ -10,8 +10,8 @@ from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
 
 if TYPE_CHECKING:
-    from prgraph.morphology.annotator import Annotator
-    from prgraph.tagger import TaggedSentence
+    from prgraph.api.annotator import Annotator
+    from prgraph.api.tagger import TaggedSentence
 
 # Of checked text, and as many of raw text. An export learns from all of it.
 _MOST_WORDS = 3_000
@@ -53,7 +53,7 @@ class Guesser:
         return self._guesses
 
     def _fit(self, sentences: list[Sentence]) -> "Annotator | None":
-        from prgraph.tagger import Tagger
+        from prgraph.api.tagger import Tagger
 
         if not (names := columns.learnable(sentences, self._project.column)):
             return None

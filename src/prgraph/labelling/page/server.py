@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import waitress
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.labelling.page.adviser import Adviser
 from prgraph.labelling.page.app import create_app
 from prgraph.labelling.project.store import Project

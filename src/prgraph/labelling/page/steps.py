@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.labelling.project import edits
 from prgraph.labelling.project.state import Answer, Cell
 from prgraph.labelling.project.store import Edit

@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from prgraph.characters import normalise
+from prgraph.base.characters import normalise
+from prgraph.data.spans import is_bio
 from prgraph.labelling.page.adviser import Advice
 from prgraph.labelling.project import columns
 from prgraph.labelling.project.learning import is_informed
 from prgraph.labelling.project.state import Place
 from prgraph.labelling.project.store import Project
-from prgraph.spans import is_bio
 
 if TYPE_CHECKING:
     from prgraph.labelling.labeller import Question

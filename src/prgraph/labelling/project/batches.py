@@ -7,8 +7,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from prgraph.characters import normalise, printable
-from prgraph.errors import InputError
+from prgraph.base.characters import normalise, printable
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath
 from prgraph.formats import Sentence
 from prgraph.formats.cells import cell_at
 from prgraph.formats.kinds import why_unreadable
@@ -17,9 +18,8 @@ from prgraph.formats.messages import count_of, display_name, error_at, warn
 from prgraph.formats.sheets import TITLE_ROWS, read_sheet, write_sheet
 from prgraph.labelling.project.learning import is_informed
 from prgraph.labelling.project.state import Answer, Place, State, Tag
-from prgraph.labelling.project.store import Change, Project
+from prgraph.labelling.project.store import Alteration, Project
 from prgraph.labelling.project.tagsets import listing
-from prgraph.storage import StrPath
 
 if TYPE_CHECKING:
     from prgraph.labelling.labeller import Question
@@ -70,7 +70,7 @@ def _within(words: list[str], reach: int) -> list[str]:
     return words
 
 
-class Batches:
+class FilledSheets:
     """The edit that takes in filled sheets: all of their rows or, if one is wrong, none."""
 
     def __init__(self, paths: Sequence[StrPath], encoding: str, project: Project) -> None:
@@ -78,7 +78,7 @@ class Batches:
         self._rows = [row for path in paths for row in _read(path, encoding)]
         self.new = self.changed = self.same = self.outdated = self.skipped = self.empty = 0
 
-    def __call__(self, state: State) -> Change | None:
+    def __call__(self, state: State) -> Alteration | None:
         given: dict[Place, tuple[Answer, str]] = {}
         skips: dict[Place, None] = {}
         for name, line, row in self._rows:
@@ -104,7 +104,7 @@ class Batches:
         if not answers and state.skipped.issuperset(skips):
             return None
         summary = f"Took in {count_of(len(answers), 'answer')} from a spreadsheet"
-        return Change(kind="sheet", summary=summary, answers=answers, skips=sorted(skips))
+        return Alteration(kind="sheet", summary=summary, answers=answers, skips=sorted(skips))
 
     def _counts(self, answer: Answer, state: State) -> bool:
         """A sheet that is given again must not take back what has been corrected since."""
@@ -144,7 +144,7 @@ def holds_new_answers(path: StrPath, project: Project) -> bool:
     except InputError:
         return False
     try:
-        change = filled and Batches([path], "utf-8", project)(state := project.state())
+        change = filled and FilledSheets([path], "utf-8", project)(state := project.state())
     except InputError:
         return True
     return bool(change and any(answer[:2] not in state.answers for answer in change.answers))

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from prgraph.characters import normalise, printable
-from prgraph.errors import InputError
+from prgraph.base.characters import normalise, printable
+from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_TOKEN_CHARACTERS
 from prgraph.formats import Sentence
 from prgraph.formats.annotations import OTHER_COLUMNS, known_values, sorted_features
 from prgraph.formats.messages import warn
 from prgraph.labelling.project.state import Cell, State
 from prgraph.labelling.project.store import Project
-from prgraph.limits import MAX_TOKEN_CHARACTERS
 
 if TYPE_CHECKING:
-    from prgraph.morphology.annotator import Annotator
-    from prgraph.tagger import Tagger
+    from prgraph.api.annotator import Annotator
+    from prgraph.api.tagger import Tagger
 
 
 def fields(sentence: Sentence, column: str) -> list[str]:
@@ -83,7 +83,7 @@ def learnable(sentences: Sequence[Sentence], column: str) -> list[str]:
 def fitted(
     sentences: Sequence[Sentence], names: list[str], tagger: "Tagger", language: str | None
 ) -> "Annotator":
-    from prgraph.morphology.annotator import Annotator
+    from prgraph.api.annotator import Annotator
 
     return Annotator(names, tagger, language=language).fit(list(map(bare, sentences)))
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.formats import Sentence, kept_whole
 from prgraph.formats.annotations import UNCHECKED, Values
 from prgraph.formats.messages import warn
@@ -14,8 +14,8 @@ from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
 
 if TYPE_CHECKING:
-    from prgraph.morphology.annotator import Annotator
-    from prgraph.tagger import Tagger
+    from prgraph.api.annotator import Annotator
+    from prgraph.api.tagger import Tagger
 
 _TOO_FEW = "training needs answers with at least two different tags"
 _NEED_IDENTIFIERS = ("conllu", "csv", "xlsx")
@@ -61,7 +61,7 @@ def exported(
 def _fit(
     project: Project, state: State, sentences: list[Sentence], threads: int
 ) -> "tuple[Tagger, Annotator | None]":
-    from prgraph.tagger import Tagger
+    from prgraph.api.tagger import Tagger
 
     if names := columns.learnable(sentences, project.column):
         annotator = columns.fitted(sentences, names, Tagger(threads=threads), project.language)

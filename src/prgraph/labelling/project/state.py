@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from prgraph.errors import InputError
-from prgraph.limits import MAX_TAGS
+from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_TAGS
 
 Place = tuple[int, int]
 """A sentence and a token in it."""

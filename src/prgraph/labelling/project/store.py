@@ -12,20 +12,15 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from prgraph.errors import InputError, PrgraphError
+from prgraph.base.errors import InputError, PrgraphError
+from prgraph.base.storage import StrPath, atomic_path
 from prgraph.formats import Sentence
-from prgraph.formats.sentence import WrittenToken
 from prgraph.labelling.project.state import Answer, Cell, Place, Rows, State, Tag
-from prgraph.storage import StrPath, atomic_path
+from prgraph.labelling.project.stored_sentences import restored_sentence, stored_source
 
 VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"PRGR")
 _WAIT_SECONDS = 30
-# Part of the format: the fields of a `Sentence` that are stored beside its tokens.
-_SOURCE = (
-    *("identifier", "space_after", "multiwords", "line", "format"),
-    *("conllu_rows", "conllu_field", "other_cells", "other_names", "other_keys"),
-)
 _STANDS = "step NOT IN (SELECT undoes FROM steps WHERE undoes IS NOT NULL)"
 _CAN_BE_UNDONE = f"kind NOT IN ('text', 'undo') AND {_STANDS}"
 
@@ -35,14 +30,14 @@ class StorageError(PrgraphError):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Change(Rows):
+class Alteration(Rows):
     kind: str
     summary: str
     sentences: Sequence[Sentence] = ()
     undoes: str | None = None
 
 
-Edit = Callable[[State], Change | None]
+Edit = Callable[[State], Alteration | None]
 """Works out a change from the newest state, while no other process can write."""
 
 
@@ -123,11 +118,7 @@ class Project:
         """Sentences as their files had them, without tags."""
         with self._transaction():
             rows = [self._row("SELECT tokens, source FROM sentences WHERE id = ?", n) for n in numbers]
-        sentences = [Sentence(json.loads(tokens), **json.loads(source)) for tokens, source in rows]
-        for sentence in sentences:
-            sentence.tags = [None] * len(sentence.tokens)
-            sentence.multiwords = [WrittenToken(*each) for each in sentence.multiwords]
-        return sentences
+        return [restored_sentence(*row) for row in rows]
 
     def history(self, limit: int) -> list[Step]:
         """The last steps that can be undone, newest first."""
@@ -196,7 +187,7 @@ class Project:
         query = f"SELECT {columns} FROM {table} WHERE step > ? AND {_STANDS} ORDER BY step, rowid"
         return self._database.execute(query, (state.revision,)).fetchall()
 
-    def _insert(self, change: Change, key: str, first_sentence: int) -> None:
+    def _insert(self, change: Alteration, key: str, first_sentence: int) -> None:
         undone = None
         if change.undoes is not None:
             query = f"SELECT id AS step FROM steps WHERE key = ? AND {_CAN_BE_UNDONE}"
@@ -205,7 +196,9 @@ class Project:
         self._add("steps", [(None, key, _now(), change.kind, change.summary, undone and undone[0])])
         (step,) = self._row("SELECT max(id) FROM steps")
         numbered = enumerate(change.sentences, first_sentence)
-        self._add("sentences", [(n, step, _json(each.tokens), _source(each)) for n, each in numbered])
+        self._add(
+            "sentences", [(n, step, _json(each.tokens), _json(stored_source(each))) for n, each in numbered]
+        )
         for table in ("tags", "answers", "cells", "skips"):
             self._add(table, [(step, *row) for row in getattr(change, table)])
 
@@ -245,12 +238,6 @@ def _connect(path: Path, mode: str) -> sqlite3.Connection:
         database.close()
         raise
     return database
-
-
-def _source(sentence: Sentence) -> str:
-    held = {name: value for name in _SOURCE if (value := getattr(sentence, name))}
-    # Projects are passed on, and the folders of their maker's machine are no one else's business.
-    return _json(held | {"file": Path(sentence.file).name.encode(errors="replace").decode()})
 
 
 def _json(value: object) -> str:

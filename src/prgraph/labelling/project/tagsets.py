@@ -5,15 +5,15 @@ from collections.abc import Collection
 from itertools import dropwhile
 from pathlib import Path
 
-from prgraph.characters import normalise, printable
-from prgraph.errors import InputError
+from prgraph.base.characters import normalise, printable
+from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_TAG_CHARACTERS
 from prgraph.formats.cells import cell_at, split_tabs
 from prgraph.formats.kinds import format_of, why_unreadable
 from prgraph.formats.lines import Rows, read_lines
 from prgraph.formats.messages import error_at
 from prgraph.formats.sentence import GAP
 from prgraph.formats.sheets import TITLE_ROWS, csv_rows, read_sheet
-from prgraph.limits import MAX_TAG_CHARACTERS
 
 UNIVERSAL = {
     "ADJ": "adjective: big, green",

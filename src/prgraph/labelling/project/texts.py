@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 
-from prgraph.characters import normalise
-from prgraph.errors import InputError
+from prgraph.base.characters import normalise
+from prgraph.base.errors import InputError
 from prgraph.formats import Sentence, kept_whole
 from prgraph.formats.kinds import format_of
 from prgraph.formats.messages import advice, count_of, error_at, warn
@@ -13,7 +13,7 @@ from prgraph.formats.tokenizer import Tokenizer
 from prgraph.labelling.project.columns import cells_of
 from prgraph.labelling.project.edits import new_tags
 from prgraph.labelling.project.state import Answer, Cell, Rows, State
-from prgraph.labelling.project.store import Change
+from prgraph.labelling.project.store import Alteration
 
 
 def read_texts(
@@ -31,7 +31,7 @@ def read_texts(
     treebank = [sentence for sentence in known if sentence.conllu_rows]
     running = [sentence for file in plain for sentence in texts[file] if sentence.format == RUNNING_TEXT]
     if running and any(sentence.multiwords for sentence in treebank):
-        from prgraph.morphology.splitting import Splitter
+        from prgraph.splitting.splitter import Splitter
 
         splitter = Splitter.fit(treebank, running, Tokenizer(language, whole))
         texts |= {file: list(map(splitter, texts[file])) for file in plain}
@@ -44,7 +44,7 @@ def add_texts(
     state: State,
     column: str = "upos",
     ignore_tags: bool = False,
-) -> Change | None:
+) -> Alteration | None:
     """A text that the project has already, as when a command is run twice, only fills gaps."""
     tags = new_tags({name: about for name, about in tagset.items() if not state.named(name)}, state)
     state = state.after(state.revision, state.tokens, Rows(tags=tags))
@@ -74,7 +74,7 @@ def add_texts(
     if not (added or taken or cells or tags):
         return None
     summary = f"Added {count_of(len(added), 'sentence')} and {count_of(len(tags), 'tag')}"
-    return Change(kind="text", summary=summary, sentences=added, tags=tags, answers=taken, cells=cells)
+    return Alteration(kind="text", summary=summary, sentences=added, tags=tags, answers=taken, cells=cells)
 
 
 def tags_used(texts: Sequence[Sequence[Sentence]]) -> dict[str, str]:

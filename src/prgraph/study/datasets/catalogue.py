@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 
 _GITHUB = "https://raw.githubusercontent.com"
 _NLTK_PACKAGES = f"{_GITHUB}/nltk/nltk_data/gh-pages/packages/corpora"

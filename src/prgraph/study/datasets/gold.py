@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.data.corpus import Corpus
 from prgraph.study.datasets.catalogue import CHECKSUMS, TUNING_LANGUAGES, dataset
 from prgraph.study.datasets.obtain import checksum
 from prgraph.study.datasets.own import own_files, read_own

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from prgraph.corpus import Corpus
+from prgraph.data.corpus import Corpus
 
 
 class _ArraysOnly(pickle.Unpickler):

@@ -13,8 +13,8 @@ import zlib
 from http.client import HTTPException
 from pathlib import Path
 
-from prgraph.errors import InputError
-from prgraph.storage import StrPath
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath
 from prgraph.study.datasets import toy
 from prgraph.study.datasets.catalogue import CHECKSUMS, Dataset, Generated, Packaged, Published, dataset
 

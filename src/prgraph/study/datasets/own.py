@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.base.limits import VECTORS_KEPT
+from prgraph.data.corpus import Corpus
 from prgraph.formats import Sentence, check_tags, options_spelt, read_lexicon, read_sentences, read_vectors
 from prgraph.formats.kinds import format_of
 from prgraph.formats.messages import error_at
-from prgraph.limits import VECTORS_KEPT
-from prgraph.rules import Lexicon
 from prgraph.study.datasets import tag_maps
+from prgraph.tagging.rules import Lexicon
 
 Entry = Mapping[str, Any]
 _READING = ("format", "encoding", "column", "token_column", "tag_column")

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from prgraph.errors import InputError
-from prgraph.storage import StrPath
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath
 
 PUNCTUATION = "."
 UNIVERSAL_TAGS = ("NOUN", "VERB", "ADJ", "ADV", "PRON", "DET", "ADP", "NUM", "CONJ", "PRT", "X", PUNCTUATION)

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from prgraph.api.annotator import Annotator
+from prgraph.api.tagger import Tagger
+from prgraph.base.storage import StrPath
 from prgraph.formats import kept_whole, read_sentences
 from prgraph.formats.tokenizer import Tokenizer
-from prgraph.morphology.annotator import Annotator
-from prgraph.storage import StrPath
 from prgraph.study.morphology.samples import save_conllu
-from prgraph.tagger import Tagger
 
 
 def annotate(

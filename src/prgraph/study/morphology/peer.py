@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from prgraph.errors import InputError
-from prgraph.storage import StrPath
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath
 
 
 @contextmanager

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from prgraph.corpus import Corpus
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath, atomic_path
+from prgraph.data.corpus import Corpus
 from prgraph.formats import Sentence, read_sentences, write_sentences
-from prgraph.storage import StrPath, atomic_path
 from prgraph.study.datasets.catalogue import dataset
 from prgraph.study.samples import Split
 

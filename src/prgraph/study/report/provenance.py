@@ -10,7 +10,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from prgraph.storage import StrPath
+from prgraph.base.storage import StrPath
 from prgraph.study.report.reading import read_table
 
 _PACKAGES = (

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from prgraph.storage import StrPath, atomic_path
+from prgraph.base.storage import StrPath, atomic_path
 from prgraph.study.report.schema import MEASURED
 
 _PARTS = ("tables", "figures")

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from prgraph.errors import InputError
-from prgraph.storage import StrPath
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath
 from prgraph.study.report.schema import MEASURED
 
 

@@ -4,8 +4,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from prgraph.errors import InputError
-from prgraph.storage import StrPath, atomic_path
+from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath, atomic_path
 from prgraph.study.report.outline import Outline
 from prgraph.study.report.reading import read_table
 from prgraph.study.report.registry import reports_of

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from prgraph.errors import InputError
+from prgraph.base.errors import InputError
 from prgraph.study.report.outline import Outline
 from prgraph.study.report.schema import HANDWRITING
 

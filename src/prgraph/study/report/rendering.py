@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pkgutil import resolve_name
 
-from prgraph.storage import StrPath
+from prgraph.base.storage import StrPath
 from prgraph.study.report.reading import read_table
 
 

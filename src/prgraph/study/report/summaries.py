@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from prgraph.methods.registry import WORKFLOW_METHODS
 from prgraph.study.report.paper import paper_languages, published_gain
 from prgraph.study.report.schema import HANDWRITING
+from prgraph.tagging.methods.registry import WORKFLOW_METHODS
 
 
 def in_method_order(methods: Iterable[str]) -> list[str]:

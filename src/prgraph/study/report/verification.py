@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from prgraph.errors import PrgraphError
-from prgraph.storage import StrPath
+from prgraph.base.errors import PrgraphError
+from prgraph.base.storage import StrPath
 from prgraph.study.report.reading import read_table
 from prgraph.study.report.schema import MEASURED
 

@@ -12,7 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from prgraph.storage import StrPath, atomic_path
+from prgraph.base.storage import StrPath, atomic_path
 
 PAGE_WIDTH = 7.0
 """Inches across both columns of a paper."""

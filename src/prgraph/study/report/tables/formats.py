@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from prgraph.storage import StrPath, atomic_path
+from prgraph.base.storage import StrPath, atomic_path
 
 # An underscore inside a word is literal in Markdown, and method names read better without a backslash.
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&$~#]|(?<![^\W_])_|_(?![^\W_])")

@@ -1,0 +1,1 @@
+"""The pipeline of components, and the two fronts that the manual shows."""

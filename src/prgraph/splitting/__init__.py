@@ -1,0 +1,1 @@
+"""The component that cuts running text into words."""

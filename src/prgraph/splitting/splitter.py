@@ -1,0 +1,215 @@
+"""Splitting the tokenizer's tokens as the labelled sentences do: "del" is "de" and "el"."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from typing import NamedTuple, Self
+
+from prgraph.base.characters import normalise
+from prgraph.base.stored import Count, Stored, nested, part, records
+from prgraph.features.letters import bare, common_start, lower
+from prgraph.formats.sentence import RUNNING_TEXT, Sentence, WrittenToken
+from prgraph.formats.tokenizer import Tokenizer
+from prgraph.learning.ranker import Description, Ranker
+
+_SIGMA = 2.0
+_LONGEST = 60
+_REMEMBERED = 200_000
+
+
+class Pieces(NamedTuple):
+    words: tuple[str, ...]
+    is_multiword: bool = False
+    """If not, the words are tokens with no space between them, as in "l'homme"."""
+
+
+class Rule(NamedTuple):
+    """Clitics at one side of a host: `written` is taken off, and the host gets `restored` in its place."""
+
+    side: str
+    written: str
+    restored: str
+    clitics: tuple[str, ...]
+    is_multiword: bool
+
+    def hosts(self, form: str) -> list[str]:
+        if self.side == "middle":
+            return hosts if all(hosts := form.split(self.written)) and len(hosts) > 1 else []
+        if self.side == "end":
+            return (
+                [form.removesuffix(self.written) + self.restored] if form[1:].endswith(self.written) else []
+            )
+        return [self.restored + form.removeprefix(self.written)] if form[:-1].startswith(self.written) else []
+
+    def split(self, hosts: list[str]) -> Pieces:
+        words = {"end": [*hosts, *self.clitics], "start": [*self.clitics, *hosts]}.get(self.side)
+        joined = [word for host in hosts for word in (*self.clitics, host)][1:]
+        return Pieces(tuple(words or joined), self.is_multiword)
+
+
+def _rules(form: str, split: Pieces) -> Iterator[Rule]:
+    """The ways to see a split as a host and its clitics."""
+    words = split.words
+    if len(words) > 2 and len(set(words[1::2])) == 1 and not words[1].isalnum() and "".join(words) == form:
+        yield Rule("middle", words[1], "", words[1:2], split.is_multiword)
+    elif len(words) > 1:
+        for side, step, clitics in (("end", 1, words[1:]), ("start", -1, words[:-1])):
+            whole, host = form[::step], words[::step][0][::step]
+            shared = common_start(bare(whole), bare(host))
+            written, restored = whole[shared:][::step], host[shared:][::step]
+            if written and shared > len(restored):
+                yield Rule(side, written, restored, clitics, split.is_multiword)
+                # Each of several clitics may also come alone.
+                if len(clitics) > 1 and written == "".join(clitics):
+                    yield from (Rule(side, each, "", (each,), split.is_multiword) for each in clitics)
+
+
+def _examples(sentence: Sentence, tokenizer: Tokenizer) -> Iterator[tuple[str, Pieces]]:
+    """How the sentence splits each of the tokenizer's tokens, where those cut through none of its words."""
+    text, written = sentence.text, list(sentence.written())
+    spaces = sentence.space_after or [True] * len(sentence.tokens)
+    starts = list(accumulate((len(form) + spaces[stop - 1] for _, stop, form in written), initial=0))
+    first = dict(zip(starts, written, strict=False))
+    last = {start + len(token.form): token for start, token in first.items()}
+    for (start, stop), _ in tokenizer.split(text):
+        if start in first and stop in last and stop - start <= _LONGEST:
+            words = tuple(
+                lower(normalise(word)) for word in sentence.tokens[first[start].start : last[stop].stop]
+            )
+            form, is_multiword = (
+                lower(normalise(text[start:stop])),
+                first[start] == last[stop] and len(words) > 1,
+            )
+            if is_multiword or "".join(words) == form:
+                yield form, Pieces(words, is_multiword)
+
+
+class Splitter:
+    """A token that was labelled is split as it most often was. For the others, a ranker weighs the rules."""
+
+    def __init__(
+        self, seen: Mapping[tuple[str, Pieces], int], uses: Mapping[str, int], ranker: Ranker
+    ) -> None:
+        """`uses` counts the tokens of the whole text, before splitting."""
+        self._seen, self._uses, self._ranker = seen, uses, ranker
+        self._usual = dict(sorted(seen, key=lambda each: (seen[each], each)))
+        self._taught: dict[Rule, set[str]] = defaultdict(set)
+        for form, split in seen:
+            for rule in _rules(form, split):
+                self._taught[rule].add(form)
+        self._remembered: dict[str, Pieces] = {}
+
+    @classmethod
+    def fit(cls, labelled: Sequence[Sentence], raw: Iterable[Sentence], tokenizer: Tokenizer) -> Self:
+        seen = Counter(example for sentence in labelled for example in _examples(sentence, tokenizer))
+        uses: Counter[str] = Counter()
+        if any(len(split.words) > 1 for _, split in seen):
+            for sentence in (*labelled, *raw):
+                uses.update(lower(normalise(form)) for form in sentence.written_forms)
+        splitter, choices, counts = cls(seen, uses, Ranker.blank()), [], []
+        for form, split in seen:
+            options = splitter._options(form)
+            if len(options) > 1 and (right := [option == split for option, _ in options]).count(True):
+                choices.append([description for _, description in options])
+                counts += [is_right / sum(right) for is_right in right]
+        return cls(seen, uses, Ranker.fit(choices, counts, _SIGMA))
+
+    def _options(self, form: str) -> list[tuple[Pieces, Description]]:
+        options: list[tuple[Pieces, Description]] = [(Pieces((form,)), {})]
+        for rule, forms in self._taught.items():
+            if hosts := rule.hosts(form):
+                # An accent may only show that clitics follow, as in "dándole".
+                if rule.is_multiword and hosts[0] not in self._uses and bare(hosts[0]) in self._uses:
+                    hosts = [bare(hosts[0])]
+                description = self._described(form, rule, max(hosts, key=len), len(forms - {form}))
+                options.append((rule.split(hosts), description))
+        return options
+
+    def _described(self, form: str, rule: Rule, host: str, examples: int) -> Description:
+        name = f"{rule.side} {rule.written} {rule.clitics}"
+        edge = host[::-1] if rule.side == "end" else host
+        uses, own = self._uses.get(host, 0), self._uses.get(form, 1)
+        occurs = "occurs" if uses else "absent"
+        features = [
+            rule.side,
+            name,
+            f"{name} {occurs}",
+            f"{rule.side} {occurs}",
+            f"host of {min(len(host), 5)}",
+        ]
+        features += [f"{each} by {edge[:length]}" for each in (rule.side, name) for length in (1, 2, 3)]
+        return dict.fromkeys(features, 1.0) | {
+            "examples": math.log1p(examples),
+            "host's uses": math.log1p(uses) / 2,
+            "own uses": math.log(own) / 2,
+            "host is commoner": float(uses > own),
+            "length": min(len(rule.written), 5) / 2,
+            "mark": float(not rule.written.isalnum()),
+        }
+
+    def _split(self, form: str) -> Pieces:
+        if form in self._usual or len(form) > _LONGEST or not self._taught:
+            return self._usual.get(form, Pieces((form,)))
+        if form not in self._remembered:
+            if len(self._remembered) > _REMEMBERED:
+                self._remembered = {}
+            shares: Counter[Pieces] = Counter()
+            options = self._options(form)
+            chances = self._ranker.probabilities([[each for _, each in options]])[0] if options[1:] else [1]
+            for (split, _), chance in zip(options, chances, strict=True):
+                shares[split] += chance
+            self._remembered[form] = shares.most_common(1)[0][0]
+        return self._remembered[form]
+
+    def __call__(self, sentence: Sentence) -> Sentence:
+        """A copy with its tokens split, if it has come straight from the tokenizer."""
+        if sentence.format != RUNNING_TEXT:
+            return sentence
+        result = replace(sentence, tokens=[], tags=[], space_after=[], multiwords=[], format="split text")
+        spaces = sentence.space_after or [True] * len(sentence.tokens)
+        for token, space in zip(sentence.tokens, spaces, strict=True):
+            split = self._split(lower(normalise(token)))
+            words = _cased(split.words, token) if split.words[1:] else [token]
+            if split.is_multiword and words[1:]:
+                start = len(result.tokens)
+                result.multiwords.append(WrittenToken(start, start + len(words), token))
+            for word in words[:-1]:
+                result.add(word, None, sentence.line, space=split.is_multiword)
+            result.add(words[-1], None, sentence.line, space=space)
+        return result
+
+    def stored(self) -> Stored:
+        seen = [
+            [form, "\t".join(split.words), split.is_multiword, n] for (form, split), n in self._seen.items()
+        ]
+        return nested({"seen": seen, "uses": list(self._uses.items())}, ranker=self._ranker.stored())
+
+    @classmethod
+    def restored(cls, stored: Stored) -> Self:
+        rows = records(stored.header["seen"], str, str, bool, Count)
+        seen = {(form, Pieces(tuple(words.split("\t")), flag)): count for form, words, flag, count in rows}
+        for form, (words, is_multiword) in seen:
+            if not (all(words) and (words[1:] if is_multiword else "".join(words) == form)):
+                raise ValueError("a split loses text")
+        uses = dict(records(stored.header["uses"], str, Count))
+        return cls(seen, uses, Ranker.restored(part(stored, "ranker")))
+
+
+def _cased(words: Sequence[str], token: str) -> list[str]:
+    """
+    >>> _cased(["de", "el"], "Del"), _cased(["de", "el"], "DEL"), _cased(["l'", "eau"], "l'Eau")
+    (['De', 'el'], ['DE', 'EL'], ["l'", 'Eau'])
+    """
+    if "".join(words) == lower(normalise(token)):
+        # The token's own letters, whose accents may be characters of their own.
+        places = {len(normalise(token[:end])): end for end in range(len(token) + 1)}
+        cuts = [places.get(size) for size in accumulate(map(len, words), initial=0)]
+        return [token] if None in cuts else [token[start:stop] for start, stop in pairwise(cuts)]
+    token = normalise(token)
+    if token.isupper() and len(token) > 1:
+        return [word.upper() for word in words]
+    shared = common_start(words[0], lower(token))
+    first = token[:shared] + words[0][shared:]
+    return [first[0].upper() + first[1:] if token[0].isupper() else first, *words[1:]]

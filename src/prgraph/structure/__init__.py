@@ -1,0 +1,1 @@
+"""Distributions over the labellings of a sentence."""

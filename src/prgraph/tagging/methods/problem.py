@@ -1,0 +1,60 @@
+"""A task as a CRF with one flat vector of weights."""
+
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from prgraph.base.errors import InputError
+from prgraph.features.design import Design
+from prgraph.features.group import joined
+from prgraph.learning.crf import Crf
+from prgraph.structure.chain.layout import Batches
+from prgraph.tagging.methods.task import Fit, Task, chain_order
+from prgraph.tagging.model.decoding import Decoder, Tagging
+from prgraph.tagging.model.weights import Model
+
+
+class Problem:
+    """A CRF with every feature that occurs in the text. Untagged sentences weigh `raw_weight`."""
+
+    def __init__(self, task: Task, dtype: type = np.float32) -> None:
+        corpus, rules, settings = task.corpus, task.rules, task.settings
+        self.corpus, self.rules, self.decoder = corpus, rules, Decoder(corpus, rules)
+        barrier = rules.barrier(chain_order(settings, len(rules.tagset)))
+        fitted = {name: group.fitted(corpus) for name, group in task.features.items()}
+        self.features = {name: group for name, (group, _) in fitted.items()}
+        weights = np.full(len(corpus), settings.raw_weight)
+        weights[corpus.tagged_sentences] = 1
+        if not fitted:
+            raise InputError("these settings leave the tokens no features; choose other `features`")
+        design = Design(corpus, joined(blocks for _, blocks in fitted.values()), len(rules.tagset))
+        self.crf = Crf(design, Batches(corpus.offsets, weights), barrier, settings.sigma, dtype)
+
+    @classmethod
+    def continuing(cls, task: Task) -> tuple[Self, np.ndarray]:
+        """The problem with the starting model's feature groups, and that model's weights in it."""
+        assert task.start
+        problem = cls(replace(task, features=task.start.model.features))
+        return problem, problem.weights_of(task.start.model)
+
+    def weights_of(self, model: Model) -> np.ndarray:
+        """The weights of a model that was fitted on other sentences. New features start at zero."""
+        emission = dict(model.emission)
+        for group_name, group in self.features.items():
+            for name, index in group.columns().items():
+                earlier = model.features[group_name].columns()[name]
+                rows = np.array([index.get(feature, -1) for feature in earlier], int)
+                emission[name] = np.zeros((len(index), *model.emission[name].shape[1:]), np.float32)
+                emission[name][rows[rows >= 0]] = model.emission[name][rows >= 0]
+        return self.crf.pack(emission, model.transition)
+
+    def tag(self, weights: np.ndarray) -> Tagging:
+        return self.decoder(self.crf.scores(weights))
+
+    def model(self, weights: np.ndarray) -> Model:
+        return Model(self.rules, self.features, *self.crf.unpack(weights))
+
+    def fit(self, weights: np.ndarray, history: list[dict[str, float]]) -> Fit:
+        tagging = self.tag(weights)
+        return Fit(self.model(weights), tagging.tags, tagging.marginals, history)
