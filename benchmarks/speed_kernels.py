@@ -12,8 +12,7 @@ from speed_workloads import Workloads, first
 
 from prgraph.base.settings import Settings
 from prgraph.data.corpus import Corpus
-from prgraph.structure.chain.inference import posterior
-from prgraph.structure.chain.layout import Batches
+from prgraph.structure.chain.chain import Chain
 from prgraph.tagging.model.predictor import Predictor
 from prgraph.tagging.training import train
 
@@ -26,9 +25,9 @@ def _matmul_rate(size: int) -> float:
 def forward_backward(work: Workloads) -> Iterator[Row]:
     """The second-order kernel against a matrix multiply."""
     gold = work.gold("en")
-    scores, batches = Predictor(work.english_joint[0].model).scores(gold), Batches(gold.offsets)
-    (tokens, tags), out = scores.emissions.shape, np.empty_like(scores.emissions)
-    seconds = fastest(lambda: posterior(scores, batches, out=out), 10)
+    scores, chain = Predictor(work.english_joint[0].model).scores(gold), Chain(gold.offsets)
+    (tokens, tags), out = scores.local.shape, np.empty_like(scores.local)
+    seconds = fastest(lambda: chain.posterior(scores, out=out), 10)
     rate = 6 * tags**3 * tokens / seconds
     peak = max(map(_matmul_rate, (256,) if work.smoke else (512, 1024, 2048)))
     yield Row(
@@ -45,8 +44,8 @@ def precision(work: Workloads) -> Iterator[Row]:
     crf = train(work.sampled(gold), work.settings("crf"))
     for method, model in ("crf", crf.model), ("joint", work.english_joint[0].model):
         scores = Predictor(model).scores(gold)
-        wide = scores._replace(emissions=scores.emissions.astype(float))
-        single, double = (posterior(each, Batches(gold.offsets)).marginals for each in (scores, wide))
+        wide = scores._replace(local=scores.local.astype(float))
+        single, double = (Chain(gold.offsets).posterior(each).marginals for each in (scores, wide))
         worst = float(np.abs(single - double).max())
         measure = f"Largest difference of a {single.dtype} marginal, `{method}`'s weights on English"
         yield Row(measure, f"{worst:.1e}", str(double.dtype))

@@ -9,6 +9,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
+from scipy import optimize
 
 log_sum = np.logaddexp.reduce
 
@@ -100,6 +101,24 @@ def forward_backward(emissions, transitions, offsets):
             backward = log_sum(ahead, axis=-1)
         marginals += rows[:0:-1]
     return Posterior(np.array(log_z), np.array(marginals), counts)
+
+
+def projected_by_dual(emissions, transitions, offsets, constraints):
+    """The scores of the q that minimises KL(q || p) + strength / 2 |max(0, A m - b)|^2 (Ganchev et al. 2010).
+
+    It is s_q = s_p - A'u, where u >= 0 minimises log Z_q + b.u + |u|^2 / (2 strength).
+    """
+    A, b, strength = constraints.matrix, constraints.bounds, constraints.strength
+
+    def tilted(u):
+        return emissions - (A.T @ u).reshape(emissions.shape), transitions
+
+    def dual(u):
+        q = enumerated(*tilted(u), offsets)
+        return q.log_z.sum() + b @ u + u @ u / (2 * strength), b + u / strength - A @ q.marginals.ravel()
+
+    options = {"ftol": 1e-15, "gtol": 1e-9}
+    return tilted(optimize.minimize(dual, 0 * b, jac=True, bounds=optimize.Bounds(0), options=options).x)
 
 
 def numerical_gradient(function, point, step=1e-5):

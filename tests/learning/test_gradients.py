@@ -14,8 +14,9 @@ from prgraph.features.group import Block
 from prgraph.graph.graph import Graph
 from prgraph.learning.crf import Crf
 from prgraph.learning.regularizers import Laplacian, LinearConstraints, TagProportions, at_least_one, mostly
-from prgraph.structure.chain.inference import ChainScores, posterior
-from prgraph.structure.chain.layout import Batches
+from prgraph.structure.chain.chain import Chain
+from prgraph.structure.chain.layout import transition_shapes
+from prgraph.structure.protocol import Scores
 from prgraph.tagging.methods.problem import Problem
 
 DIFFERENCE_TOLERANCE = 1e-6
@@ -43,23 +44,22 @@ def make_target(crf, kind):
     """A target, and a function that gives its matched score per sentence by enumeration."""
     offsets, random = CORPUS.offsets, np.random.default_rng(1)
     if kind == "soft":
-        shape = crf.scores(np.zeros(crf.size)).transitions.shape
-        q = ChainScores(random.normal(size=(6, 3)), random.normal(size=shape))
+        shape = crf.scores(np.zeros(crf.size)).shared.shape
+        q = Scores(random.normal(size=(6, 3)), random.normal(size=shape))
 
         def expected_scores(scores):
-            pairs = zip(*(oracles.sentences_of(part.emissions, offsets) for part in (q, scores)), strict=True)
+            pairs = zip(*(oracles.sentences_of(part.local, offsets) for part in (q, scores)), strict=True)
             return [
-                np.exp(oracles.log_probabilities(of_q, q.transitions))
-                @ oracles.all_scores(of_p, scores.transitions)
+                np.exp(oracles.log_probabilities(of_q, q.shared)) @ oracles.all_scores(of_p, scores.shared)
                 for of_q, of_p in pairs
             ]
 
-        return crf.soft_target(posterior(q, crf.batches)), expected_scores
+        return crf.soft_target(crf.structure.posterior(q)), expected_scores
     tags = HARD_TAGS if kind == "hard" else CORPUS.tags
     mask = np.where((tags[:, None] < 0) | (tags[:, None] == np.arange(3)), 0, -np.inf)
 
     def consistent_log_z(scores):
-        return oracles.enumerated(scores.emissions + mask, scores.transitions, offsets).log_z
+        return oracles.enumerated(scores.local + mask, scores.shared, offsets).log_z
 
     return crf.hard_target(tags), consistent_log_z
 
@@ -84,7 +84,7 @@ def test_crf_gradient_with_forbidden_transitions(order):
     corpus = Corpus.from_sentences([["a", "b", "c"], ["b", "a"]], [["B-X", "I-X", "O"], [None, "I-X"]])
     crf = Problem(task_of(corpus, Settings(order=order)), dtype=np.float64).crf
     weights = np.random.default_rng(0).normal(0, 0.5, crf.size)
-    assert np.isneginf(crf.scores(weights).transitions).any()
+    assert np.isneginf(crf.scores(weights).shared).any()
     assert_gradient(crf.objective(crf.hard_target(corpus.tags)), weights)
 
 
@@ -122,8 +122,8 @@ def test_emissions_sum_the_features_of_neighbours_in_the_sentence():
 
 @both_orders
 def test_crf_gradient_with_sparse_and_dense_blocks(order):
-    design, batches = Design(CORPUS, mixed_blocks(), 3), Batches(CORPUS.offsets, [2, 0.5, 1, 1])
-    crf = Crf(design, batches, np.zeros((4,) * (order + 1)), SIGMA, np.float64)
+    design, chain = Design(CORPUS, mixed_blocks(), 3), Chain(CORPUS.offsets, [2, 0.5, 1, 1])
+    crf = Crf(design, chain, np.zeros((4,) * (order + 1)), transition_shapes(3, order), SIGMA, np.float64)
     weights = np.random.default_rng(0).normal(0, 0.5, crf.size)
     assert_gradient(crf.objective(crf.hard_target(HARD_TAGS)), weights)
 

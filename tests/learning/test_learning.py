@@ -15,13 +15,11 @@ from prgraph import Corpus, InputError, NumericalError, Regularizer
 from prgraph.base.settings import Settings
 from prgraph.graph.graph import Graph
 from prgraph.graph.trigrams import trigram_graph
-from prgraph.learning.dual import project_by_dual
-from prgraph.learning.em import JointObjective
-from prgraph.learning.projection import evaluate, project
+from prgraph.learning.em import EStep, JointObjective
 from prgraph.learning.regularizers import Laplacian, TagProportions, at_least_one, mostly
 from prgraph.numeric.parallel import use_threads
-from prgraph.structure.chain.inference import ChainScores, posterior
-from prgraph.structure.chain.layout import Batches
+from prgraph.structure.chain.chain import Chain
+from prgraph.structure.protocol import Scores
 from prgraph.tagging.methods import plugins
 from prgraph.tagging.methods.checkpoint import Checkpoint
 from prgraph.tagging.methods.joint import fit_joint
@@ -52,13 +50,15 @@ def graph_of(corpus):
 
 def tiny_scores(order, seed=0):
     random = np.random.default_rng(seed)
-    return ChainScores(random.normal(size=(6, 2)), random.normal(size=(3,) * (order + 1)))
+    return Scores(random.normal(size=(6, 2)), random.normal(size=(3,) * (order + 1)))
 
 
-def e_step(p_scores, regularizer, q_scores=None, steps=200):
-    batches = Batches(TINY.offsets)
-    fixed = p_scores, posterior(p_scores, batches).log_z.sum(), batches, regularizer
-    return project(evaluate(q_scores or p_scores, *fixed), *fixed, np.full(steps, 0.5))
+def e_step(p_scores, regularizer, q_scores=None, steps=200, weights=None):
+    """The last q, and the objective at each."""
+    step = EStep(Chain(TINY.offsets, weights), regularizer, p_scores)
+    path = [step.at(q_scores or p_scores)]
+    path += step.steps(path[0], np.full(steps, 0.5))
+    return path[-1], [q.value for q in path]
 
 
 @both_orders
@@ -72,14 +72,14 @@ def test_j_never_rises(toy_corpus, order, dtype, strength):
     penalty = Laplacian(graph_of(corpus), strength) + TagProportions(corpus)
     objective = JointObjective(problem.crf, corpus.tags, penalty)
     weights = problem.weights_of(supervised_model(task))
-    states = [objective.state(weights, problem.decoder.restrict(problem.crf.scores(weights)))]
+    states = [objective.at(weights, problem.decoder.restrict(problem.crf.scores(weights)))]
     for _ in range(3):
         for step_size in 0.9, 0.5, 0.1:
             states.append(objective.e_step(states[-1], np.array([step_size])))
         for iterations in 1, 4:
             states.append(objective.m_step(states[-1], iterations))
     # Evaluate afresh, so that no value that a step carried along is trusted.
-    values = np.array([objective.terms(objective.state(s.weights, s.q.scores))["objective"] for s in states])
+    values = np.array([objective.terms(objective.at(s.weights, s.q.scores))["objective"] for s in states])
     assert (np.diff(values) <= RELATIVE_ROUNDING[dtype] * values[1:]).all()
     assert (np.diff(values[::5]) < 0).all()
     known = corpus.tags >= 0
@@ -100,7 +100,7 @@ def test_recorded_terms_match_enumeration(order):
         log_z = oracles.enumerated(*p, corpus.offsets).log_z
         marginals = oracles.enumerated(*q, corpus.offsets).marginals
         terms = {
-            "likelihood": log_z[0] - oracles.path_score(p.emissions, p.transitions, [0, 0, 1]),
+            "likelihood": log_z[0] - oracles.path_score(p.local, p.shared, [0, 0, 1]),
             "prior": sum(np.sum(part**2) for part in (*model.emission.values(), *model.transition)) / 8,
             "divergence": oracles.expected_log_ratio(q, p, corpus.offsets)[1:].sum(),
             "penalty": 0.7 * oracles.graph_penalty(marginals, VERTICES, EDGES),
@@ -121,12 +121,13 @@ def test_without_a_penalty_q_is_p(order):
 
 
 @both_orders
-def test_the_e_step_reaches_the_optimum_over_explicit_sequences(order):
+@pytest.mark.parametrize("weights", [[1, 1, 1], [0.5, 2, 1]])
+def test_the_e_step_reaches_the_optimum_over_explicit_sequences(order, weights):
     p_scores = tiny_scores(order)
 
     def log_probabilities(scores):
-        sentences = oracles.sentences_of(scores.emissions, TINY.offsets)
-        return np.concatenate([oracles.log_probabilities(part, scores.transitions) for part in sentences])
+        sentences = oracles.sentences_of(scores.local, TINY.offsets)
+        return np.concatenate([oracles.log_probabilities(part, scores.shared) for part in sentences])
 
     def distributions(logits):
         return [special.softmax(part) for part in np.split(logits, [8, 12])]
@@ -134,12 +135,12 @@ def test_the_e_step_reaches_the_optimum_over_explicit_sequences(order):
     def objective(logits):
         q = distributions(logits)
         marginals = np.vstack([oracles.marginals_of(*pair, 2) for pair in zip(q, TINY.lengths, strict=True)])
-        divergence = special.rel_entr(np.concatenate(q), np.exp(log_p)).sum()
+        divergence = special.rel_entr(np.concatenate(q), np.exp(log_p)) @ np.repeat(weights, [8, 4, 2])
         return divergence + 2 * oracles.graph_penalty(marginals, VERTICES, EDGES)
 
     log_p = log_probabilities(p_scores)
     best = optimize.minimize(objective, log_p, method="BFGS", options={"gtol": 1e-7})
-    q, values = e_step(p_scores, Laplacian(GRAPH, 2))
+    q, values = e_step(p_scores, Laplacian(GRAPH, 2), weights=weights)
     assert best.fun < objective(log_p) - 0.1
     assert (np.diff(values) <= 0).all()
     assert q.value == pytest.approx(best.fun, abs=OPTIMUM_TOLERANCE)
@@ -154,7 +155,7 @@ def test_the_e_step_reaches_the_optimum_over_explicit_sequences(order):
 )
 def test_the_dual_and_exponentiated_gradient_agree(order, constraints):
     p_scores = tiny_scores(order)
-    by_dual = project_by_dual(p_scores, Batches(TINY.offsets), constraints)
+    by_dual = oracles.projected_by_dual(*p_scores, TINY.offsets, constraints)
     q, _ = e_step(p_scores, constraints)
     expected = oracles.enumerated(*by_dual, TINY.offsets)
     assert q.divergence > 0.01
@@ -162,21 +163,10 @@ def test_the_dual_and_exponentiated_gradient_agree(order, constraints):
     assert_allclose(q.posterior.counts, expected.counts, atol=OPTIMUM_TOLERANCE)
 
 
-@both_orders
-def test_the_dual_meets_hard_constraints_and_keeps_forbidden_tags(order):
-    p_scores = tiny_scores(order)
-    p_scores.emissions[:, 1] -= 4
-    p_scores.emissions[0, 1] = -np.inf
-    by_dual = project_by_dual(p_scores, Batches(TINY.offsets), mostly(TINY, ["dog", "a"], "V", 0.4, 1e8))
-    verbs = oracles.enumerated(*by_dual, TINY.offsets).marginals[:, 1]
-    assert_allclose([verbs[0], verbs[5], verbs[1] + verbs[3]], [0, 0.8, 0.8], atol=OPTIMUM_TOLERANCE)
-
-
 @pytest.mark.parametrize("constraints", [mostly(TINY, "absent", "V"), at_least_one(TINY, "V", strength=0)])
 def test_constraints_that_ask_nothing_leave_p(constraints):
     p_scores = tiny_scores(1)
-    assert_array_equal(project_by_dual(p_scores, Batches(TINY.offsets), constraints)[0], p_scores.emissions)
-    assert e_step(p_scores, constraints, steps=2)[0].penalty == 0
+    assert e_step(p_scores, constraints, steps=2)[0].value == pytest.approx(0, abs=1e-12)
 
 
 def test_an_entry_weighs_its_regularizer_and_leaves_the_import_path(tmp_path, monkeypatch):
@@ -303,7 +293,7 @@ def test_crf_tuned_picks_second_order_when_only_that_fits():
 @pytest.mark.parametrize("method", ["joint", "joint_plus"])
 def test_threads_change_no_bit_of_a_joint_fit(toy_corpus, method):
     corpus = toy_corpus(1800, labelled=10)
-    assert len(Batches(corpus.offsets).blocks) > 1
+    assert len(Chain(corpus.offsets).batches.blocks) > 1
     settings = replace(
         method_settings(method, {}), n_neighbors=5, exact_up_to=1000, max_iter=1, e_steps=2, m_steps=3
     )

@@ -181,7 +181,7 @@ def test_setting_reruns_only_what_depends_on_it(toy, changes, jobs):
 @pytest.mark.parametrize(
     ("module", "jobs"),
     [
-        ("learning/projection.py", {"joint": 4, "score": 2, "aggregate": 1}),
+        ("learning/em.py", {"joint": 4, "score": 2, "aggregate": 1}),
         ("graph/build.py", {"graph": 2, "gp": 4, "gp_crf": 4, "joint": 4, "score": 2, "aggregate": 1}),
         ("study/report/figures/bars.py", {}),
     ],

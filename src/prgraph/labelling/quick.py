@@ -15,8 +15,9 @@ from prgraph.data.corpus import NO_TAG, Corpus
 from prgraph.features.design import Design
 from prgraph.features.group import WINDOW, Features, joined
 from prgraph.learning.crf import Crf
-from prgraph.structure.chain.inference import ChainScores
-from prgraph.structure.chain.layout import Batches
+from prgraph.structure.chain.chain import Chain
+from prgraph.structure.chain.layout import transition_shapes
+from prgraph.structure.protocol import Scores
 from prgraph.tagging.model.decoding import Decoder, Tagging
 from prgraph.tagging.rules import TagRules
 
@@ -63,7 +64,8 @@ class QuickCrf:
             rows = block.matrix[words]
             columns[name] = np.unique(rows.indices) if sparse.issparse(rows) else slice(None)
             blocks[name] = block._replace(matrix=rows[:, columns[name]])
-        crf = Crf(Design(runs, blocks, self._tags), Batches(runs.offsets), self._barrier, SIGMA)
+        design, shapes = Design(runs, blocks, self._tags), transition_shapes(self._tags, 1)
+        crf = Crf(design, Chain(runs.offsets), self._barrier, shapes, SIGMA)
         weights, iterations = None, _COLD_ITERATIONS
         if start:
             known = {name: start.emission[name][used] for name, used in columns.items()}
@@ -78,7 +80,7 @@ class QuickCrf:
     def tag(self, weights: Weights, known: Corpus) -> Tagging:
         """`known` is the whole text, and its tags are kept."""
         emissions = self._design.emissions(self._design.pack(weights.emission).astype(np.float32))
-        return Decoder(known, self._rules)(ChainScores(emissions, sum(weights.transition, self._barrier)))
+        return Decoder(known, self._rules)(Scores(emissions, sum(weights.transition, self._barrier)))
 
     def covariance(self, tokens: np.ndarray) -> np.ndarray:
         """Of these tokens' emission scores for any one tag, under the prior."""

@@ -1,72 +1,112 @@
-"""The joint objective, minimised by alternating E-steps and M-steps.
+"""The joint objective over any structure, minimised by alternating E-steps and M-steps.
 
-    J = sum_i KL(q_i || p) + prior + g(m)
+    J = sum_i w_i KL(q_i || p) + prior + g(m)
 
-Every sentence has a q, restricted to the tags that are known or allowed. For a fully tagged sentence that
-leaves one sequence, and its KL is the negative log-likelihood.
+Every sentence has a q, restricted to the labels that are known or allowed. For a fully labelled sentence that
+leaves one labelling, and its KL is the negative log-likelihood.
 """
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from prgraph.base.errors import NumericalError
 from prgraph.learning.crf import Crf
-from prgraph.learning.projection import Projection, evaluate, project
 from prgraph.learning.regularizers import Regularizer
-from prgraph.structure.chain.inference import ChainPosterior, ChainScores, kl_divergence, posterior
-from prgraph.structure.chain.layout import Batches
-from prgraph.structure.chain.paths import path_scores
+from prgraph.numeric.linalg import combine, dot
+from prgraph.structure.protocol import Posterior, Scores, Structure, expected_score
+
+_HALVINGS = 8
+
+
+class Projection(NamedTuple):
+    """A q with its two terms of the objective."""
+
+    scores: Scores
+    posterior: Posterior
+    divergence: float
+    penalty: float
+    gradient: np.ndarray
+
+    @property
+    def value(self) -> float:
+        return self.divergence + self.penalty
+
+
+class EStep:
+    """Minimises KL(q || p) + g(m) over q, which keeps the structure of p."""
+
+    def __init__(self, structure: Structure, regularizer: Regularizer, p_scores: Scores) -> None:
+        self._structure, self._regularizer = structure, regularizer
+        self.p_scores, self.p = p_scores, structure.posterior(p_scores, with_counts=False)
+
+    def divergence(self, q: Posterior, q_scores: Scores) -> float:
+        return self._structure.kl_divergence(q, q_scores, self.p, self.p_scores)
+
+    def at(self, q_scores: Scores) -> Projection:
+        q = self._structure.posterior(q_scores)
+        penalty, gradient = self._regularizer.value_and_gradient(q.marginals)
+        if not np.isfinite(penalty):
+            raise NumericalError("the regulariser's value is not finite")
+        return Projection(q_scores, q, self.divergence(q, q_scores), penalty, gradient)
+
+    def steps(self, q: Projection, sizes: Iterable[float]) -> Iterator[Projection]:
+        """Exponentiated gradient: s_q <- (1 - eta) s_q + eta (s_p - (dg/dm) / w), for each eta in (0, 1).
+
+        A step that would raise the objective is halved, as are those after it. What q forbids stays so.
+        """
+        shrink, weights = 1.0, self._structure.token_weights
+        for size in sizes:
+            aim = combine(1, self.p_scores.local, -1, q.gradient if weights is None else q.gradient / weights)
+            for attempt in range(1, _HALVINGS + 1):
+                eta = size * shrink
+                shared = (1 - eta) * q.scores.shared + eta * self.p_scores.shared
+                try:
+                    trial = self.at(Scores(combine(1 - eta, q.scores.local, eta, aim), shared))
+                    if trial.value <= q.value:
+                        break
+                except NumericalError:
+                    if attempt == _HALVINGS:
+                        raise
+                shrink /= 2
+            else:
+                return
+            yield (q := trial)
 
 
 class Round(NamedTuple):
     weights: np.ndarray
-    p_scores: ChainScores
-    p: ChainPosterior
+    e_step: EStep
+    """Towards the p of those weights."""
     q: Projection
-
-    @property
-    def p_log_z(self) -> float:
-        return float(self.p.log_z.sum())
 
 
 class JointObjective:
-    def __init__(self, crf: Crf, tags: np.ndarray, regularizer: Regularizer) -> None:
-        self.crf, self.regularizer = crf, regularizer
-        gaps = np.concatenate([[0], np.cumsum(tags < 0)])
-        self._labelled = np.flatnonzero(np.diff(gaps[crf.batches.offsets]) == 0)
-        lengths = np.diff(crf.batches.offsets)
-        self._labelled_tokens = np.flatnonzero(
-            np.repeat(np.isin(np.arange(len(lengths)), self._labelled), lengths)
-        )
-        self._labelled_batches = Batches(np.concatenate([[0], np.cumsum(lengths[self._labelled])]))
-        self._gold = tags[self._labelled_tokens]
+    def __init__(self, crf: Crf, labels: np.ndarray, regularizer: Regularizer) -> None:
+        self._crf, self._labels, self._regularizer = crf, labels, regularizer
 
-    def _p(self, weights: np.ndarray) -> tuple[ChainScores, ChainPosterior]:
-        scores = self.crf.scores(weights)
-        return scores, posterior(scores, self.crf.batches, with_counts=False)
-
-    def state(self, weights: np.ndarray, q_scores: ChainScores) -> Round:
-        scores, p = self._p(weights)
-        q = evaluate(q_scores, scores, float(p.log_z.sum()), self.crf.batches, self.regularizer)
-        return Round(weights, scores, p, q)
+    def at(self, weights: np.ndarray, q_scores: Scores) -> Round:
+        e_step = EStep(self._crf.structure, self._regularizer, self._crf.scores(weights))
+        return Round(weights, e_step, e_step.at(q_scores))
 
     def e_step(self, state: Round, step_sizes: np.ndarray) -> Round:
-        q, _ = project(state.q, state.p_scores, state.p_log_z, self.crf.batches, self.regularizer, step_sizes)
-        return state._replace(q=q)
+        for q in state.e_step.steps(state.q, step_sizes):
+            state = state._replace(q=q)
+        return state
 
     def m_step(self, state: Round, iterations: int) -> Round:
-        q = state.q
-        weights = self.crf.fit(self.crf.soft_target(q.posterior), state.weights, iterations)
-        scores, p = self._p(weights)
-        divergence = kl_divergence(q.posterior, q.scores, scores, float(p.log_z.sum()))
-        return Round(weights, scores, p, q._replace(divergence=divergence))
+        crf, q = self._crf, state.q
+        weights = crf.fit(crf.soft_target(q.posterior), state.weights, iterations)
+        e_step = EStep(crf.structure, self._regularizer, crf.scores(weights))
+        return Round(weights, e_step, q._replace(divergence=e_step.divergence(q.posterior, q.scores)))
 
     def terms(self, state: Round) -> dict[str, float]:
         """J and its four terms."""
-        scores = state.p_scores._replace(emissions=state.p_scores.emissions[self._labelled_tokens])
-        gold = path_scores(scores, self._labelled_batches, self._gold)
-        likelihood = float((state.p.log_z[self._labelled] - gold).sum())
-        prior = self.crf.prior(state.weights)
+        structure, scores = self._crf.structure, state.e_step.p_scores
+        gold = structure.weighted(structure.point_mass(self._labels, scores))
+        log_z = dot(structure.weights * structure.is_complete(self._labels), state.e_step.p.log_z)
+        likelihood, prior = log_z - expected_score(gold, scores), self._crf.prior(state.weights)
         return {
             "objective": state.q.value + prior,
             "likelihood": likelihood,

@@ -1,4 +1,4 @@
-"""A chain distribution over tag sequences, and what can be asked of it."""
+"""Forward-backward over a whole text."""
 
 import math
 from typing import NamedTuple
@@ -6,43 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from prgraph.base.errors import NumericalError
-from prgraph.numeric.linalg import dot
 from prgraph.numeric.parallel import parallel_map
 from prgraph.structure.chain.forward_backward import TILE, chunk_of, forward_backward, scratch_size, span_of
 from prgraph.structure.chain.layout import Batches, from_tables, to_tables
+from prgraph.structure.protocol import Posterior, Scores
 
 # Below these normalisers, terms that underflowed to zero could have mattered.
 _SMALLEST = {np.dtype(np.float32): 1e-30, np.dtype(np.float64): 1e-200}
-
-
-class ChainScores(NamedTuple):
-    """score(y) = sum_t emissions[t, y_t] + sum_t transitions[y_(t-order), ..., y_t].
-
-    `emissions` is (tokens, K), and its type, float32 or float64, sets the precision. `transitions` has
-    order + 1 axes of K + 1: index K is the boundary, which pads the start and follows the last token once.
-    A score of -inf forbids.
-    """
-
-    emissions: np.ndarray
-    transitions: np.ndarray
-
-    def checked(self, batches: Batches) -> "ChainScores":
-        """The scores as the kernels need them; kernels check nothing themselves."""
-        tokens, tags = self.emissions.shape
-        if self.emissions.dtype not in _SMALLEST or tokens != batches.offsets[-1] or tags < 1:
-            raise ValueError("emissions must be float32 or float64, with a row for each token")
-        if self.transitions.shape not in ((tags + 1,) * 2, (tags + 1,) * 3):
-            raise ValueError("transitions must have two or three axes, each one longer than the tag set")
-        return ChainScores(np.ascontiguousarray(self.emissions), self.transitions)
-
-
-class ChainPosterior(NamedTuple):
-    log_z: np.ndarray
-    """(sentences,)"""
-    marginals: np.ndarray
-    """(tokens, K): P(y_t = k)."""
-    counts: np.ndarray
-    """Expected uses of each transition, summed over sentences; zero if they were not asked for."""
 
 
 class Steps(NamedTuple):
@@ -100,10 +70,10 @@ def marginals_of(emissions: np.ndarray, tables: Steps, batches: Batches) -> np.n
 
 
 def posterior(
-    scores: ChainScores, batches: Batches, with_counts: bool = True, out: np.ndarray | None = None
-) -> ChainPosterior:
-    """Forward-backward. `out`, if it matches the emissions, receives the marginals."""
-    emissions, transitions = scores.checked(batches)
+    scores: Scores, batches: Batches, with_counts: bool = True, out: np.ndarray | None = None
+) -> Posterior:
+    """`out`, if it matches the emissions, receives the marginals."""
+    emissions, transitions = scores
     dtype, order = emissions.dtype, transitions.ndim - 1
     steps, _, ends, step_shifts, end_shift = tables = Steps.of(transitions, dtype)
     if out is None or (out.shape, out.dtype, out.flags.c_contiguous) != (emissions.shape, dtype, True):
@@ -120,26 +90,4 @@ def posterior(
     shifts += np.maximum(lengths - 1 - order, 0) * step_shifts[-1]
     log_z = np.zeros(len(batches.offsets) - 1)
     log_z[batches.order] = lane_log_z.ravel()[: len(lengths)] + shifts
-    return ChainPosterior(log_z, out, counts)
-
-
-def expected_score(q: ChainPosterior, scores: ChainScores) -> float:
-    """E_q[score(y)], summed over sentences."""
-    return dot(q.marginals, scores.emissions) + dot(q.counts, scores.transitions)
-
-
-def entropy(q: ChainPosterior, q_scores: ChainScores) -> float:
-    """H(q) = log Z_q - E_q[s_q], summed over sentences."""
-    return float(q.log_z.sum()) - expected_score(q, q_scores)
-
-
-def kl_divergence(q: ChainPosterior, q_scores: ChainScores, p_scores: ChainScores, p_log_z: float) -> float:
-    """KL(q || p) = log Z_p - E_q[s_p] - H(q), summed over sentences."""
-    return p_log_z - expected_score(q, p_scores) - entropy(q, q_scores)
-
-
-def restrict(scores: ChainScores, tokens: np.ndarray, allowed: np.ndarray) -> ChainScores:
-    """Forbid the tags that `allowed`, a boolean row for each of `tokens`, leaves out."""
-    emissions = scores.emissions.copy()
-    emissions[tokens] = np.where(allowed, emissions[tokens], -np.inf)
-    return ChainScores(emissions, scores.transitions)
+    return Posterior(log_z, out, counts)

@@ -1,12 +1,12 @@
-"""Single tag sequences: the best one, and the score and counts of a given one."""
+"""Single tag sequences: the best one, and the score and transitions of a given one."""
 
 import numpy as np
 
 from prgraph.base.errors import NumericalError
 from prgraph.numeric.compiling import kernel
 from prgraph.numeric.parallel import balanced_blocks, parallel_map
-from prgraph.structure.chain.inference import ChainPosterior, ChainScores
-from prgraph.structure.chain.layout import Batches, to_tables
+from prgraph.structure.chain.layout import to_tables
+from prgraph.structure.protocol import Scores
 
 
 @kernel
@@ -50,51 +50,42 @@ def _viterbi(
     return True
 
 
-def best_path(scores: ChainScores, batches: Batches) -> np.ndarray:
+def best_path(scores: Scores, offsets: np.ndarray) -> np.ndarray:
     """The highest-scoring tag sequence of each sentence, as one tag per token."""
-    emissions, transitions = scores.checked(batches)
+    emissions, transitions = scores
     steps, ends = to_tables(transitions, emissions.shape[1])
     tags = np.empty(len(emissions), np.int32)
 
     def run(block: tuple[int, int]) -> bool:
-        return _viterbi(emissions, batches.offsets[block[0] : block[1] + 1], steps, ends.reshape(2, -1), tags)
+        return _viterbi(emissions, offsets[block[0] : block[1] + 1], steps, ends.reshape(2, -1), tags)
 
     finite = (emissions < np.inf).all() and (transitions < np.inf).all()
-    if not (finite and all(parallel_map(run, balanced_blocks(batches.offsets, 4096)))):
+    if not (finite and all(parallel_map(run, balanced_blocks(offsets, 4096)))):
         raise NumericalError("a sentence's scores are NaN or allow no tag sequence")
     return tags
 
 
-def _transitions_used(
-    tags: np.ndarray, batches: Batches, shape: tuple[int, ...]
+def transitions_used(
+    tags: np.ndarray, offsets: np.ndarray, shape: tuple[int, ...]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The flat index of each transition that the tags use, and its sentence."""
     boundary, order = shape[0] - 1, len(shape) - 1
-    lengths = np.diff(batches.offsets)
+    lengths = np.diff(offsets)
     steps = np.where(lengths > 0, lengths + 1, 0)
     sentence = np.repeat(np.arange(len(lengths)), steps)
     t = np.arange(len(sentence)) - (np.cumsum(steps) - steps)[sentence]
     padded = np.append(tags, boundary)
     history = [
-        padded[
-            np.where((t >= back) & (t - back < lengths[sentence]), batches.offsets[sentence] + t - back, -1)
-        ]
+        padded[np.where((t >= back) & (t - back < lengths[sentence]), offsets[sentence] + t - back, -1)]
         for back in range(order, -1, -1)
     ]
     return np.ravel_multi_index(history, shape), sentence
 
 
-def path_scores(scores: ChainScores, batches: Batches, tags: np.ndarray) -> np.ndarray:
+def path_scores(scores: Scores, offsets: np.ndarray, tags: np.ndarray) -> np.ndarray:
     """score(tags) for each sentence."""
-    used, sentence = _transitions_used(tags, batches, scores.transitions.shape)
-    count = len(batches.offsets) - 1
-    of_token = np.repeat(np.arange(count), np.diff(batches.offsets))
-    emitted = np.bincount(of_token, scores.emissions[np.arange(len(tags)), tags], count)
-    return emitted + np.bincount(sentence, scores.transitions.ravel()[used], count)
-
-
-def point_mass(tags: np.ndarray, batches: Batches, shape: tuple[int, ...], dtype: type) -> ChainPosterior:
-    """The distribution that is certain of `tags`, for transitions of the given shape."""
-    used, sentence = _transitions_used(tags, batches, shape)
-    counts = np.bincount(used, batches.weights[sentence], np.prod(shape)).reshape(shape)
-    return ChainPosterior(np.zeros(len(batches.offsets) - 1), np.eye(shape[0] - 1, dtype=dtype)[tags], counts)
+    used, sentence = transitions_used(tags, offsets, scores.shared.shape)
+    count = len(offsets) - 1
+    of_token = np.repeat(np.arange(count), np.diff(offsets))
+    emitted = np.bincount(of_token, scores.local[np.arange(len(tags)), tags], count)
+    return emitted + np.bincount(sentence, scores.shared.ravel()[used], count)

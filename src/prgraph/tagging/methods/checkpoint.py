@@ -7,7 +7,7 @@ import numpy as np
 
 from prgraph.base.archive import load_arrays, save_arrays
 from prgraph.base.storage import StrPath
-from prgraph.structure.chain.inference import ChainScores
+from prgraph.structure.protocol import Scores
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Checkpoint:
     """All that a fit needs to go on after a round, and the tags from p and from q at each round so far."""
 
     weights: np.ndarray
-    q_scores: ChainScores
+    q_scores: Scores
     history: list[dict[str, float]]
     round_tags: list[np.ndarray]
 
@@ -26,7 +26,7 @@ class Checkpoint:
     @classmethod
     def load(cls, path: StrPath) -> Self:
         header, arrays = load_arrays(path)
-        q_scores = ChainScores(arrays["emissions"], arrays["transitions"])
+        q_scores = Scores(arrays["local"], arrays["shared"])
         return cls(arrays["weights"], q_scores, header["history"], list(arrays["round_tags"]))
 
 

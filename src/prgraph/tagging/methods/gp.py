@@ -8,7 +8,7 @@ from prgraph.features.group import WINDOW, FeatureGroup
 from prgraph.features.named import NamedFeatures
 from prgraph.learning.diffusion import diffuse
 from prgraph.learning.propagation import propagate
-from prgraph.structure.chain.inference import ChainScores
+from prgraph.structure.protocol import Scores
 from prgraph.tagging.methods.task import Fit, Task
 from prgraph.tagging.model.decoding import Decoder
 from prgraph.tagging.model.weights import Model
@@ -30,9 +30,7 @@ def fit_gp(task: Task) -> Fit:
         vertices = diffuse(graph, corpus.tags, len(prior)) + _TIE_BREAK * prior
     # The extra row serves tokens with no vertex.
     distributions = np.maximum(np.vstack([vertices, prior], dtype=vertices.dtype), _FLOOR)
-    tagging = Decoder(corpus, rules)(
-        ChainScores(np.log(distributions)[graph.vertex_of_token], rules.barrier(1))
-    )
+    tagging = Decoder(corpus, rules)(Scores(np.log(distributions)[graph.vertex_of_token], rules.barrier(1)))
     marginals = tagging.marginals.astype(np.float32)
     return Fit(_naive_bayes(task, marginals, np.log(prior + _FLOOR)), tagging.tags, marginals, [])
 

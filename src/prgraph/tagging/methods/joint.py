@@ -33,7 +33,7 @@ def fit_joint(task: Task) -> Fit:
     problem, weights = Problem.continuing(task)
     q_scores = problem.decoder.restrict(problem.crf.scores(weights))
     objective = JointObjective(problem.crf, task.corpus.tags, _penalty(task, problem, weights))
-    state = objective.state(resume.weights, resume.q_scores) if resume else objective.state(weights, q_scores)
+    state = objective.at(resume.weights, resume.q_scores) if resume else objective.at(weights, q_scores)
     history, round_tags = (list(resume.history), list(resume.round_tags)) if resume else ([], [])
 
     def record(state: Round) -> None:
@@ -41,7 +41,7 @@ def fit_joint(task: Task) -> Fit:
         report("rounds", len(history) - 1, settings.max_iter)
         if task.checkpoints:
             tags = (
-                problem.decoder(state.p_scores).tags,
+                problem.decoder(state.e_step.p_scores).tags,
                 problem.decoder.best(state.q.scores, state.q.posterior.marginals),
             )
             round_tags.append(np.array(tags, np.min_scalar_type(len(task.rules.tagset))))
@@ -53,5 +53,5 @@ def fit_joint(task: Task) -> Fit:
     while len(history) <= settings.max_iter and not _has_converged(history, settings.tol):
         state = objective.m_step(objective.e_step(state, step_sizes), settings.m_steps)
         record(state)
-    tagging = problem.decoder(state.p_scores if settings.tags_from == "p" else state.q.scores)
+    tagging = problem.decoder(state.e_step.p_scores if settings.tags_from == "p" else state.q.scores)
     return Fit(problem.model(state.weights), tagging.tags, tagging.marginals, history)

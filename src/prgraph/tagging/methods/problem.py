@@ -9,7 +9,8 @@ from prgraph.base.errors import InputError
 from prgraph.features.design import Design
 from prgraph.features.group import joined
 from prgraph.learning.crf import Crf
-from prgraph.structure.chain.layout import Batches
+from prgraph.structure.chain.chain import Chain
+from prgraph.structure.chain.layout import transition_shapes
 from prgraph.tagging.methods.task import Fit, Task, chain_order
 from prgraph.tagging.model.decoding import Decoder, Tagging
 from prgraph.tagging.model.weights import Model
@@ -21,7 +22,7 @@ class Problem:
     def __init__(self, task: Task, dtype: type = np.float32) -> None:
         corpus, rules, settings = task.corpus, task.rules, task.settings
         self.corpus, self.rules, self.decoder = corpus, rules, Decoder(corpus, rules)
-        barrier = rules.barrier(chain_order(settings, len(rules.tagset)))
+        order = chain_order(settings, len(rules.tagset))
         fitted = {name: group.fitted(corpus) for name, group in task.features.items()}
         self.features = {name: group for name, (group, _) in fitted.items()}
         weights = np.full(len(corpus), settings.raw_weight)
@@ -29,7 +30,8 @@ class Problem:
         if not fitted:
             raise InputError("these settings leave the tokens no features; choose other `features`")
         design = Design(corpus, joined(blocks for _, blocks in fitted.values()), len(rules.tagset))
-        self.crf = Crf(design, Batches(corpus.offsets, weights), barrier, settings.sigma, dtype)
+        shared = rules.barrier(order), transition_shapes(len(rules.tagset), order)
+        self.crf = Crf(design, Chain(corpus.offsets, weights), *shared, settings.sigma, dtype)
 
     @classmethod
     def continuing(cls, task: Task) -> tuple[Self, np.ndarray]:

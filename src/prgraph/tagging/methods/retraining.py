@@ -10,7 +10,7 @@ from prgraph.base.progress import report
 from prgraph.base.settings import Settings
 from prgraph.graph.graph import Graph
 from prgraph.learning.propagation import smooth
-from prgraph.structure.chain.inference import ChainScores
+from prgraph.structure.protocol import Scores
 from prgraph.tagging.methods.problem import Problem
 from prgraph.tagging.methods.task import Fit, Task
 
@@ -22,7 +22,7 @@ def _smoothed_tags(problem: Problem, marginals: np.ndarray, graph: Graph, settin
     mixed[has_vertex] = (
         settings.mix * mixed[has_vertex] + (1 - settings.mix) * vertices[graph.vertex_of_token[has_vertex]]
     )
-    return problem.decoder(ChainScores(np.log(mixed + 1e-9), problem.rules.barrier(1))).tags
+    return problem.decoder(Scores(np.log(mixed + 1e-9), problem.rules.barrier(1))).tags
 
 
 def fit_retrained(task: Task) -> Fit:

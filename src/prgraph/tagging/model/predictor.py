@@ -13,9 +13,10 @@ from prgraph.data.corpus import Corpus, Sequences
 from prgraph.data.spans import is_bio
 from prgraph.features.group import TokenGroup
 from prgraph.numeric.parallel import parallel_map
-from prgraph.structure.chain.inference import ChainScores, Steps, marginals_of
+from prgraph.structure.chain.inference import Steps, marginals_of
 from prgraph.structure.chain.layout import Batches
 from prgraph.structure.chain.paths import best_path
+from prgraph.structure.protocol import Scores
 from prgraph.tagging.model.decoding import Decoder, Tagging
 from prgraph.tagging.model.table import WordTable, add_windows, blank_table, tabulate
 from prgraph.tagging.model.weights import Model
@@ -47,7 +48,7 @@ class Predictor:
         """Tag a corpus whose own tags, if it has any, are to be kept."""
         return Decoder(corpus, self.model.rules)(self.scores(corpus))
 
-    def scores(self, corpus: Corpus) -> ChainScores:
+    def scores(self, corpus: Corpus) -> Scores:
         if GIVEN in corpus.token_data and "given" not in self.model.features:
             raise InputError(
                 "the model was trained on words alone, and these sentences have arrays of features"
@@ -64,7 +65,7 @@ class Predictor:
             table = blank_table(self.model, len(emissions))
             tabulate(self.model, self._token_groups, corpus, table)
             add_windows(table, np.arange(len(emissions)), corpus.offsets, False, emissions)
-        return ChainScores(emissions, self._transitions)
+        return Scores(emissions, self._transitions)
 
     def predict(self, sentences: Sequences) -> list[list[str]]:
         """The tags that `tag` gives. Lists of words take a short way, with no corpus between."""
@@ -97,7 +98,7 @@ class Predictor:
         batches, emissions = Batches(np.array(offsets)), np.zeros((len(of_token), self._tags), np.float32)
         add_windows(table, of_token, batches.offsets, True, emissions)
         if self._is_bio:
-            tags = best_path(ChainScores(emissions, self._transitions), batches)
+            tags = best_path(Scores(emissions, self._transitions), batches.offsets)
         else:
             tags = marginals_of(emissions, self._steps, batches).argmax(axis=1)
         names = self._names.take(tags).tolist()
