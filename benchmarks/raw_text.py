@@ -1,14 +1,12 @@
-"""What more raw text gives, and what it costs. It prints the tables of docs/raw-text.md.
+"""Time and memory of `prgraph train` on up to 50 million raw tokens, beside a bare count of their words.
 
-    python benchmarks/raw_text.py error [FIGURE]    # error on new text, from none to five million tokens
-    python benchmarks/raw_text.py growth            # time and memory of `prgraph train`, up to 50 million
+    python benchmarks/raw_text.py
 
-The labelled and the test sentences are the English treebank's. Raw text is first the rest of that treebank,
-without the test sentences, and then random sentences of Brown, Reuters and Gutenberg.
+The labelled sentences are the English treebank's. Raw text is random sentences of Brown, Reuters and
+Gutenberg, continued by respelt copies.
 """
 
 import gzip
-import sys
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -18,13 +16,12 @@ import numpy as np
 from raw_english import read_raw_english
 from speed_timing import in_fresh_process, run_python
 
-from prgraph import Corpus, Tagger
+from prgraph import Corpus
 from prgraph.study.datasets.obtain import obtain
 from prgraph.study.datasets.readers import read_dataset
 from prgraph.study.samples import Split
 
-LABELLED, SAMPLES = 100, 3
-OTHER_TOKENS = (0, 400_000, 500_000, 1_500_000, 10**9)
+LABELLED = 100
 COUNT_WORDS = "import collections, gzip, sys; collections.Counter(gzip.open(sys.argv[1]).read().split())"
 GROWTH_TOKENS = (500_000, 5_000_000, 50_000_000)
 
@@ -40,42 +37,6 @@ def up_to(tokens: int, sentences: Iterator[list[str]]) -> Iterator[list[str]]:
         if (tokens := tokens - len(sentence)) < 0:
             return
         yield sentence
-
-
-def error(folder: Path, figure: str | None = None) -> None:
-    gold, split, others = english(folder)
-    test, rows = gold.select(split.held_out()), []
-    print("| Raw tokens | `crf_plus` | The default | Its samples |\n|--:|--:|--:|---|")
-    for extra in None, *OTHER_TOKENS:
-        errors = {"crf_plus": [], "joint_plus": []}
-        for sample in (split.sample(LABELLED, number) for number in range(SAMPLES)):
-            own = gold.select(np.setdiff1d(np.arange(len(gold)), [*split.held_out(), *sample])).sentences()
-            raw = [] if extra is None else [*own, *up_to(extra, iter(others))]
-            labelled, tagger = gold.select(sample), Tagger()
-            for method, found in errors.items():
-                tagger.set_params(method=method).fit(
-                    labelled.sentences(), labelled.tag_names(), unlabelled=raw
-                )
-                found.append(100 - 100 * tagger.score(test.sentences(), test.tag_names()))
-        rows.append((sum(map(len, raw)), *map(np.mean, errors.values())))
-        samples = ", ".join(f"{value:.2f}" for value in errors["joint_plus"])
-        print("| {:,} | {:.2f} | {:.2f} | {} |".format(*rows[-1], samples), flush=True)
-    if figure:
-        draw(np.array(rows), figure)
-
-
-def draw(rows: np.ndarray, path: str) -> None:
-    from matplotlib import pyplot
-
-    figure, axes = pyplot.subplots(figsize=(6, 3.2), layout="constrained")
-    for errors, label in zip(rows.T[1:], ("crf_plus", "joint_plus, the default"), strict=True):
-        axes.plot(rows[:, 0], errors, "o-", label=label, markersize=4)
-    axes.set_xscale("symlog", linthresh=30_000, linscale=0.4)
-    axes.set_xticks([0, 1e5, 1e6, 5e6], ["none", "100,000", "1 million", "5 million"])
-    axes.set(xlabel="Raw tokens", ylabel="Error on new text (%)", xlim=(-5000, 7e6), ylim=(0, None))
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False)
-    figure.savefig(path, dpi=130)
 
 
 def continued(sentences: list[list[str]]) -> Iterator[list[str]]:
@@ -134,7 +95,5 @@ def growth(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or sys.argv[1] not in ("error", "growth"):
-        sys.exit(__doc__)
     with TemporaryDirectory() as scratch:
-        {"error": error, "growth": growth}[sys.argv[1]](Path(scratch), *sys.argv[2:])
+        growth(Path(scratch))

@@ -1,4 +1,4 @@
-# The labelling loop, simulated on the tuning languages. docs/choosing.md reads the results.
+# The labelling loop, simulated on the tuning languages. docs/results.md reads the results.
 name: active
 languages: [en, de, sv, sl, af, swa, yor, xho]
 max_sentences: 4000

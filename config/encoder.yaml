@@ -1,4 +1,4 @@
-# J over a frozen XLM-R, on the corpora that benchmarks/finetune.py fine-tunes it on. Needs prgraph[encoder].
+# J over a frozen XLM-R, on three small corpora. Needs prgraph[encoder].
 name: encoder
 languages: [sl, yor, da]
 max_sentences: 2000

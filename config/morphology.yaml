@@ -1,4 +1,4 @@
-# Features, lemmas and words from 100 sentences, beside UDPipe 1. docs/morphology.md has the protocol.
+# Features, lemmas and words from 100 sentences, beside UDPipe 1. docs/results.md has the protocol.
 name: morphology
 languages: [af, da, el, ga, tr]
 labelled: 100

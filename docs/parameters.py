@@ -8,17 +8,17 @@ from prgraph.tagging.methods.registry import WORKFLOW_METHODS
 
 OPENING = """# Parameters
 
-<!-- Written by docs/parameters.py. Edit src/prgraph/settings.py or methods/registry.py, and run it. -->
+<!-- Written by docs/parameters.py. Edit src/prgraph/base/settings.py or methods/registry.py, and run it. -->
 
-Each is a keyword of [`Tagger`](python.md), and a key under [`parameters`](configuration.md#changing-a-method)
+Each is a keyword of [`Tagger`](python.md), and a key under [`parameters`](workflow.md#changing-a-method)
 in a config. The defaults are the paper's, and each [method](#methods) changes some.
 A method reads only those of the steps that it takes.
 """
 METHODS = """## Methods
 
-[The method](method.md#the-methods) and [Beyond the paper](beyond.md) describe them.
-Values that are not the paper's were chosen on the tuning languages (en, de, sv, sl, af, swa, xho and yor),
-and are the same for every language. Only the workflow has `crfsuite`.
+[The method](method.md#the-methods) describes them. Values that are not the paper's were
+[tuned](results.md#what-was-tuned-on-what), and are the same for every language.
+Only the workflow has `crfsuite`.
 
 | Method | Algorithm | Changes from the defaults |
 |---|---|---|"""

@@ -12,6 +12,7 @@ PAGE, PARAMETERS = ((DOCS / name).read_text(encoding="utf-8") for name in ("pyth
 
 
 def test_the_examples_give_what_they_show(tmp_path, monkeypatch):
+    (tmp_path / "docs").symlink_to(DOCS)
     monkeypatch.chdir(tmp_path)
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", PAGE, re.DOTALL))
     test = doctest.DocTestParser().get_doctest(examples, {}, "python.md", None, 0)

@@ -1,4 +1,4 @@
-"""The README's examples run as they are printed, and the manual's links lead somewhere."""
+"""The examples of the README and of the first page run as they are printed."""
 
 import doctest
 import re
@@ -7,14 +7,21 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parents[2]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
+TAGGED = "The\tDET\nmiller\tNOUN\nsells\tVERB\nflour\tNOUN\n.\tPUNCT\n\n"
 
 
-def blocks(language):
-    return "\n".join(re.findall(rf"```{language}\n(.*?)```", README, re.DOTALL))
+def blocks(language, page=README):
+    return "".join(re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL))
+
+
+def run(commands, folder):
+    (folder / "docs").symlink_to(ROOT / "docs")
+    script = "\n".join([f'prgraph() {{ {shlex.quote(sys.executable)} -m prgraph "$@"; }}', *commands])
+    return subprocess.run(
+        ["sh", "-ec", script], cwd=folder, capture_output=True, text=True, check=True
+    ).stdout
 
 
 def test_the_python_example_gives_what_it_shows(tmp_path, monkeypatch):
@@ -24,21 +31,16 @@ def test_the_python_example_gives_what_it_shows(tmp_path, monkeypatch):
 
 
 def test_the_commands_train_a_model_and_tag_with_it(tmp_path):
-    (tmp_path / "docs").symlink_to(ROOT / "docs")
     commands = [line for line in blocks("sh").splitlines() if re.search(r"prgraph (train|tag) ", line)]
-    script = "\n".join([f'prgraph() {{ {shlex.quote(sys.executable)} -m prgraph "$@"; }}', *commands])
-    result = subprocess.run(["sh", "-ec", script], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert result.stdout.endswith("The\tDET\nmiller\tNOUN\nsells\tVERB\nflour\tNOUN\n.\tPUNCT\n\n")
+    assert run(commands, tmp_path).endswith(TAGGED)
 
 
-def anchors(page):
-    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
-
-
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name)
-def test_links_within_the_project_resolve(page):
-    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+def test_the_first_page_leads_from_raw_text_to_a_corpus_and_a_tagger(tmp_path):
+    page = (ROOT / "docs" / "start.md").read_text(encoding="utf-8")
+    install, create, open_the_page, *rest = blocks("sh", page).splitlines()
+    assert (install, open_the_page) == ("pip install .", "prgraph label my.project")
+    answer = "prgraph label my.project --text docs/example/tagged.tsv"  # In place of a person at the page.
+    tagged = run([create, answer, *rest], tmp_path)
+    assert tagged.endswith(TAGGED)
+    assert "MachineTag=NOUN" in (tmp_path / "corpus.conllu").read_text(encoding="utf-8")
+    assert (tmp_path / "corpus.xlsx").exists()

@@ -1,4 +1,4 @@
-"""The example of docs/regularizers.md, run as it is printed."""
+"""The example of docs/extending.md, run as it is printed."""
 
 import re
 import sys
@@ -13,7 +13,7 @@ from prgraph import Corpus, Tagger
 from prgraph.tagging.methods.plugins import find
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "regularizers.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "extending.md").read_text(encoding="utf-8")
 MODULE, USAGE, CONFIG = re.findall(r"^```(?:python|yaml)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
 ENTRIES = yaml.safe_load(CONFIG)["parameters"]["joint"]["regularizers"]
 

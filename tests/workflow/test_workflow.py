@@ -214,7 +214,7 @@ def test_default_config_is_read_only_when_no_other_is_given(empty):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"lanugages": ["toy"]}, "'lanugages' was unexpected.*docs/configuration.md"),
+        ({"lanugages": ["toy"]}, "'lanugages' was unexpected.*docs/workflow.md"),
         ({"parameters": {"crf": {"graph_strength": 1}}}, "parameters.crf: this method has no `graph_s"),
         ({"languages": ["toy", "xx"]}, "unknown language 'xx'; choose from en,"),
         ({"neighbourhood": {"language": "xx"}}, "unknown language 'xx'"),

@@ -29,7 +29,7 @@ def checked_plan():
         if not isinstance(cause, jsonschema.ValidationError):
             raise
         place = ".".join(map(str, cause.absolute_path)) or "top level"
-        problem = f"config, {place}: {cause.message}; docs/configuration.md lists the keys and their values"
+        problem = f"config, {place}: {cause.message}; docs/workflow.md lists the keys and their values"
     else:
         if config["neighbourhood"]:
             config["neighbourhood"].setdefault("word", "run")

@@ -1,5 +1,5 @@
 $schema: "https://json-schema.org/draft/2020-12/schema"
-description: A simulation of the labelling loop. docs/choosing.md explains each key.
+description: A simulation of the labelling loop. docs/workflow.md explains each key.
 type: object
 additionalProperties: false
 required: [batch, budgets]

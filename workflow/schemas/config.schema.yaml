@@ -1,5 +1,5 @@
 $schema: "https://json-schema.org/draft/2020-12/schema"
-description: A run of the workflow. docs/configuration.md explains each key, and prgraph/settings.py checks parameters.
+description: A run of the workflow. docs/workflow.md explains each key, and prgraph/base/settings.py checks parameters.
 type: object
 additionalProperties: false
 required: [name, languages]

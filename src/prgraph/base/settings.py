@@ -53,14 +53,14 @@ class FeatureSettings:
         "paper",
         "`affixes` adds prefixes, the last letter and shape to the paper's features. `scaled` is those "
         "on lower-cased words, each kind with its own scale; `ngrams` adds character n-grams to it, and "
-        "`paradigms` [alternations](beyond.md#features) as well. `none` has no spelling, "
+        "`paradigms` [alternations](method.md#the-default-tagger) as well. `none` has no spelling, "
         "and `pixels` also scales a token's own features as the paper does for handwriting.",
         *("paper", "affixes", "scaled", "ngrams", "paradigms", "none", "pixels"),
     )
     profile_folds: int = _parameter(
         0,
-        "Folds for the [tag profiles](beyond.md#features). 0 leaves them out, and so do over 100 tags "
-        "or [large raw text](raw-text.md).",
+        "Folds for the [tag profiles](method.md#the-default-tagger). 0 leaves them out, "
+        "and so do over 100 tags or [large raw text](command.md#raw-text).",
     )
     encoder: str | None = _parameter(None, "A pretrained encoder's name or folder.")
 
@@ -83,7 +83,7 @@ class GraphSettings:
     )
     exact_up_to: int = _parameter(
         100_000,
-        "Above this many vertices, the trigram search is [pruned](performance.md#large-graphs).",
+        "Above this many vertices, the trigram search is [pruned](method.md#the-graph).",
     )
 
 
@@ -126,9 +126,11 @@ class JointSettings:
     e_steps: int = _parameter(10, "Exponentiated-gradient steps a round.", positive=True)
     step_size: float = _parameter(0.2, "η of a round's first such step.", positive=True, below=1)
     anchor: float = _parameter(
-        0.0, "Weight of the [pull towards the starting CRF's tags](beyond.md#the-graph-and-the-anchor)."
+        0.0, "Weight of the [pull towards the starting CRF's tags](method.md#the-default-tagger)."
     )
-    regularizers: tuple[RegularizerEntry, ...] = _parameter((), "Further [penalties](regularizers.md).")
+    regularizers: tuple[RegularizerEntry, ...] = _parameter(
+        (), "Further [penalties](extending.md#regularisers)."
+    )
     tags_from: str = _parameter(
         "p", "What tags the training text. New text is always tagged from p.", "p", "q"
     )

@@ -69,7 +69,7 @@ def _is_stale(earlier: np.ndarray, answers: np.ndarray) -> bool:
 
 
 class Labeller:
-    """Chooses the tokens whose tags would teach a tagger most. `docs/choosing.md` explains how.
+    """Chooses the tokens whose tags would teach a tagger most. `docs/labelling.md` explains how.
 
     >>> labeller = Labeller([["the", "dog"], ["the", "cat"]], ["DET", "NOUN"])
     >>> for question in labeller.suggest(2):

@@ -1,4 +1,4 @@
-# Any scheduler, through snakemake-executor-plugin-cluster-generic. See docs/cluster.md.
+# Any scheduler, through snakemake-executor-plugin-cluster-generic. See docs/workflow.md.
 executor: cluster-generic
 cluster-generic-status-cmd: status.sh
 

@@ -1,4 +1,4 @@
-# Slurm, through snakemake-executor-plugin-slurm. See docs/cluster.md.
+# Slurm, through snakemake-executor-plugin-slurm. See docs/workflow.md.
 executor: slurm
 # Where accounting is off, sacct never reports that a job has ended.
 slurm-status-command: squeue

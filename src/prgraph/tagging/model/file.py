@@ -1,4 +1,4 @@
-"""The model file: a zip of one JSON header and plain arrays. `docs/model-file.md` gives the format."""
+"""The model file: a zip of one JSON header and plain arrays. `docs/extending.md` gives the format."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
