@@ -9,8 +9,8 @@ from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_TOKEN_CHARACTERS
 from prgraph.formats.conllu import ID, get_field
+from prgraph.formats.header import matching
 from prgraph.formats.messages import error_at
-from prgraph.formats.names import matching
 from prgraph.formats.sentence import GAP, Sentence
 
 Values = list[str | None]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from prgraph.formats.cells import split_tabs, used_width
 from prgraph.formats.choices import Choices, Column
+from prgraph.formats.header import find
 from prgraph.formats.layout import ROW_ID
 from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import advice, count_of, error_at, warn_at
-from prgraph.formats.names import find
 from prgraph.formats.sentence import GAP, MACHINE_TAG, Sentence, WrittenToken
 
 FIELDS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from prgraph.formats.choices import Choices, Column
+from prgraph.formats.header import TOKEN_NAMES, find, matching, tag_names
 from prgraph.formats.lines import Lines
 from prgraph.formats.messages import advice, error_at
-from prgraph.formats.names import TOKEN_NAMES, find, matching, tag_names
 from prgraph.formats.records import as_spans, fill, sentences_from_text
 from prgraph.formats.sentence import Sentence
 

@@ -7,10 +7,9 @@ from itertools import pairwise
 
 from prgraph.formats.cells import cell_at, used_width
 from prgraph.formats.choices import Choices
+from prgraph.formats.header import SENTENCE_NAMES, TITLE_ROWS, TOKEN_NAMES, find, matching, tag_names
 from prgraph.formats.messages import advice, count_of, error_at, warn_at
-from prgraph.formats.names import SENTENCE_NAMES, TOKEN_NAMES, find, matching, tag_names
 from prgraph.formats.sentence import GAP
-from prgraph.formats.sheets import TITLE_ROWS
 from prgraph.formats.tag_checks import TAG_LIKE, looks_like_tags, spelt_as_tags, stands_out
 
 Sample = list[tuple[int, list[str]]]

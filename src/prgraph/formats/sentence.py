@@ -29,6 +29,7 @@ class Sentence:
     machine_tags: list[str | None] = field(default_factory=list)
     """Empty, or one for each token: the tags that no person has checked. They are never in `tags`."""
     identifier: str | None = None
+    opens_paragraph: bool = False
     space_after: list[bool] = field(default_factory=list)
     """Empty if the spacing is unknown."""
     multiwords: list[WrittenToken] = field(default_factory=list)

@@ -16,10 +16,10 @@ from typing import Any, BinaryIO, TextIO
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SHEET_ROWS, MAX_WORKBOOK_TEXT_BYTES
 from prgraph.base.storage import StrPath, atomic_path
+from prgraph.formats.header import TITLE_ROWS
 from prgraph.formats.lines import Lines, Rows, extension, peek, read_lines
 from prgraph.formats.messages import display_name, error_at, warn
 
-TITLE_ROWS = 20
 FORMULA = re.compile(r"=.|[-+@].*\w[(|!]", re.DOTALL)
 IsHeader = Callable[[list[str]], object]
 DropDowns = Mapping[int, Sequence[str]]

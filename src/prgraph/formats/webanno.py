@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from prgraph.data.spans import OUTSIDE
 from prgraph.formats.cells import cell_at
 from prgraph.formats.choices import Choices
+from prgraph.formats.header import find
 from prgraph.formats.lines import Lines
 from prgraph.formats.messages import advice, error_at
-from prgraph.formats.names import find
 from prgraph.formats.sentence import GAP, Sentence
 
 SIGNATURE = "#FORMAT=WebAnno TSV 3"

@@ -12,10 +12,11 @@ from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
 from prgraph.formats import Sentence
 from prgraph.formats.cells import cell_at
+from prgraph.formats.header import TITLE_ROWS, Places, find_header
 from prgraph.formats.kinds import why_unreadable
 from prgraph.formats.lines import extension
 from prgraph.formats.messages import count_of, display_name, error_at, warn
-from prgraph.formats.sheets import TITLE_ROWS, read_sheet, write_sheet
+from prgraph.formats.sheets import read_sheet, write_sheet
 from prgraph.labelling.project.learning import is_informed
 from prgraph.labelling.project.state import Answer, Place, State, Tag
 from prgraph.labelling.project.store import Alteration, Project
@@ -151,25 +152,26 @@ def holds_new_answers(path: StrPath, project: Project) -> bool:
 
 
 def _read(path: StrPath, encoding: str) -> Iterator[tuple[str, int, dict[str, str]]]:
-    def as_names(cells: list[str]) -> list[str]:
-        # A spreadsheet that does not take CSV for UTF-8 keeps the byte-order mark, as three letters.
-        return [cell.removeprefix("ï»¿").strip('"').casefold() for cell in cells]
-
-    def is_header(cells: list[str]) -> bool:
-        return {"id", "tag"} <= set(as_names(cells))
-
     if cause := why_unreadable(path):
         raise InputError(f"{path}: {cause}")
-    name, rows = display_name(path), list(read_sheet(path, encoding, is_header))
-    # A sort may have taken the header along with the other rows.
-    if not (found := next((row for row in rows if is_header(row[1])), None)):
+    name, table = (
+        display_name(path),
+        find_header(read_sheet(path, encoding, _columns), _columns, anywhere=True),
+    )
+    if not table.places:
         raise error_at(name, 1, "no row names the columns id and tag; is this a sheet from `prgraph ask`?")
-    names = as_names(found[1])
-    for number, cells in rows:
-        row = {each: cell_at(cells, names.index(each)) if each in names else "" for each in _HEADER}
-        is_title = number < found[0] <= TITLE_ROWS and not _ID.fullmatch(row["id"])
-        if (row["id"] or row["tag"]) and not is_title and not is_header(cells):
+    for number, cells in (*table.titles, *table.rows):
+        row = dict.fromkeys(_HEADER, "") | {each: cell_at(cells, at[0]) for each, at in table.places.items()}
+        is_title = number < table.line <= TITLE_ROWS and not _ID.fullmatch(row["id"])
+        if (row["id"] or row["tag"]) and not is_title and not _columns(cells):
             yield name, number, row
+
+
+def _columns(cells: list[str]) -> Places:
+    # A spreadsheet that does not take CSV for UTF-8 keeps the byte-order mark, as three letters.
+    names = [cell.removeprefix("ï»¿").strip('"').casefold() for cell in cells]
+    places = {each: [names.index(each)] for each in _HEADER if each in names}
+    return places if {"id", "tag"} <= places.keys() else {}
 
 
 def _chosen(row: dict[str, str], state: State) -> Tag | None:

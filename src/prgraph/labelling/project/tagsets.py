@@ -9,11 +9,12 @@ from prgraph.base.characters import normalise, printable
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_TAG_CHARACTERS
 from prgraph.formats.cells import cell_at, split_tabs
+from prgraph.formats.header import Places, find_header
 from prgraph.formats.kinds import format_of, why_unreadable
 from prgraph.formats.lines import Rows, read_lines
 from prgraph.formats.messages import error_at
 from prgraph.formats.sentence import GAP
-from prgraph.formats.sheets import TITLE_ROWS, csv_rows, read_sheet
+from prgraph.formats.sheets import csv_rows, read_sheet
 
 UNIVERSAL = {
     "ADJ": "adjective: big, green",
@@ -90,12 +91,11 @@ def _read_file(path: str, encoding: str) -> dict[str, str]:
         raise InputError(f"{path}: {cause}")
     is_sheet = format_of(path) in ("csv", "xlsx")
     rows = read_sheet(path, encoding, _columns) if is_sheet else _text_rows(path, encoding)
-    table = [(number, cells) for number, cells in rows if any(cells) and not _FENCE.fullmatch(cells[0])]
-    headers = (index for index, (_, cells) in enumerate(table[:TITLE_ROWS]) if _columns(cells))
-    header = next(headers, -1)
-    names, descriptions = (header >= 0 and _columns(table[header][1])) or (0, 1)
+    table = find_header((row for row in rows if any(row[1]) and not _FENCE.fullmatch(row[1][0])), _columns)
+    (names,) = table.places.get("tag", [0])
+    (descriptions,) = table.places.get("description", [names + 1])
     tags: dict[str, str] = {}
-    for number, cells in table[header + 1 :]:
+    for number, cells in table.rows:
         try:
             name = tag_name(cell_at(cells, names))
         except InputError as error:
@@ -108,15 +108,15 @@ def _read_file(path: str, encoding: str) -> dict[str, str]:
     return tags
 
 
-def _columns(cells: list[str]) -> tuple[int, int] | None:
+def _columns(cells: list[str]) -> Places:
     """Where a header puts the names and the descriptions. TAG or name alone may well be a tag."""
     folded = [cell.casefold() for cell in cells]
     described = next((index for index, cell in enumerate(folded) if cell in _DESCRIPTIONS), None)
     for index, cell in enumerate(folded):
         is_plain = index == 0 and cell in ("tag", "tags") and not cells[0].isupper()
         if is_plain or (described is not None and cell in _NAMES):
-            return index, index + 1 if described is None else described
-    return None
+            return {"tag": [index]} | ({} if described is None else {"description": [described]})
+    return {}
 
 
 def _text_rows(path: str, encoding: str) -> Rows:
