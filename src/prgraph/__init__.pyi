@@ -1,6 +1,5 @@
 from .api.annotator import Annotator as Annotator
 from .api.tagger import Tagger as Tagger
-from .api.trained import TaggedSentence as TaggedSentence
 from .base.errors import InputError as InputError
 from .base.errors import NumericalError as NumericalError
 from .base.errors import PrgraphError as PrgraphError
@@ -18,3 +17,4 @@ from .learning.regularizers import TagProportions as TagProportions
 from .learning.regularizers import at_least_one as at_least_one
 from .learning.regularizers import check_gradient as check_gradient
 from .learning.regularizers import mostly as mostly
+from .tagging.component import TaggedSentence as TaggedSentence

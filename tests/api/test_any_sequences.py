@@ -136,8 +136,6 @@ def test_arrays_and_graphs_are_never_ignored():
         Tagger("crf").fit(WORDS, TAGS, graph=CROSSED)
     with pytest.raises(InputError, match="goes to `fit`"):
         Tagger("joint", graph=CROSSED).fit(WORDS, TAGS)
-    with pytest.raises(InputError, match="graph=W"):
-        Tagger("joint").fit(WORDS, TAGS, CROSSED)
     with pytest.raises(InputError, match="vectors need words"):
         Tagger("joint", vectors={"a": np.ones(2)}).fit(*blobs(5))
     with pytest.raises(InputError, match="words alone"):

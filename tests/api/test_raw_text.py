@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from prgraph import Corpus, InputError, Tagger
-from prgraph.api import tagger
+from prgraph.api import trainer
 from prgraph.cli import main
 from prgraph.data import raw
 from prgraph.data.gathering import gathered
@@ -19,7 +19,7 @@ from prgraph.features.usage import Usage, case_shares, context_vectors, vocabula
 @pytest.fixture
 def small_limits(monkeypatch):
     monkeypatch.setattr(raw, "PART_TOKENS", 200)
-    monkeypatch.setattr(tagger, "RAW_TOKENS_IN_MEMORY", 1000)
+    monkeypatch.setattr(trainer, "RAW_TOKENS_IN_MEMORY", 1000)
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,8 @@ import pytest
 from command_runner import QUICK, RAW, TAGGED, assert_refused, write
 
 from prgraph import Tagger
-from prgraph.api.trained import TrainedTagger
-from prgraph.cli import tagging
+from prgraph.api import pipeline
+from prgraph.tagging.model.predictor import Predictor
 
 
 def records(result):
@@ -106,10 +106,10 @@ def test_tag_says_what_its_output_cannot_hold(run, model):
 
 def test_tag_streams_in_chunks(run, model, monkeypatch):
     whole = run("tag", model, RAW)
-    sizes, predict = [], TrainedTagger.predict
-    monkeypatch.setattr(tagging, "CHUNK_TOKENS", 100)
+    sizes, predict = [], Predictor.predict
+    monkeypatch.setattr(pipeline, "CHUNK_TOKENS", 100)
     monkeypatch.setattr(
-        TrainedTagger, "predict", lambda self, X: sizes.append(sum(map(len, X))) or predict(self, X)
+        Predictor, "predict", lambda self, X: sizes.append(sum(map(len, X))) or predict(self, X)
     )
     assert run("tag", model, RAW) == whole
     assert 0 < max(sizes) < 120

@@ -89,7 +89,7 @@ def test_running_text_is_split_as_the_tagged_sentences_are(run):
     with Project("p") as project:
         assert project.state().tokens == [["Dit", "is", "'n", "hond", "."], ["'n", "kat"]]
     run("export", "p", "--model", "-o", "m")
-    assert Tagger.load("m").metadata_ == {"column": "upos", "language": "af", "keep_whole": ["'n"]}
+    assert Tagger.load("m").metadata_ == {"language": "af", "keep_whole": ["'n"]}
 
 
 def test_ignored_tags_are_not_answers(run):

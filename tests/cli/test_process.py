@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from command_runner import RAW, TAGGED, assert_refused, write
 
-from prgraph.api.trained import TrainedTagger
+from prgraph.tagging.model.predictor import Predictor
 
 COMMAND = [sys.executable, "-m", "prgraph"]
 
@@ -43,7 +43,7 @@ def in_the_foreground():
 @pytest.mark.usefixtures("in_the_foreground")
 @pytest.mark.parametrize("tag", [interrupt, interrupt_a_callback, interrupt_a_callback_then_fail])
 def test_ctrl_c(run, model, monkeypatch, tag):
-    monkeypatch.setattr(TrainedTagger, "predict", tag)
+    monkeypatch.setattr(Predictor, "predict", tag)
     result = run("tag", model, RAW, "-o", write("out.tsv", "old"))
     assert (result.status, result.err.strip()) == (130, "prgraph: error: interrupted")
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"out.tsv": "old"}
@@ -84,7 +84,7 @@ def test_sigterm_leaves_no_temporary_file(run, model, monkeypatch):
         assert signal.getsignal(signal.SIGTERM) != signal.SIG_DFL
         signal.raise_signal(signal.SIGTERM)
 
-    monkeypatch.setattr(TrainedTagger, "predict", terminate)
+    monkeypatch.setattr(Predictor, "predict", terminate)
     assert run("tag", model, RAW, "-o", write("out.tsv", "old")).status == 143
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"out.tsv": "old"}
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL

@@ -1,5 +1,6 @@
 """The short way of `predict`, against the long way of `tag`."""
 
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
@@ -25,7 +26,7 @@ def fitted(request, toy_corpus):
 def test_one_sentence_at_a_time_gives_the_same_tags_while_the_table_starts_again(fitted, monkeypatch):
     tagger, new, expected = fitted
     monkeypatch.setattr(table, "_MOST_SCORES", 500)
-    tagger._predictor = predictor.Predictor(tagger._predictor.model)
+    tagger = pickle.loads(pickle.dumps(tagger))  # With an empty table.
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(lambda sentence: tagger.predict([sentence])[0], new)) == expected
 

@@ -74,17 +74,17 @@ def test_the_predictor_gives_the_scores_of_training(toy_corpus):
     problem = Problem(replace(task_of(corpus, CRF_PLUS), features=model.features))
     expected = problem.crf.scores(problem.weights_of(model))
     found = Predictor(model).scores(corpus)
-    assert_allclose(found.emissions, expected.emissions, atol=1e-4)
-    assert_allclose(found.transitions, expected.transitions)
+    assert_allclose(found.local, expected.local, atol=1e-4)
+    assert_allclose(found.shared, expected.shared)
 
 
 def test_what_was_tagged_before_changes_no_bit(toy_corpus, monkeypatch):
     model, new = train(toy_corpus(20, labelled=10), CRF_PLUS).model, toy_corpus(60).text()
-    expected = new.split(Predictor(model).scores(new).emissions)
+    expected = new.split(Predictor(model).scores(new).local)
     monkeypatch.setattr(table, "_MOST_SCORES", 2000)
     shared = Predictor(model)
     with ThreadPoolExecutor(3) as pool:
-        found = pool.map(lambda number: shared.scores(new.select(np.array([number]))).emissions, range(60))
+        found = pool.map(lambda number: shared.scores(new.select(np.array([number]))).local, range(60))
         assert_array_equal(np.vstack(list(found)), np.vstack(expected))
 
 

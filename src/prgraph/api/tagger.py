@@ -1,34 +1,45 @@
-"""The scikit-learn style estimator."""
+"""The front of a pipeline that gives tags alone, as a scikit-learn style estimator."""
 
+import inspect
 import os
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
 
-from prgraph.api.trained import TaggedSentence as TaggedSentence
-from prgraph.api.trained import TrainedTagger
+from prgraph.api.pipeline import Pipeline
+from prgraph.api.trainer import Trained, Trainer
 from prgraph.base.errors import InputError
-from prgraph.base.limits import RAW_TOKENS_IN_MEMORY
 from prgraph.base.progress import Progress, listening
-from prgraph.base.settings import PARAMETERS, Settings
-from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
-from prgraph.data.gathering import gathered
+from prgraph.base.settings import PARAMETERS, RegularizerEntry
+from prgraph.base.storage import StrPath
+from prgraph.data import evaluation
+from prgraph.data.corpus import Corpus, Sequences, Tags
 from prgraph.data.raw import RawText
 from prgraph.formats.sentence import Sentence
 from prgraph.graph.graph import Graph
 from prgraph.numeric.parallel import use_threads
-from prgraph.tagging import training
-from prgraph.tagging.methods import needs
-from prgraph.tagging.methods.registry import method_settings
-from prgraph.tagging.methods.task import Fit
-from prgraph.tagging.rules import repair_bio
+from prgraph.tagging.component import TaggedSentence, TagModel
+from prgraph.tagging.methods.registry import DEFAULT_METHOD
+from prgraph.tagging.rules import Lexicon
 
 
-class Tagger(TrainedTagger, BaseEstimator):
+class _Predictions(list[list[str]]):
+    """A list that `cross_val_predict` can join to others, though their sentences differ in length."""
+
+    def __array_function__(self, function: Callable[..., Any], _: object, args: Any, kwargs: Any) -> Any:
+        if function is np.concatenate:
+            return np.fromiter((sentence for part in args[0] for sentence in part), object)
+        return np.empty(0).__array_function__(function, (np.ndarray,), args, kwargs)
+
+
+class Tagger(BaseEstimator):
     """A sequence tagger that learns from tagged, partly tagged and untagged sentences.
 
     `method` names a row of the result tables. Parameters left at None take that method's values;
@@ -40,25 +51,31 @@ class Tagger(TrainedTagger, BaseEstimator):
     [['DET', 'NOUN', 'VERB']]
     """
 
-    _prepared: training.Prepared
+    def __init__(
+        self,
+        method: str = DEFAULT_METHOD,
+        *,
+        lexicon: Lexicon | None = None,
+        vectors: Mapping[str, np.ndarray] | None = None,
+        threads: int = 1,
+        seed: int = 0,
+        **parameters: float | StrPath | Sequence[RegularizerEntry] | None,
+    ) -> None:
+        if unknown := parameters.keys() - PARAMETERS.keys():
+            raise TypeError(f"Tagger got an unexpected keyword argument {min(unknown)!r}")
+        for name in PARAMETERS:
+            setattr(self, name, parameters.get(name))
+        self.method, self.lexicon, self.vectors = method, lexicon, vectors
+        self.threads, self.seed = threads, seed
 
-    def _given(self) -> dict[str, Any]:
-        return {name: value for name in PARAMETERS if (value := getattr(self, name)) is not None}
+    def _threads(self) -> int:
+        if not isinstance(self.threads, Integral) or self.threads < 1:
+            raise InputError(f"threads must be a whole number above 0, not {self.threads!r}")
+        return int(self.threads)
 
-    def _settings(self, has_graph: bool) -> Settings:
-        settings = method_settings(self.method, self._given())
-        if settings.regularizers and "regularizers" not in needs.parameters(settings.recipe):
-            raise InputError(f"the method {self.method} takes no regularisers; use joint or joint_plus")
-        if has_graph and "graph" not in needs.parameters(settings.recipe):
-            raise InputError(
-                f"the method {self.method} uses no graph; use joint, or another method that does"
-            )
-        used = needs.checked(settings)
-        if (
-            self.vectors is not None and "pretrained" not in needs.inputs(used)
-        ) or settings.encoder != used.encoder:
-            raise InputError(f"the method {self.method} takes neither word vectors nor an encoder")
-        return settings
+    def _trainer(self) -> Trainer:
+        given = {name: value for name in PARAMETERS if (value := getattr(self, name)) is not None}
+        return Trainer(self.method, given, self.lexicon, self.vectors, self._threads())
 
     def fit(
         self,
@@ -67,56 +84,115 @@ class Tagger(TrainedTagger, BaseEstimator):
         progress: Progress | None = None,
         *,
         graph: Graph | sparse.sparray | sparse.spmatrix | None = None,
-        unlabelled: Iterable[Sequence[str] | Sentence] | RawText | None = None,
+        unlabelled: Iterable[Sequence[str] | Sentence] | None = None,
     ) -> Self:
         """`y[i]` is None for raw text, or a list of tags with None in any gaps.
 
         `graph` has a row for each token of `X`, in order, and replaces the graph that the method would build.
         `unlabelled` is more raw text, of any size, which is read once and need not fit in memory.
         """
-        if not (progress is None or callable(progress)):
-            raise InputError("`progress` must be a function; pass a graph by name, as graph=W")
-        settings = self._settings(graph is not None)
-        corpus = Corpus.from_sentences(X, None if y is None else repair_bio(list(y)))
-        if self.vectors is not None and not corpus.has_words:
-            raise InputError("word vectors need words, and these sentences are arrays alone")
-        checked = None if graph is None else Graph.given(graph, len(corpus.tokens))
-        if checked and unlabelled is not None:
-            raise InputError("a graph of your own covers only X; put the raw text there, not in `unlabelled`")
-        with use_threads(self._threads()), listening(progress):
-            # Only word vectors can gain from text that is not trained on.
-            most = RAW_TOKENS_IN_MEMORY if "vectors" in needs.inputs(settings) else 0
-            may_cut = not (checked or settings.regularizers)
-            text, rest, kept = gathered(corpus, _streamed(unlabelled), most, may_cut)
-            prepared = training.Prepared(text, self.vectors, checked, rest)
-            if "_prepared" in vars(self) and self._prepared.can_replace(prepared):
-                prepared = self._prepared
-            fit = training.fit(prepared, text, settings, self.lexicon, calibrate=True)
-            labelled = np.unique(corpus.tokens[corpus.tags != NO_TAG])
-            self._adopt(fit.model, fit.history, [corpus.words[word] for word in labelled], {})
-            self._transduce(replace(corpus, tagset=fit.model.rules.tagset), kept, fit)
-        if rest is None:
-            self._prepared = prepared
-        self._parameters = {name: getattr(settings, name) for name in self._given() if name != "regularizers"}
+        if isinstance(unlabelled, str | os.PathLike) or not isinstance(unlabelled, Iterable | None):
+            raise InputError("`unlabelled` must be sentences; for a file, pass read_sentences(path)")
+        with listening(progress):
+            raw = None if unlabelled is None else RawText.read(map(_words, unlabelled))
+            self._take(self._trainer().fit_tags(X, y, raw, graph, vars(self).get("_prepared")))
         return self
 
-    def _transduce(self, corpus: Corpus, kept: np.ndarray, fit: Fit) -> None:
-        """Sentences that the fit left out are tagged as new text."""
-        trained = corpus.token_indices(kept)
-        tags, marginals = fit.tags[: len(trained)], fit.marginals[: len(trained)]
-        if len(kept) < len(corpus):
-            whole = self._predictor.tag(corpus.without_tags())
-            whole.tags[trained], whole.marginals[trained] = tags, marginals
-            tags, marginals = whole.tags, whole.marginals
-        self.transduction_, self.label_distributions_ = corpus.tag_names(tags), corpus.split(marginals)
+    def _take(self, trained: Trained) -> None:
+        self._hold(trained.pipeline)
+        self._prepared, self.transduction_ = trained.prepared, trained.text.tag_names()
+        self.label_distributions_ = trained.text.split(trained.marginals)
+
+    def _hold(self, pipeline: Pipeline) -> None:
+        self._pipeline, tags = replace(pipeline, later={}, columns=()), pipeline.tags
+        self._lexicon_in_model = self.lexicon
+        self._fitted_with = {name: getattr(self, name) for name in ("method", "vectors", *PARAMETERS)}
+        self.classes_, self.labelled_words_ = list(tags.tagset), tags.labelled_words
+        self.history_, self.metadata_ = tags.history, dict(pipeline.metadata)
+        self.n_iter_ = int(tags.history[-1].get("round", 0)) if tags.history else 0
+
+    def _tags(self) -> TagModel:
+        if "_pipeline" not in vars(self):
+            check_is_fitted(self)
+        for name, old in self._fitted_with.items():
+            if (new := getattr(self, name)) is not old and (name == "vectors" or new != old):
+                warnings.warn(
+                    f"`{name}` changed after fitting, and has no effect until you fit again", stacklevel=3
+                )
+        if self.lexicon is not self._lexicon_in_model:
+            self._pipeline = replace(
+                self._pipeline, tags=self._pipeline.tags.with_lexicon(self.lexicon or {})
+            )
+            self._lexicon_in_model = self.lexicon
+        return self._pipeline.tags
+
+    def predict(self, X: Sequences) -> list[list[str]]:
+        predictor, threads = self._tags().predictor, self._threads()
+        if (
+            threads == 1 and predictor.is_tabulated
+        ):  # Nothing then starts a thread, and limiting BLAS is slow.
+            return _Predictions(predictor.predict(X))
+        with use_threads(threads):
+            return _Predictions(predictor.predict(X))
+
+    def predict_marginals(self, X: Sequences) -> list[list[dict[str, float]]]:
+        tags = self._tags()
+        with use_threads(self._threads()):
+            corpus, tagging = tags.tagging(X)
+        rows = tagging.probabilities(tags.predictor.model.calibration).tolist()
+        return corpus.split([dict(zip(self.classes_, row, strict=True)) for row in rows])
+
+    def tag(self, X: Sequences, known: Tags | None = None) -> list[TaggedSentence]:
+        """Tags with their confidences. `known` has the shape of `y`, and its tags are kept."""
+        with use_threads(self._threads()):
+            return self._tags().tag(X, known)
+
+    def score(self, X: Sequences, y: Tags) -> float:
+        """Accuracy on the tokens that `y` tags."""
+        sentences = list(X)
+        gold = Corpus.from_sentences(sentences, list(y))
+        predicted = self.predict([sentences[number] for number in gold.tagged_sentences])
+        accuracy = evaluation.accuracy(gold.select(gold.tagged_sentences).tag_names(), predicted).value
+        if accuracy is None:
+            raise InputError("there are no tags to score against")
+        return accuracy
+
+    def save(self, path: StrPath, metadata: Mapping[str, Any] | None = None) -> None:
+        """Write one file, atomically. `metadata` is any JSON, and comes back as `metadata_`."""
+        tags, metadata = self._tags(), self.metadata_ if metadata is None else metadata
+        replace(self._pipeline, tags=tags, metadata=metadata).save(path)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """Open a model file. Nothing in it is run."""
+        return cls._of(Pipeline.load(path, tags_only=True))
+
+    @classmethod
+    def _of(cls, pipeline: Pipeline) -> Self:
+        stored, lexicon = pipeline.tags.parameters, pipeline.tags.predictor.model.rules.lexicon
+        given = {name: stored[name] for name in ("method", *PARAMETERS) if name in stored}
+        given.pop("regularizers", None)  # A file must not name code to run.
+        tagger = cls(lexicon=lexicon or None, **given)
+        tagger._hold(pipeline)
+        return tagger
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "_prepared"}
 
 
-def _streamed(text: Iterable[Sequence[str] | Sentence] | RawText | None) -> RawText | None:
-    if text is None or isinstance(text, RawText):
-        return text
-    if isinstance(text, str | os.PathLike) or not isinstance(text, Iterable):
-        raise InputError("`unlabelled` must be sentences; for a file, pass read_sentences(path)")
-    return RawText.read(each.tokens if isinstance(each, Sentence) else each for each in text)
+def _words(sentence: Sequence[str] | Sentence) -> Sequence[str]:
+    return sentence.tokens if isinstance(sentence, Sentence) else sentence
+
+
+def _spelt_out(signature: inspect.Signature) -> inspect.Signature:
+    """With a keyword for each parameter of the methods, which scikit-learn and `help` look for."""
+    *own, _ = signature.parameters.values()
+    keywords = (
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=field.type | None)  # type: ignore[operator]
+        for name, field in PARAMETERS.items()
+        if name not in signature.parameters
+    )
+    return signature.replace(parameters=[*own, *keywords])
+
+
+Tagger.__init__.__signature__ = _spelt_out(inspect.signature(Tagger.__init__))  # type: ignore[attr-defined]

@@ -1,49 +1,11 @@
-"""The scores that `eval` prints, as JSON or as tables."""
+"""The scores that `eval` prints, as tables."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict
-from itertools import chain
+from collections.abc import Mapping
 from typing import Any
 
 from prgraph.base.characters import printable
-from prgraph.data import evaluation
-from prgraph.data.spans import marks_spans
-from prgraph.formats import Sentence
 
-CONFUSIONS_SHOWN = 10
 _MEASURES = {"words": "Words", "ufeats": "UFeats"}
-
-
-def build_report(
-    sentences: Sequence[Sentence], predicted: Sequence[Sequence[str]], seen_words: Collection[str]
-) -> dict[str, Any]:
-    words, gold = [sentence.tokens for sentence in sentences], [sentence.tags for sentence in sentences]
-    seen, unseen = evaluation.seen_and_unseen_accuracy(words, gold, predicted, seen_words)
-    report = {
-        "sentences": len(sentences),
-        **_accuracy(evaluation.accuracy(gold, predicted)),
-        "seen": _accuracy(seen),
-        "unseen": _accuracy(unseen),
-        "tags": {tag: _scores(matches) for tag, matches in evaluation.tag_scores(gold, predicted).items()},
-        "confusions": [
-            {"gold": truth, "predicted": guess, "count": count}
-            for truth, guess, count in evaluation.confusions(gold, predicted)[:CONFUSIONS_SHOWN]
-        ],
-    }
-    if marks_spans({tag for tag in chain(*gold, *predicted) if tag is not None}):
-        overall, by_type = evaluation.span_scores(gold, predicted)
-        report["spans"] = _scores(overall) | {
-            "types": {kind: _scores(matches) for kind, matches in by_type.items()}
-        }
-    return report
-
-
-def _accuracy(accuracy: evaluation.Accuracy) -> dict[str, Any]:
-    return {"tokens": accuracy.total, "accuracy": accuracy.value}
-
-
-def _scores(matches: evaluation.Matches) -> dict[str, Any]:
-    return {"precision": matches.precision, "recall": matches.recall, "f1": matches.f1, **asdict(matches)}
 
 
 def format_report(report: Mapping[str, Any]) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from prgraph.cli import options
+from prgraph.cli.model import open_model
 from prgraph.cli.output import check_output, is_same_file, output_format, write_output
-from prgraph.cli.tagging import as_in_training, check_column, load_tagger, tag_sentences
 from prgraph.formats import Sentence, read_sentences
 from prgraph.formats.annotations import known_values
 from prgraph.formats.messages import error_at
@@ -38,18 +38,14 @@ def tag(
     """Tag the sentences in FILE with MODEL."""
     check_output(output, [model, lexicon])
     to = output_format(to, output)
-    tagger, annotator = load_tagger(model, threads, lexicon, reading["encoding"])
-    reading = as_in_training(tagger) | options.given(reading)
-    check_column(annotator, reading["column"])
-    columns = annotator.columns[1:] if annotator else ()
+    pipeline, reading = open_model(model, threads, lexicon, reading)
     sentences = read_sentences(file, **reading)
     in_place = is_same_file(output, file)
     if in_place and not keep_tags:
-        sentences = (_untagged(sentence, columns) for sentence in sentences)
-    tagged = tag_sentences(tagger, sentences, keep_tags, confidence, annotator)
-    write_output(
-        tagged, output, to or ("conllu" if annotator else None), reading["column"], in_place, "tagging"
-    )
+        sentences = (_untagged(sentence, pipeline.columns[1:]) for sentence in sentences)
+    tagged = pipeline.annotate(sentences, keep_tags, confidence)
+    to = to or ("conllu" if pipeline.columns else None)
+    write_output(tagged, output, to, reading["column"], in_place, "tagging")
 
 
 def _untagged(sentence: Sentence, columns: Sequence[str]) -> Sentence:

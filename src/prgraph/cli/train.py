@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -10,11 +11,12 @@ import click
 from prgraph.base.characters import normalise, printable
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SECOND_ORDER_TAGS, VECTORS_KEPT
+from prgraph.base.progress import listening
 from prgraph.cli import options
 from prgraph.cli.output import check_output, naming
 from prgraph.cli.terminal import stage_bar
 from prgraph.cli.training_data import read_labelled, read_raw, tagset_of
-from prgraph.formats import Sentence, kept_whole, read_lexicon, read_vectors
+from prgraph.formats import Sentence, read_lexicon, read_vectors
 from prgraph.formats.annotations import chosen_columns
 from prgraph.formats.messages import count_of
 from prgraph.tagging.methods.registry import DEFAULT_METHOD, METHODS
@@ -30,8 +32,6 @@ _TAGS_LISTED = 20
 @click.argument("labelled", nargs=-1, type=options.FILE_OR_STDIN)
 @click.option(
     "--unlabelled",
-    "--unlabeled",
-    "unlabelled",
     multiple=True,
     type=options.FILE_OR_STDIN,
     help="Raw text; any tags in it are ignored. Repeat for more files.",
@@ -114,10 +114,11 @@ def train(
         raise click.UsageError(
             "with --predict the tags are UPOS; leave out --column, and list xpos in --predict"
         )
-    columns = None if predict is None else chosen_columns(predict)
+    columns = () if predict is None else chosen_columns(predict)
     method = method or (_ENCODER_METHOD if encoder else DEFAULT_METHOD)
     check_output(output, [*labelled, *unlabelled, lexicon, vectors])
 
+    from prgraph.api.trainer import Trainer
     from prgraph.cli import cross_validation
     from prgraph.data.raw import RawText
 
@@ -125,7 +126,7 @@ def train(
     encoding = reading["encoding"]
     sentences = read_labelled(labelled, reading, may_lack_tags=lexicon is not None)
     tagged = [sentence for sentence in sentences if any(sentence.tags)]
-    blank = [sentence.tokens for sentence in sentences if not any(sentence.tags)]
+    blank = [sentence for sentence in sentences if not any(sentence.tags)]
     allowed_tags = None if lexicon is None else read_lexicon(lexicon, encoding, tagset_of(tagged))
     tagset = sorted(tagset_of(tagged).union(*(allowed_tags or {}).values()))
     if len(tagset) == 1:
@@ -136,51 +137,34 @@ def train(
     punctuation_tag = punctuation_tag and normalise(punctuation_tag)
     _check_settings(tagset, order, punctuation_tag)
     folds = cross_validation.split_folds(tagged, seed) if cross_validate else []
-    words, tags = [sentence.tokens for sentence in sentences], [sentence.tags for sentence in sentences]
-    listed = [[word] for word in allowed_tags or ()]
-    written = [sentence.written_forms if columns else sentence.tokens for sentence in tagged]
-    splitting = options.given({"language": language, "keep_whole": kept_whole(written or listed) or None})
+    changes = options.given(
+        {"order": order, "punctuation_tag": punctuation_tag, "encoder": encoder, "seed": seed}
+    )
+    trainer = Trainer(method, changes, allowed_tags, None, threads, columns, reading["column"], language)
     for_raw_text: dict[str, Any] = {
         "format": unlabelled_format,
         "token_column": unlabelled_token_column,
         "tokenize": tokenize,
     }
-    for_raw_text = options.given(for_raw_text) | splitting
+    for_raw_text = options.given(for_raw_text) | {**trainer.splitting(sentences).settings}
     untagged: Iterable[Sentence] = chain.from_iterable(
         read_raw(path, labelled, reading, for_raw_text) for path in unlabelled
     )
     if columns:
         untagged = list(untagged)  # The other columns are learnt from the whole text at once.
     raw = RawText.read(sentence.tokens for sentence in untagged)
-    if not words and not raw.sentences:
-        raw = RawText.read(listed)
-    word_vectors = None
+    if not sentences and not raw.sentences:
+        raw = RawText.read([word] for word in allowed_tags or ())
     if vectors is not None:
-        used = {*map(normalise, chain(*words)), *raw.words}
-        word_vectors = read_vectors(vectors, encoding, max_vectors, used | set(map(str.lower, used)))
-
-    from prgraph.api.tagger import Tagger
-
-    tagger = Tagger(
-        method,
-        order=order,
-        lexicon=allowed_tags,
-        punctuation_tag=punctuation_tag,
-        vectors=word_vectors,
-        encoder=encoder,
-        threads=threads,
-        seed=seed,
-    )
-    with stage_bar() as progress:
-        if columns:
-            from prgraph.api.annotator import Annotator
-
-            annotator = Annotator(columns, tagger, language=language).fit(sentences, untagged, progress)
-            save, raw = annotator.save, RawText.read(each.tokens for each in annotator.split(untagged))
-        else:
-            save = tagger.fit(words, tags, progress, unlabelled=raw).save
+        used = {*map(normalise, chain(*(each.tokens for each in sentences))), *raw.words}
+        wanted = used | set(map(str.lower, used))
+        trainer = replace(trainer, vectors=read_vectors(vectors, encoding, max_vectors, wanted))
+    with stage_bar() as progress, listening(progress):
+        pipeline = trainer.fit(sentences, untagged if columns else raw).pipeline
+    if columns:
+        raw = RawText.read(each.tokens for each in pipeline.splitting(untagged))
     with naming(output):
-        save(output, metadata={"column": reading["column"], **splitting})
+        pipeline.save(output)
     click.echo(
         f"Trained {method} in {time.perf_counter() - started:.1f} s and saved it to {printable(output)}"
     )
@@ -188,7 +172,7 @@ def train(
     if columns:
         click.echo(f"Columns:    {' '.join(columns).upper()}")
     if folds:
-        click.echo(cross_validation.cross_validate(tagger, folds, blank, raw))
+        click.echo(cross_validation.cross_validate(trainer, folds, blank, raw))
 
 
 def _check_settings(tagset: list[str], order: int | None, punctuation_tag: str | None) -> None:
@@ -201,12 +185,15 @@ def _check_settings(tagset: list[str], order: int | None, punctuation_tag: str |
 
 
 def _describe_data(
-    tagged: Sequence[Sentence], blank: list[list[str]], raw: "RawText", tagset: list[str]
+    tagged: Sequence[Sentence], blank: list[Sentence], raw: "RawText", tagset: list[str]
 ) -> str:
     tokens = sum(len(sentence.tokens) for sentence in tagged)
     gaps = sum(sentence.tags.count(None) for sentence in tagged)
     untagged = f", {gaps:,} without a tag" if gaps else ""
-    raw_sentences, raw_tokens = raw.sentences + len(blank), raw.tokens + sum(map(len, blank))
+    raw_sentences, raw_tokens = (
+        raw.sentences + len(blank),
+        raw.tokens + sum(len(each.tokens) for each in blank),
+    )
     listed = " ".join(tagset[:_TAGS_LISTED]) + (" ..." if len(tagset) > _TAGS_LISTED else "")
     return (
         f"Labelled:   {count_of(len(tagged), 'sentence')}, {count_of(tokens, 'token')}{untagged}\n"

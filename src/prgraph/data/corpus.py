@@ -1,7 +1,7 @@
 """Sentences as flat arrays, with any of their tags missing."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from typing import Any, Self, TypeVar
@@ -191,12 +191,14 @@ def checked_tagset(tags: Sequence[str]) -> tuple[str, ...]:
     return tuple(tags)
 
 
-def batched_sentences(sentences: Iterable[Sentence], tokens: int) -> Iterator[list[Sentence]]:
+def batched_sentences(
+    sentences: Iterable[Sentence], tokens: int, words: Callable[[Sentence], object] = lambda each: each
+) -> Iterator[list[Sentence]]:
     """Runs of sentences with about this many tokens."""
     batch, size = [], 0
     for sentence in sentences:
         batch.append(sentence)
-        size += len(sentence) + 1 if isinstance(sentence, Sized) else 1
+        size += len(own) + 1 if isinstance(own := words(sentence), Sized) else 1
         if size >= tokens:
             yield batch
             batch, size = [], 0

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prgraph.api.tagger import TaggedSentence, Tagger
+from prgraph.api.tagger import Tagger
+from prgraph.api.trainer import Trained, Trainer
 from prgraph.base.errors import InputError
 from prgraph.data.corpus import NO_TAG, Corpus, Sentences, Tags, checked_tagset, normalise
 from prgraph.graph.tokens import window_vectors
@@ -19,6 +20,7 @@ from prgraph.labelling.review import Estimate, Review, review, scattered_share
 from prgraph.numeric.linalg import unit_rows
 from prgraph.numeric.parallel import use_threads
 from prgraph.tagging import training
+from prgraph.tagging.component import TaggedSentence
 from prgraph.tagging.methods import calibrating, needs
 from prgraph.tagging.methods.registry import DEFAULT_METHOD, method_settings
 from prgraph.tagging.model.calibration import Calibration
@@ -171,15 +173,23 @@ class Labeller:
 
     def tagger(self, method: str = DEFAULT_METHOD) -> Tagger:
         """A tagger fitted to the text and the answers. It knows the tags that have been given."""
+        trained = self._trained(method)
+        tagger = Tagger._of(trained.pipeline).set_params(threads=self._threads)
+        tagger._take(trained)
+        return tagger
+
+    def _trained(self, method: str = DEFAULT_METHOD) -> Trained:
         corpus = self._legal()
         changes = changes_for(corpus) if method in ("crf_plus", "joint_plus") else {}
-        tagger = Tagger(method, seed=self._settings.seed, threads=self._threads, **changes)
-        tagger.fit(corpus.sentences(), corpus.tag_names())
+        trainer = Trainer(method, changes | {"seed": self._settings.seed}, threads=self._threads)
+        trained = trainer.fit_tags(corpus.sentences(), corpus.tag_names())
         # On its own it would take the hard tokens that it was given for a fair sample.
         if scattered_share(corpus) > 0.5 and (estimate := self.estimate()):
-            marginals = np.vstack(tagger.label_distributions_)[corpus.tags == NO_TAG]
-            tagger._calibrate(calibrating.matching(self._calibration(), marginals, estimate.accuracy))
-        return tagger
+            marginals = trained.marginals[corpus.tags == NO_TAG]
+            calibration = calibrating.matching(self._calibration(), marginals, estimate.accuracy)
+            tags = trained.pipeline.tags.with_calibration(calibration)
+            return trained._replace(pipeline=replace(trained.pipeline, tags=tags))
+        return trained
 
     def _position(self, sentence: int, token: int) -> int:
         offsets = self._corpus.offsets

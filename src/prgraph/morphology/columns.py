@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self
 
 import numpy as np
 
 from prgraph.base.progress import report
 from prgraph.base.stored import Count, Stored, nested, part, records
-from prgraph.data.corpus import Corpus
-from prgraph.formats.sentence import GAP
+from prgraph.data.corpus import Corpus, Tags
+from prgraph.formats.annotations import OTHER_COLUMNS
+from prgraph.formats.sentence import GAP, Sentence
 from prgraph.morphology.casing import Use
 from prgraph.morphology.evidence import Evidence
 from prgraph.morphology.inflection import Inflector
@@ -44,6 +46,7 @@ def _text(
 
 @dataclass(frozen=True, eq=False)
 class Columns:
+    tagset: Sequence[str]
     words: WordList
     evidence: Evidence | None = None
     lemma: Lemmatiser | None = None
@@ -59,7 +62,7 @@ class Columns:
             name: [*values, *[None] * (len(corpus.tokens) - len(values))] for name, values in known.items()
         }
         word_list = WordList(dict(zip(whole.words, np.bincount(whole.tokens).tolist(), strict=True)))
-        columns, words = cls(word_list), tagged_words(corpus, word_list.lower)
+        columns, words = cls(corpus.tagset, word_list), tagged_words(corpus, word_list.lower)
         feats = [bundle or GAP for bundle in known.get("feats", [None] * len(words))]
         shortlists: Shortlists = {}
         if "lemma" in known:
@@ -89,7 +92,17 @@ class Columns:
             )
         return columns
 
-    def __call__(self, corpus: Corpus, kept: Known) -> dict[str, list[str]]:
+    def predict(self, sentences: Sequence[Sentence], known: Mapping[str, Tags]) -> list[Sentence]:
+        tags = [[tag for tag, _ in sentence.tags_and_marks()] for sentence in sentences]
+        corpus = Corpus.from_sentences([sentence.tokens for sentence in sentences], tags, self.tagset)
+        found = self._filled(corpus, {name: [*chain(*filter(None, rows))] for name, rows in known.items()})
+        own = {name: corpus.split(found[name]) for name in OTHER_COLUMNS if name in found}
+        return [
+            replace(sentence, columns=sentence.columns | {name: rows[number] for name, rows in own.items()})
+            for number, sentence in enumerate(sentences)
+        ]
+
+    def _filled(self, corpus: Corpus, kept: Known) -> dict[str, list[str]]:
         """The columns of a tagged text, with the values in `kept` left as they are."""
         words, found = tagged_words(corpus, self.words.lower), {}
 
@@ -111,12 +124,16 @@ class Columns:
         return found
 
     def stored(self) -> Stored:
-        parts = {name: each.stored() for name, each in vars(self).items() if each and name != "words"}
+        parts = {
+            name: each.stored()
+            for name, each in vars(self).items()
+            if each and name not in ("tagset", "words")
+        }
         return nested({"words": list(self.words.spelt.items())}, **parts)
 
     @classmethod
     def restored(cls, stored: Stored, names: Sequence[str], tagset: Sequence[str]) -> Self:
-        columns = cls(WordList(dict(records(stored.header["words"], str, Count))))
+        columns = cls(tagset, WordList(dict(records(stored.header["words"], str, Count))))
         if "lemma" in names:
             columns = replace(columns, lemma=Lemmatiser.restored(part(stored, "lemma"), columns.words))
         if "feats" in names or "xpos" in names:

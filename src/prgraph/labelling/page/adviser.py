@@ -17,8 +17,8 @@ from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project, StorageError
 
 if TYPE_CHECKING:
-    from prgraph.api.tagger import TaggedSentence
     from prgraph.labelling.labeller import Question
+    from prgraph.tagging.component import TaggedSentence
 
 # Enough questions to last a quick hand through a review and the fit after it.
 _QUESTIONS, _SENTENCES, _SUSPECTS = 100, 40, 200

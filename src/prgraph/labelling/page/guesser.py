@@ -10,8 +10,8 @@ from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
 
 if TYPE_CHECKING:
-    from prgraph.api.annotator import Annotator
-    from prgraph.api.tagger import TaggedSentence
+    from prgraph.api.pipeline import Pipeline
+    from prgraph.tagging.component import TaggedSentence
 
 # Of checked text, and as many of raw text. An export learns from all of it.
 _MOST_WORDS = 3_000
@@ -21,7 +21,7 @@ _CHANGE_PER_FIT = 0.1
 class Guesser:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._annotator: Annotator | None = None
+        self._pipeline: Pipeline | None = None
         self._taught = State()
         self._guesses: dict[int, Sentence] = {}
 
@@ -37,28 +37,28 @@ class Guesser:
             return list(map(columns.bare, sentences))
 
         if self._is_behind(state):
-            self._taught, self._annotator, self._guesses = state, None, {}
+            self._taught, self._pipeline, self._guesses = state, None, {}
             latest = dict.fromkeys(number for cells in state.cells.values() for number, _ in reversed(cells))
             others = (number for number in range(len(state.tokens)) if number not in latest)
-            self._annotator = self._fit(tagged(chain(_capped(latest, state), _capped(others, state))))
+            self._pipeline = self._fit(tagged(chain(_capped(latest, state), _capped(others, state))))
         stale = [n for n in numbers if n not in self._guesses or self._guesses[n].tags != predictions[n].tags]
-        if stale and self._annotator:
-            sentences, known = tagged(stale), self._annotator.tagger.classes_
+        if stale and self._pipeline:
+            sentences, known = tagged(stale), self._pipeline.tags.tagset
             for sentence in sentences:
                 sentence.tags = [tag if tag in known else None for tag in sentence.tags]
-            filled = dict(zip(stale, self._annotator.annotate(sentences, keep=True), strict=True))
+            filled = dict(zip(stale, self._pipeline.annotate(sentences, keep=True), strict=True))
             for number, sentence in filled.items():
                 sentence.tags = list(predictions[number].tags)
             self._guesses = self._guesses | filled
         return self._guesses
 
-    def _fit(self, sentences: list[Sentence]) -> "Annotator | None":
-        from prgraph.api.tagger import Tagger
+    def _fit(self, sentences: list[Sentence]) -> "Pipeline | None":
+        from prgraph.api.trainer import Trainer
 
         if not (names := columns.learnable(sentences, self._project.column)):
             return None
         # Every word is given its tag, so the cheapest tagger will do.
-        return columns.fitted(sentences, names, Tagger("crf", order=1), self._project.language)
+        return Trainer("crf", {"order": 1}, columns=("upos", *names)).fit(sentences).pipeline
 
     def _is_behind(self, state: State) -> bool:
         old = self._taught

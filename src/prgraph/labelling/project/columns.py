@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from prgraph.base.characters import normalise, printable
 from prgraph.base.errors import InputError
@@ -12,10 +11,6 @@ from prgraph.formats.annotations import OTHER_COLUMNS, known_values, sorted_feat
 from prgraph.formats.messages import warn
 from prgraph.labelling.project.state import Cell, State
 from prgraph.labelling.project.store import Project
-
-if TYPE_CHECKING:
-    from prgraph.api.annotator import Annotator
-    from prgraph.api.tagger import Tagger
 
 
 def fields(sentence: Sentence, column: str) -> list[str]:
@@ -78,14 +73,6 @@ def learnable(sentences: Sequence[Sentence], column: str) -> list[str]:
 
     names = OTHER_COLUMNS if column == "upos" else ()
     return [name for name in names if any(is_taught(sentence, name) for sentence in sentences)]
-
-
-def fitted(
-    sentences: Sequence[Sentence], names: list[str], tagger: "Tagger", language: str | None
-) -> "Annotator":
-    from prgraph.api.annotator import Annotator
-
-    return Annotator(names, tagger, language=language).fit(list(map(bare, sentences)))
 
 
 def bare(sentence: Sentence) -> Sentence:

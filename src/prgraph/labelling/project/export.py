@@ -14,23 +14,26 @@ from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
 
 if TYPE_CHECKING:
-    from prgraph.api.annotator import Annotator
-    from prgraph.api.tagger import Tagger
+    from prgraph.api.pipeline import Pipeline
+    from prgraph.api.trainer import Trained
 
 _TOO_FEW = "training needs answers with at least two different tags"
 _NEED_IDENTIFIERS = ("conllu", "csv", "xlsx")
 
 
-def trained(project: Project, threads: int = 1) -> "Tagger | Annotator":
+def trained(project: Project, threads: int = 1) -> "Pipeline":
+    from prgraph.splitting.component import Splitting
+
     state = project.state()
     if len(state.counts()) < 2:
         raise InputError(f"{project.path}: {_TOO_FEW}; answer some questions first")
     sentences = columns.checked_sentences(project, state, range(len(state.tokens)))
-    tagger, annotator = _fit(project, state, sentences, threads)
-    # What `prgraph train` leaves in a model, so that `tag --tokenize` splits text as the project's is split.
-    reading = {"column": project.column, "language": project.language, "keep_whole": kept_whole(state.tokens)}
-    tagger.metadata_ = tagger.metadata_ | {name: value for name, value in reading.items() if value}
-    return annotator or tagger
+    pipeline = _fit(project, state, sentences, threads).pipeline
+    # So that `tag --tokenize` splits text as the project's is split.
+    splitting = (
+        pipeline.splitting if pipeline.columns else Splitting.of(project.language, kept_whole(state.tokens))
+    )
+    return replace(pipeline, splitting=splitting, tag_column=project.column)
 
 
 def exported(
@@ -54,26 +57,24 @@ def exported(
         if len(state.counts()) < 2:
             warn(f"{project.path}: the export has no machine tags, as {_TOO_FEW}")
         else:
-            filled = _filled(sentences, *_fit(project, state, sentences, threads))
+            filled = _filled(sentences, _fit(project, state, sentences, threads))
     return list(map(_marked, sentences, filled))
 
 
-def _fit(
-    project: Project, state: State, sentences: list[Sentence], threads: int
-) -> "tuple[Tagger, Annotator | None]":
-    from prgraph.api.tagger import Tagger
+def _fit(project: Project, state: State, sentences: list[Sentence], threads: int) -> "Trained":
+    from prgraph.api.trainer import Trainer
 
     if names := columns.learnable(sentences, project.column):
-        annotator = columns.fitted(sentences, names, Tagger(threads=threads), project.language)
-        return annotator.tagger, annotator
-    return Learner(threads).taught(state).tagger(), None
+        trainer = Trainer(threads=threads, columns=("upos", *names), language=project.language)
+        return trainer.fit(list(map(columns.bare, sentences)))
+    return Learner(threads).taught(state)._trained()
 
 
-def _filled(sentences: list[Sentence], tagger: "Tagger", annotator: "Annotator | None") -> list[Sentence]:
-    """The models were fitted to these very sentences."""
-    pairs = zip(sentences, tagger.transduction_, strict=True)
-    tagged = [replace(columns.bare(sentence), tags=list(tags)) for sentence, tags in pairs]
-    return annotator.annotate(tagged, keep=True) if annotator else tagged
+def _filled(sentences: list[Sentence], trained: "Trained") -> list[Sentence]:
+    """The pipeline was fitted to these very sentences."""
+    pairs = zip(sentences, trained.text.tag_names(), strict=True)
+    tagged = [replace(columns.bare(sentence), tags=tags) for sentence, tags in pairs]
+    return list(trained.pipeline.annotate(tagged, keep=True)) if trained.pipeline.columns else tagged
 
 
 def _marked(checked: Sentence, filled: Sentence) -> Sentence:

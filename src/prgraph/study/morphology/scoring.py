@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from prgraph.api.scoring import column_scores
 from prgraph.formats import read_sentences
 from prgraph.formats.annotations import chosen_columns
-from prgraph.morphology.scoring import column_scores
 from prgraph.study.report.schema import MEASURED
 
 

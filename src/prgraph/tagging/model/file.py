@@ -1,6 +1,7 @@
 """The model file: a zip of one JSON header and plain arrays. `docs/extending.md` gives the format."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import cache
 from typing import Any
@@ -11,7 +12,7 @@ from prgraph.base.archive import load_arrays, save_arrays
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SECOND_ORDER_TAGS, MAX_TAGS
 from prgraph.base.storage import StrPath
-from prgraph.base.stored import Stored, numbered
+from prgraph.base.stored import Stored, nested, numbered
 from prgraph.data.corpus import Corpus
 from prgraph.features.group import FeatureGroup, Features, TokenGroup, joined
 from prgraph.features.registry import FEATURE_GROUPS
@@ -27,18 +28,31 @@ COLUMNS = "columns"
 _UNREADABLE = "not a prgraph model, or a truncated or damaged one"
 
 
-def save_model(path: StrPath, model: Model, about: Mapping[str, Any], compress: bool = True) -> None:
+def save_model(
+    path: StrPath,
+    model: Model,
+    about: Mapping[str, Any],
+    compress: bool = True,
+    columns: Stored | None = None,
+) -> None:
     """`about` is any JSON that describes the training; tagging does not need it."""
-    save_arrays(path, *file_contents(model, about), compress)
-
-
-def file_contents(model: Model, about: Mapping[str, Any]) -> Stored:
     header, arrays = _stored(model)
-    return Stored({"format": FORMAT, "version": VERSION, **header, "about": about}, arrays)
+    header = {"format": FORMAT, "version": VERSION, **header, "about": about}
+    whole = nested(header, **({COLUMNS: columns} if columns else {}))
+    save_arrays(path, whole.header, {**arrays, **whole.arrays}, compress)
 
 
-def load_model(path: StrPath, problem: str = _UNREADABLE) -> tuple[Model, dict[str, Any]]:
-    """The model is checked whole, so that parts that do not fit together fail now and never tag wrongly."""
+@contextmanager
+def refusing(path: StrPath, problem: str) -> Iterator[None]:
+    """Contents that do not fit together can raise any of these."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(f"{path}: {problem}") from error
+
+
+def load_model(path: StrPath, problem: str = _UNREADABLE) -> tuple[Model, Stored]:
+    """The tags' model, checked whole so that it never tags wrongly, and all that the file holds."""
     header, arrays = load_arrays(path, problem)
     version = header.get("version") if isinstance(header, dict) and header.get("format") == FORMAT else None
     if type(version) is not int or version < 1:
@@ -49,10 +63,8 @@ def load_model(path: StrPath, problem: str = _UNREADABLE) -> tuple[Model, dict[s
             f"and this prgraph reads up to {VERSION}; upgrade prgraph"
         )
     own = {name: array for name, array in arrays.items() if not name.startswith(f"{COLUMNS}/")}
-    try:
-        return _restored(Stored(header, own)), dict(header["about"])
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"{path}: {problem}") from error
+    with refusing(path, problem):
+        return _restored(Stored(header, own)), Stored(header, arrays)
 
 
 def _stored(model: Model) -> Stored:

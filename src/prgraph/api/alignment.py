@@ -1,47 +1,14 @@
-"""The measures of the CoNLL 2018 shared task (Zeman et al. 2018) that concern words and their columns."""
+"""Matching the words of two cuts of one text, as the CoNLL 2018 shared task does (Zeman et al. 2018)."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from prgraph.base.characters import normalise
-from prgraph.data.evaluation import Matches
-from prgraph.formats.annotations import known_values
-from prgraph.formats.sentence import GAP, Sentence
-
-_UNIVERSAL = {
-    *("PronType", "NumType", "Poss", "Reflex", "Foreign", "Abbr", "Gender", "Animacy", "Number", "Case"),
-    *("Definite", "Degree", "VerbForm", "Mood", "Tense", "Aspect", "Voice", "Evident", "Polarity"),
-    *("Person", "Polite"),
-}
+from prgraph.formats.sentence import Sentence
 
 
-def column_scores(
-    gold: Sequence[Sentence], predicted: Sequence[Sentence], columns: Sequence[str]
-) -> dict[str, Matches]:
-    """For two annotations of the same text. Gold words without a tag, and their matches, are left out."""
-    pairs = list(_aligned(_words(gold), _words(predicted)))
-    truths, guesses = _values(gold, columns), _values(predicted, columns)
-    truths["upos"] = [tag and normalise(tag) for sentence in gold for tag in sentence.tags]
-    scored = [(word, match) for word, match in pairs if truths["upos"][word]]
-    totals = sum(map(bool, truths["upos"])), len(guesses["upos"]) - len(pairs) + len(scored)
-    scores = {"words": Matches(len(pairs), len(truths["upos"]), len(guesses["upos"]))}
-    for name, truth in truths.items():
-        # The shared task accepts any lemma where the gold data has none.
-        free = (GAP,) if name == "lemma" else ()
-        scores[name] = Matches(sum(truth[i] in (guesses[name][j], *free) for i, j in scored), *totals)
-    return scores
-
-
-def _values(sentences: Sequence[Sentence], columns: Sequence[str]) -> dict[str, list[str | None]]:
-    values = {"upos": [tag for sentence in sentences for tag in sentence.tags]}
-    for name in columns[1:]:
-        values[name] = [value or GAP for row in known_values(sentences, name) for value in row]
-    if "feats" in values:
-        bundles = (str(bundle).split("|") for bundle in values["feats"])
-        values["ufeats"] = [
-            "|".join(f for f in each if f.partition("=")[0] in _UNIVERSAL) for each in bundles
-        ]
-    return values
+def aligned_words(gold: Sequence[Sentence], found: Sequence[Sentence]) -> list[tuple[int, int]]:
+    return list(_aligned(_words(gold), _words(found)))
 
 
 class _Word(NamedTuple):

@@ -1,0 +1,129 @@
+"""A trained model: the components that take text to words, to tags and to the other columns."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from prgraph.api import scoring
+from prgraph.api.components import Component, classes_for
+from prgraph.base.characters import normalise
+from prgraph.base.errors import InputError, PrgraphError
+from prgraph.base.storage import StrPath
+from prgraph.base.stored import nested, part
+from prgraph.data.corpus import batched_sentences
+from prgraph.formats.annotations import chosen_columns, known_values
+from prgraph.formats.messages import error_at
+from prgraph.formats.sentence import Sentence
+from prgraph.numeric.parallel import use_threads
+from prgraph.splitting.component import Splitting, Text
+from prgraph.tagging.component import TagModel
+from prgraph.tagging.model.file import COLUMNS, load_model, refusing, save_model
+from prgraph.tagging.model.predictor import Predictor
+
+CHUNK_TOKENS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    tags: TagModel
+    splitting: Splitting = field(default_factory=Splitting)
+    later: Mapping[str, Component] = field(default_factory=dict)
+    columns: tuple[str, ...] = ()
+    """The treebank's columns that it fills, from UPOS on. It has none if its tags may be of any kind."""
+    tag_column: str = "upos"
+    """Where a CoNLL file keeps its tags."""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    threads: int = 1
+
+    def annotate(self, text: Text, keep: bool = False, confidence: bool = False) -> Iterator[Sentence]:
+        """Filled copies, a chunk at a time. `keep` fills only gaps; `confidence` is the tags'."""
+        for chunk in batched_sentences(self.splitting(text), CHUNK_TOKENS, lambda each: each.tokens):
+            try:
+                yield from self._annotated(chunk, keep, confidence)
+            except PrgraphError:
+                if keep:
+                    self._blame(chunk)
+                raise
+
+    def _annotated(self, sentences: list[Sentence], keep: bool, confidence: bool) -> list[Sentence]:
+        known = {"upos": [sentence.tags for sentence in sentences]} if keep else {}
+        known |= {name: known_values(sentences, name) for name in self.columns[1:] if keep}
+        with use_threads(self.threads):
+            sentences = self.tags.predict(sentences, known, confidence)
+            for component in self.later.values():
+                sentences = component.predict(sentences, known)
+        return sentences
+
+    def _blame(self, sentences: Iterable[Sentence]) -> None:
+        """The components know nothing of lines, so find the sentence whose own tags cannot be kept."""
+        for sentence in (each for each in sentences if each.file):
+            try:
+                for word, tag in zip(sentence.tokens, sentence.tags, strict=True):
+                    if tag and normalise(tag) not in self.tags.tagset:
+                        tagset = " ".join(self.tags.tagset)
+                        raise InputError(f"the tag {tag!r} of {word!r} is not one of the model's: {tagset}")
+                self.tags.tag([sentence.tokens], [sentence.tags])
+            except PrgraphError as error:
+                raise error_at(sentence.file, sentence.line, str(error)) from error
+
+    def score(self, gold: Sequence[Sentence], tokenize: bool = False) -> dict[str, Any]:
+        """Every measure, as `eval --json` prints them. `tokenize` scores the columns from the gold text."""
+        if not any(any(sentence.tags) for sentence in gold):
+            raise InputError("there are no tags to score against")
+        predicted = list(self.annotate(replace(each, machine_tags=[]) for each in gold))
+        report = scoring.tag_scores(gold, predicted, self.tags.labelled_words)
+        if self.columns:
+            if tokenize:
+                predicted = list(self.annotate("\n\n".join(each.text for each in gold)))
+            # A column that the gold sentences leave blank cannot be scored.
+            names = [name for name in self.columns[1:] if any(map(any, known_values(gold, name)))]
+            scores = scoring.column_scores(gold, predicted, ["upos", *names])
+            report["columns"] = {name: matches.f1 for name, matches in scores.items()}
+        return report
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The keywords with which `read_sentences` reads a file as the training text was read."""
+        return ({} if self.tag_column == "upos" else {"column": self.tag_column}) | {
+            **self.splitting.settings
+        }
+
+    def save(self, path: StrPath) -> None:
+        """Write one file, atomically."""
+        about = {
+            "parameters": self.tags.parameters,
+            "history": self.tags.history,
+            "labelled_words": sorted(self.tags.labelled_words),
+            "metadata": {**self.metadata, **self.reading},
+        }
+        parts = {name: component.stored() for name, component in self.later.items()}
+        columns = nested({"predict": self.columns}, **self.splitting.parts(), **parts)
+        save_model(path, self.tags.predictor.model, about, columns=columns if self.columns else None)
+
+    @classmethod
+    def load(cls, path: StrPath, tags_only: bool = False) -> Self:
+        """Open a model file of any version. Nothing in it is run."""
+        model, whole = load_model(path)
+        with refusing(path, "the model's description is damaged"):
+            about = whole.header["about"]
+            words, metadata = frozenset(about.get("labelled_words", [])), dict(about.get("metadata", {}))
+            history = [dict(record) for record in about.get("history", [])]
+            tags = TagModel(Predictor(model), dict(about.get("parameters", {})), history, words)
+        tag_column = "xpos" if metadata.get("column") == "xpos" else "upos"
+        pipeline = cls(tags, Splitting.restored(metadata), tag_column=tag_column, metadata=metadata)
+        if tags_only or not any(name.startswith(COLUMNS) for name in (*whole.header, *whole.arrays)):
+            return pipeline
+        with refusing(path, "the model's columns are damaged"):
+            stored = part(whole, COLUMNS)
+            columns, splitting = (
+                chosen_columns(stored.header["predict"]),
+                Splitting.restored(metadata, stored),
+            )
+            later = {
+                name: kind.restored(part(stored, name), columns, tags.tagset)
+                for name, kind in classes_for(columns).items()
+            }
+            parts = splitting.parts() | {name: component.stored() for name, component in later.items()}
+            if nested({}, **parts).arrays.keys() != stored.arrays.keys():
+                raise ValueError("an array belongs to nothing")
+        return replace(pipeline, splitting=splitting, later=later, columns=columns)

@@ -1,0 +1,101 @@
+"""The one scorer of sentences: every measure that `eval` prints and `score` returns."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from prgraph.api.alignment import aligned_words
+from prgraph.base.characters import normalise
+from prgraph.data.evaluation import Comparison, Matches, matches_by_name
+from prgraph.data.spans import marks_spans, spans
+from prgraph.formats.annotations import known_values
+from prgraph.formats.sentence import GAP, Sentence
+
+_CONFUSIONS_SHOWN = 10
+_UNIVERSAL = {
+    *("PronType", "NumType", "Poss", "Reflex", "Foreign", "Abbr", "Gender", "Animacy", "Number", "Case"),
+    *("Definite", "Degree", "VerbForm", "Mood", "Tense", "Aspect", "Voice", "Evident", "Polarity"),
+    *("Person", "Polite"),
+}
+
+
+def tag_scores(
+    gold: Sequence[Sentence], predicted: Sequence[Sentence], seen_words: Collection[str]
+) -> dict[str, Any]:
+    """For two taggings of the same words. `seen_words` are in NFC."""
+    truths, guesses = (
+        [[tag and normalise(tag) for tag in each.tags] for each in side] for side in (gold, predicted)
+    )
+    comparison = Comparison.of(truths, guesses)
+    words = (word for each in gold for word, tag in zip(each.tokens, each.tags, strict=True) if tag)
+    is_seen = np.array([normalise(word) in seen_words for word in words], bool)
+    overall, seen, unseen = (
+        {"tokens": each.total, "accuracy": each.value}
+        for each in (comparison.accuracy(), comparison.accuracy(is_seen), comparison.accuracy(~is_seen))
+    )
+    mistakes = sorted((-count, *pair) for pair, count in comparison.pairs().items() if pair[0] != pair[1])
+    report = {
+        "sentences": len(gold),
+        **overall,
+        "seen": seen,
+        "unseen": unseen,
+        "tags": {tag: _described(matches) for tag, matches in comparison.by_tag().items()},
+        "confusions": [
+            {"gold": truth, "predicted": guess, "count": -count}
+            for count, truth, guess in mistakes[:_CONFUSIONS_SHOWN]
+        ],
+    }
+    if marks_spans(set(filter(None, chain(*truths, *guesses)))):
+        # A gap would hide a span's end, so sentences that have one are skipped.
+        expected, found = (
+            {
+                (*span, n)
+                for n, row in enumerate(side)
+                if all(truths[n])
+                for span in spans(list(map(str, row)))
+            }
+            for side in (truths, guesses)
+        )
+        by_type = matches_by_name(
+            *([span[0] for span in each] for each in (expected & found, expected, found))
+        )
+        report["spans"] = _described(Matches(len(expected & found), len(expected), len(found))) | {
+            "types": {kind: _described(matches) for kind, matches in by_type.items()}
+        }
+    return report
+
+
+def _described(matches: Matches) -> dict[str, Any]:
+    return {"precision": matches.precision, "recall": matches.recall, "f1": matches.f1, **asdict(matches)}
+
+
+def column_scores(
+    gold: Sequence[Sentence], predicted: Sequence[Sentence], columns: Sequence[str]
+) -> dict[str, Matches]:
+    """As in CoNLL 2018, for two cuts of one text. Untagged gold words and their matches are left out."""
+    pairs = aligned_words(gold, predicted)
+    truths, guesses = _values(gold, columns), _values(predicted, columns)
+    truths["upos"] = [tag and normalise(tag) for sentence in gold for tag in sentence.tags]
+    scored = [(word, match) for word, match in pairs if truths["upos"][word]]
+    totals = sum(map(bool, truths["upos"])), len(guesses["upos"]) - len(pairs) + len(scored)
+    scores = {"words": Matches(len(pairs), len(truths["upos"]), len(guesses["upos"]))}
+    for name, truth in truths.items():
+        # The shared task accepts any lemma where the gold data has none.
+        free = (GAP,) if name == "lemma" else ()
+        scores[name] = Matches(sum(truth[i] in (guesses[name][j], *free) for i, j in scored), *totals)
+    return scores
+
+
+def _values(sentences: Sequence[Sentence], columns: Sequence[str]) -> dict[str, list[str | None]]:
+    values = {"upos": [tag for sentence in sentences for tag in sentence.tags]}
+    for name in columns[1:]:
+        values[name] = [value or GAP for row in known_values(sentences, name) for value in row]
+    if "feats" in values:
+        bundles = (str(bundle).split("|") for bundle in values["feats"])
+        values["ufeats"] = [
+            "|".join(f for f in each if f.partition("=")[0] in _UNIVERSAL) for each in bundles
+        ]
+    return values

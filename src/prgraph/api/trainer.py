@@ -1,0 +1,142 @@
+"""From labelled sentences and raw text to a `Pipeline`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from prgraph.api.components import classes_for
+from prgraph.api.pipeline import Pipeline
+from prgraph.base.errors import InputError
+from prgraph.base.limits import RAW_TOKENS_IN_MEMORY
+from prgraph.base.settings import Settings
+from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
+from prgraph.data.gathering import gathered
+from prgraph.data.raw import RawText
+from prgraph.formats.annotations import known_values
+from prgraph.formats.sentence import Sentence
+from prgraph.formats.tokenizer import kept_whole
+from prgraph.graph.graph import Graph
+from prgraph.numeric.parallel import use_threads
+from prgraph.splitting.component import Splitting, Text
+from prgraph.tagging import training
+from prgraph.tagging.component import TagModel
+from prgraph.tagging.methods import needs
+from prgraph.tagging.methods.registry import DEFAULT_METHOD, method_settings
+from prgraph.tagging.model.predictor import Predictor
+from prgraph.tagging.rules import Lexicon, repair_bio
+
+
+class Trained(NamedTuple):
+    pipeline: Pipeline
+    text: Corpus
+    """The sentences that were given, less any that were streamed, with the method's tags."""
+    marginals: np.ndarray
+    prepared: training.Prepared | None
+    """What another fit to the same text can use again."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trainer:
+    method: str = DEFAULT_METHOD
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """Changes to the method."""
+    lexicon: Lexicon | None = None
+    vectors: Mapping[str, np.ndarray] | None = None
+    threads: int = 1
+    columns: tuple[str, ...] = ()
+    tag_column: str = "upos"
+    language: str | None = None
+
+    def splitting(self, labelled: Sequence[Sentence]) -> Splitting:
+        """With no tagged sentence, the lexicon says which words are whole."""
+        written = [each.written_forms if self.columns else each.tokens for each in labelled if any(each.tags)]
+        return Splitting.of(self.language, kept_whole(written or [[word] for word in self.lexicon or ()]))
+
+    def fit(self, labelled: Sequence[Sentence], unlabelled: Text | RawText = ()) -> Trained:
+        """Any tag or value in `labelled` may be missing. Of `unlabelled`, only the words are read."""
+        tagged, splitting = [each for each in labelled if any(each.tags)], self.splitting(labelled)
+        known = {name: _taught(tagged, name) for name in self.columns[1:]}
+        if not isinstance(unlabelled, RawText):
+            unlabelled = splitting(unlabelled)
+            if self.columns:  # They are learnt from the whole text at once.
+                raw = [replace(each, tags=[None] * len(each.tokens)) for each in unlabelled]
+                blank = [each for each in labelled if not any(each.tags)]
+                splitting = splitting.with_contractions(tagged, blank + raw)
+                labelled = [each if any(each.tags) else next(splitting([each])) for each in (*labelled, *raw)]
+            unlabelled = RawText.read(() if self.columns else (each.tokens for each in unlabelled))
+        tags = [each.tags if any(each.tags) else None for each in labelled]
+        trained = self.fit_tags([each.tokens for each in labelled], tags, unlabelled)
+        later = {}
+        for name, kind in classes_for(self.columns).items():
+            tagged_first = trained.text.select(np.argsort([row is None for row in tags], kind="stable"))
+            with use_threads(self.threads):
+                later[name] = kind.fit(tagged_first, len(tagged), known, self.parameters.get("seed", 0))
+        own: dict[str, Any] = {"splitting": splitting, "columns": self.columns, "tag_column": self.tag_column}
+        return trained._replace(pipeline=replace(trained.pipeline, later=later, **own))
+
+    def fit_tags(
+        self,
+        X: Sequences,
+        y: Tags | None,
+        raw: RawText | None = None,
+        graph: Any = None,
+        earlier: training.Prepared | None = None,
+    ) -> Trained:
+        """The tags alone, for any sequences. `graph` replaces the method's own."""
+        settings = self._settings(graph is not None)
+        corpus = Corpus.from_sentences(X, None if y is None else repair_bio(list(y)))
+        if self.vectors is not None and not corpus.has_words:
+            raise InputError("word vectors need words, and these sentences are arrays alone")
+        graph = None if graph is None else Graph.given(graph, len(corpus.tokens))
+        if graph and raw is not None:
+            raise InputError("a graph of your own covers only X; put the raw text there, not in `unlabelled`")
+        with use_threads(self.threads):
+            # Only word vectors can gain from text that is not trained on.
+            most = RAW_TOKENS_IN_MEMORY if "vectors" in needs.inputs(settings) else 0
+            text, rest, kept = gathered(corpus, raw, most, may_cut=not (graph or settings.regularizers))
+            prepared = training.Prepared(text, self.vectors, graph, rest)
+            prepared = earlier if earlier and earlier.can_replace(prepared) else prepared
+            fit = training.fit(prepared, text, settings, self.lexicon, calibrate=True)
+            predictor, seen = Predictor(fit.model), corpus.token_indices(kept)
+            found = replace(corpus, tagset=fit.model.rules.tagset, tags=fit.tags[: len(seen)])
+            marginals = fit.marginals[: len(seen)]
+            if len(kept) < len(corpus):  # Sentences that the fit left out are tagged as new text.
+                whole = predictor.tag(replace(found, tags=corpus.tags).without_tags())
+                whole.tags[seen], whole.marginals[seen] = found.tags, marginals
+                found, marginals = replace(found, tags=whole.tags), whole.marginals
+        changed = {name: getattr(settings, name) for name in self.parameters if name != "regularizers"}
+        words = frozenset(corpus.words[word] for word in np.unique(corpus.tokens[corpus.tags != NO_TAG]))
+        tags = TagModel(predictor, {"method": self.method, **changed}, fit.history, words)
+        return Trained(Pipeline(tags, threads=self.threads), found, marginals, None if rest else prepared)
+
+    def _settings(self, has_graph: bool) -> Settings:
+        settings, method = method_settings(self.method, self.parameters), f"the method {self.method}"
+        if settings.regularizers and "regularizers" not in needs.parameters(settings.recipe):
+            raise InputError(f"{method} takes no regularisers; use joint or joint_plus")
+        if has_graph and "graph" not in needs.parameters(settings.recipe):
+            raise InputError(f"{method} uses no graph; use joint, or another method that does")
+        used = needs.checked(settings)
+        takes_vectors = self.vectors is None or "pretrained" in needs.inputs(used)
+        if not takes_vectors or settings.encoder != used.encoder:
+            raise InputError(f"{method} takes neither word vectors nor an encoder")
+        return settings
+
+
+def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
+    """The column's values, token after token. Only those of tagged words count."""
+    rows = zip(tagged, known_values(tagged, name), strict=True)
+    values = [
+        value if tag else None
+        for sentence, row in rows
+        for tag, value in zip(sentence.tags, row, strict=True)
+    ]
+    if not any(values):
+        source = f"{tagged[0].file}: " if tagged and tagged[0].file else ""
+        is_unnamed = any(sentence.other_cells and not sentence.other_names for sentence in tagged)
+        remedy = "name its column in a header row" if is_unnamed else "fill it"
+        raise InputError(
+            f"{source}no tagged word has a value in {name.upper()}; {remedy}, or do not predict {name}"
+        )
+    return values
