@@ -49,7 +49,7 @@ def test_from_raw_text_through_sheets_to_a_model(run):
 @pytest.mark.parametrize("format", OUTPUT_FORMATS)
 def test_no_export_passes_a_machine_tag_off_as_checked(run, project, format):
     assert run("export", project, "-o", name := f"all.{format}") == (0, "", "")
-    assert all(tag for sentence in read_sentences(name) for tag, _ in sentence.tags_and_marks())
+    assert all(all(sentence.tag_cells()[0]) for sentence in read_sentences(name))
     assert tagged(name) == answers(project)
     assert run("train", name, "-o", "m", *QUICK).status == 0
     labelled = {word for sentence in read_sentences(TAGGED) for word in sentence.tokens}

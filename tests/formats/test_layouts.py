@@ -52,6 +52,7 @@ QUIET = {
         {},
     ),
     "document start": ("a.tsv", "-DOCSTART- -DOCSTART- O\n" + laid_out("{w} N {t}"), {}),
+    "document start, no empty line": ("a.tsv", laid_out("{w}\t{t}", "-DOCSTART-\tO\n"), {}),
     "ranges in a sheet": (
         "a.csv",
         "sent,id,form,tag\n" + laid_out("{s},{n},{w},{t}", "{s},1-2,both,_\n", ""),
@@ -96,7 +97,7 @@ WARNED = {
     "lemma last": ("a.tsv", laid_out("{w}\t{t}\t{low}"), {}, "read from column 2"),
     "nested tags": ("a.tsv", laid_out("{n}\t{w}\t{t}\tO"), {}, "read from column 3"),
     "title": ("a.tsv", "Field notes\t\n" + PLAIN, {}, "'Field notes' is taken for a title"),
-    "titles apart": ("a.tsv", "Notes\t\nMay 2024\t\n\t\n" + PLAIN, {}, "rows are read from line 4"),
+    "titles apart": ("a.tsv", "Notes\t\nMay 2024\t\n\t\n" + PLAIN, {}, "rows are read after line 2"),
     "foreign header": ("a.csv", "Wort,Art\n" + laid_out("{w},{t}"), {"token_column": 1}, "'Wort Art'"),
     "slashes in .txt": ("a.txt", laid_out("{w}/{t}", after="", joiner=" "), {}, "word/TAG"),
     "no extension": ("eng.train", laid_out("{w} {t}"), {}, "looks like columns"),
@@ -114,12 +115,24 @@ def test_a_guess_is_announced(read, name, content, options, message):
         assert read(name, content, **options) == EXPECTED
 
 
+def test_a_doubted_first_row_is_read_once_the_tags_are_chosen(read):
+    with pytest.warns(InputWarning, match="'Now' is unlike"):
+        assert read("a.tsv", "Now\t\n" + PLAIN, tag_column=2)[0][:2] == [("Now", None), ("See", "O")]
+
+
+@pytest.mark.parametrize(("noun", "verb"), [("NOUN", "VERB"), ("n", "v")])
+def test_a_webanno_layer_of_word_classes_has_no_spans(read, noun, verb):
+    rows = f"1-1\t0-4\tHens\t{noun}\n1-2\t5-9\tpeck\t{verb}\n1-3\t9-10\t.\t_\n"
+    content = "#FORMAT=WebAnno TSV 3.3\n#T_SP=webanno.custom.Class|value\n\n" + rows
+    assert read("a.tsv", content) == [[("Hens", noun), ("peck", verb), (".", None)]]
+
+
 def test_a_last_column_of_notes_is_doubted(read):
     with pytest.warns(InputWarning, match="column 2 looks more like"):
         read("a.tsv", laid_out("{w}\t{t}\tsure"))
 
 
-@pytest.mark.parametrize("row", ["Word\tNE", "form\tPOS", "-DOCSTART-\tO", "#\tO", "<s>\tO", "#x\tnew"])
+@pytest.mark.parametrize("row", ["Word\tNE", "form\tPOS", "#\tO", "<s>\tO", "#x\tnew"])
 @pytest.mark.parametrize("line", [1, 3, 5])
 def test_a_token_that_resembles_something_else_is_kept(read, row, line):
     lines = PLAIN.split("\n")
@@ -189,6 +202,14 @@ def test_spans_by_offset_cut_tokens_and_hold_sentences_together(read):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
+        ("a.tsv", "Notes\t\n" + PLAIN, {}, "line 1: 'Notes' is unlike the rows below.*tag_column="),
+        ("a.tsv", "Notes\n\n" + PLAIN, {}, "line 1: 'Notes' is unlike"),
+        ("a.tsv", "Wort\tWortart\n" + PLAIN, {}, "line 1: 'Wort Wortart' is unlike"),
+        ("a.tsv", "word\ttag\nWort\tWortart\n" + PLAIN, {}, "line 2: 'Wort Wortart' is unlike"),
+        ("a.csv", "sent,word,tag\nNr,(text),(class)\n" + laid_out("{s},{w},{t}"), {}, "line 2: .* unlike"),
+        ("a.tsv", PLAIN.replace("swims\tO", "O"), {}, "line 7: the row has a tag but no token"),
+        ("a.tsv", laid_out("{w} N {t}").replace("swims", ""), {}, "line 7: the row has a tag but no token"),
+        ("a.tsv", "a\tX\t\nb\tY\tsure?\nc\tX\t\n", {}, "column 3 is mostly empty.*tag_column="),
         ("a.tsv", PLAIN, {"tag_column": 5}, "there is no column 5"),
         ("a.tsv", PLAIN, {"tag_column": "ner"}, "no header names the column 'ner'"),
         ("a.tsv", PLAIN, {"tag_column": 0}, "number from 1"),
@@ -199,7 +220,7 @@ def test_spans_by_offset_cut_tokens_and_hold_sentences_together(read):
             "a.csv",
             "id,text\n1,We all went home.\n2,It was a long way.\n",
             {"token_column": 2},
-            "line 2: .*sentences",
+            "line 1: .*sentences",
         ),
         ("a.txt", b"\x1f\x8b\x08\0\0", {}, "if it is compressed"),
         ("a.jsonl", '{"text": "Hi", "label": [[0, 9, "X"]]}', {}, "line 1: the offsets 0 to 9"),
@@ -211,7 +232,7 @@ def test_refusals(read, name, content, options, message):
         read(name, content, **options)
 
 
-TRICKY = "hen Word form token # #x ## <s> </s> <unk> -DOCSTART- 1 2 3-4 1.1 (( )) _ a/b = TV OK. ['a'] sep="
+TRICKY = "hen Word form token # #x ## <s> </s> <unk> 1 2 3-4 1.1 (( )) _ a/b = TV OK. ['a'] sep="
 tokens = st.sampled_from(TRICKY.split())
 tags = st.sampled_from(["NOUN", "NE", "POS", "O", "noun", "0", "_"])
 WRITERS = {
@@ -239,7 +260,7 @@ WRITERS |= {
 @settings(max_examples=60, suppress_health_check=list(HealthCheck))
 @given(content=st.lists(st.lists(st.tuples(tokens, tags), min_size=1, max_size=5), min_size=1, max_size=4))
 def test_every_token_is_kept_unless_the_user_is_told(read, name, content):
-    # A first row may rightly be taken for a header, and a lone -DOCSTART- is no token.
+    # A first row may rightly be taken for a header.
     content = [[("hen", "NOUN"), ("hen", "NOUN")], *(rows + [("end", "O")] for rows in content)]
     with warnings.catch_warnings(record=True, action="always") as told:
         try:

@@ -152,7 +152,6 @@ def test_faults_are_named_by_file_and_line(read, name, content, message):
         ("a.csv", CSV.replace("ven", "#NAME?"), "line 4: the spreadsheet replaced"),
         ("a.csv", CSV.replace("tag", "Wortart"), "line 1: .*without tags"),
         ("a.csv", "token,tag\na,X\nb,Y\n", "line 1: .*one sentence"),
-        ("a.tsv", "a\tX\t\nb\tY\tsure?\nc\tX\t\n", "line 2: .*column 3, which is mostly empty"),
         ("a.tsv", "a\nb X\nc\n", "line 2: .*token with a space"),
         ("a.txt", "Fine\nIt rained, so we left.\n", "line 2: .*tokenize=True"),
         ("a.txt", "我们今天下午一起去市场买东西\n", "line 1: .*tokenize=True"),

@@ -1,3 +1,4 @@
+import io
 import json
 import pickle
 import zipfile
@@ -11,10 +12,12 @@ from hypothesis import strategies as st
 from prgraph import InputError, Sentence, Tagger
 from prgraph.api.annotator import Annotator
 from prgraph.base.archive import load_arrays, save_arrays
+from prgraph.formats import write_sentences
 
 
 def rows(sentences):
-    return [row for sentence in sentences for row in sentence.conllu_rows if row[0].isdigit()]
+    write_sentences(sentences, stream := io.StringIO(), "conllu")
+    return [line.split("\t") for line in stream.getvalue().splitlines() if line.split("\t")[0].isdigit()]
 
 
 def column(sentences, name):
@@ -60,7 +63,7 @@ def test_the_tags_are_those_of_the_tagger_alone(labelled, gold):
     found = Annotator("feats").fit(labelled, raw).annotate(gold, confidence=True)
     expected = alone.tag([each.tokens for each in gold])
     assert [(each.tags, each.confidences, each.confidence) for each in found] == list(map(tuple, expected))
-    assert list(found[0].columns) == ["feats"]
+    assert [each.columns["lemma"] for each in found] == [each.columns["lemma"] for each in gold]
 
 
 WORDS = st.text(st.characters(exclude_categories=["C", "Z"]) | st.sampled_from("İıßΣdelo\u0301"), min_size=1)

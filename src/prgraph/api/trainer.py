@@ -134,7 +134,7 @@ def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
     ]
     if not any(values):
         source = f"{tagged[0].file}: " if tagged and tagged[0].file else ""
-        is_unnamed = any(sentence.other_cells and not sentence.other_names for sentence in tagged)
+        is_unnamed = any("" in sentence.headings.values() for sentence in tagged)
         remedy = "name its column in a header row" if is_unnamed else "fill it"
         raise InputError(
             f"{source}no tagged word has a value in {name.upper()}; {remedy}, or do not predict {name}"

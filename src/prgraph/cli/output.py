@@ -69,12 +69,13 @@ def write_output(
     column: str = "upos",
     replaces_input: bool = False,
     activity: str = "writing",
+    predicted: Iterable[str] = (),
 ) -> None:
     # Without the byte-order mark, Excel would not take a CSV file for UTF-8.
     with open_output(path, "utf-8-sig" if to == "csv" else "utf-8") as stream:
         # A bar would break up the sentences if they go to the same terminal.
         shown = sentences if stream.isatty() else counted(sentences, activity)
-        write_sentences(shown, stream, to, column, warn_of_losses=True, replaces_input=replaces_input)
+        write_sentences(shown, stream, to, column, True, replaces_input, tuple(predicted))
 
 
 @contextmanager

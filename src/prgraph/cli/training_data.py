@@ -60,7 +60,7 @@ def no_tags_error(sentences: Sequence[Sentence], column: str, remedy: str = "") 
     first = sentences[0]
     if any(any(sentence.machine_tags) for sentence in sentences):
         return InputError(f"{first.file}: the file has only machine tags, and none that a person has checked")
-    if first.conllu_rows:
+    if first.from_treebank:
         other = advice("; is it {}?", "column", "xpos" if column == "upos" else "upos")
         remedy = "" if first.conllu_field else other
         return InputError(

@@ -1,7 +1,9 @@
 """The cells of a line split by tabs or spaces, whether a program, a person or a spreadsheet wrote it."""
 
 import re
+from collections.abc import Sequence
 
+ROW_ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _NEEDS_QUOTES = re.compile(r'[",;]')
 
@@ -12,7 +14,7 @@ def split_tabs(line: str) -> list[str]:
     Corpora use quotation marks as bare tokens, which a CSV parser would misread. So quotes come off
     only where a spreadsheet would have added them: around a quote, comma or semicolon, or around every cell.
     """
-    cells = [cell.strip() for cell in line.split("\t")]
+    cells = list(map(str.strip, line.split("\t")))
     if '"' not in line:
         return cells
     quoted = [bool(_QUOTED.fullmatch(cell)) for cell in cells]
@@ -25,10 +27,10 @@ def split_tabs(line: str) -> list[str]:
     ]
 
 
-def join_tabs(cells: list[str]) -> str:
+def join_tabs(cells: Sequence[str]) -> str:
     """The inverse of `split_tabs`: quotes are added only if the bare cells would read back differently."""
     line = "\t".join(cells)
-    if '"' not in line or split_tabs(line) == cells:
+    if '"' not in line or split_tabs(line) == list(cells):
         return line
     return "\t".join('"' + cell.replace('"', '""') + '"' for cell in cells)
 

@@ -1,52 +1,40 @@
 """Reading CoNLL-U, CoNLL-U Plus, and CoNLL-X, which has the same first eight columns."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from prgraph.formats.cells import split_tabs, used_width
+from prgraph.base.limits import MAX_SENTENCE_TOKENS
+from prgraph.formats.annotations import UNCHECKED
+from prgraph.formats.cells import ROW_ID, split_tabs, used_width
 from prgraph.formats.choices import Choices, Column
 from prgraph.formats.header import find
-from prgraph.formats.layout import ROW_ID
 from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import advice, count_of, error_at, warn_at
-from prgraph.formats.sentence import GAP, MACHINE_TAG, Sentence, WrittenToken
+from prgraph.formats.sentence import FIELDS, GAP, MACHINE_TAG, Sentence, Values, WrittenToken
 
-FIELDS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 ID, FORM, LEMMA, DEPS, MISC = 0, 1, 2, 8, 9
-_PLACES = {field: index for index, field in enumerate(FIELDS)}
 DECLARED_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
-_SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)\s*")
+SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)\s*")
+NO_SPACE = "SpaceAfter=No"
 
 
-def get_field(row: list[str], field: str) -> str | None:
-    """A field is one of the ten columns, or else an attribute in MISC."""
-    if field in _PLACES:
-        return row[_PLACES[field]]
-    if field + "=" not in row[MISC]:
-        return None
-    items = (item.partition("=") for item in row[MISC].split("|"))
-    return next((value for key, _, value in items if key == field), None)
+def attribute(misc: str, name: str) -> str | None:
+    found = re.search(rf"(?:^|\|){re.escape(name)}=([^|]*)", misc)
+    return found and re.sub(r"\\([\\p])", lambda match: "|" if match[1] == "p" else "\\", found[1])
 
 
-def set_field(row: list[str], field: str, value: str | None) -> None:
-    if field in _PLACES:
-        row[_PLACES[field]] = value or GAP
-    elif get_field(row, field) != value:
-        kept = [item for item in row[MISC].split("|") if item != GAP and item.partition("=")[0] != field]
-        row[MISC] = "|".join([*kept, f"{field}={value}"] if value else kept) or GAP
-
-
-def escaped(value: str) -> str:
-    """CoNLL-U's way to put a bar into a value of MISC."""
-    return value.replace("\\", "\\\\").replace("|", "\\p")
-
-
-def _unescaped(value: str | None) -> str | None:
-    return value and re.sub(r"\\([\\p])", lambda match: "|" if match[1] == "p" else "\\", value)
+def with_attribute(misc: str, name: str, value: str | None) -> str:
+    if attribute(misc, name) == value:
+        return misc
+    kept = [item for item in misc.split("|") if item != GAP and item.partition("=")[0] != name]
+    if value:
+        kept.append(name + "=" + value.replace("\\", "\\\\").replace("|", "\\p"))
+    return "|".join(kept) or GAP
 
 
 def read_conllu(lines: Lines, name: str, format: str, choices: Choices) -> Iterator[Sentence]:
-    """Only syntactic words become tokens. Every row stays in `conllu_rows`, in the ten standard columns."""
+    """Only syntactic words become tokens."""
     sample, lines = peek(lines)
     # A spreadsheet pads empty lines with tabs. In any other file, quotes are part of the word.
     from_spreadsheet = any(line.startswith("\t" * MISC) for _, line in sample)
@@ -55,54 +43,75 @@ def read_conllu(lines: Lines, name: str, format: str, choices: Choices) -> Itera
     text = "\n".join(line for _, line in sample)
     token_field = _field(choices.token_column or "FORM", "token", names, text, name)
     tag_field = _field(choices.tag_column or choices.column.upper(), "tag", names, text, name)
-
-    def start() -> Sentence:
-        return Sentence(file=name, format=format, conllu_field=tag_field if choices.tag_column else None)
-
-    sentence, last_of_range, space_after_range = start(), 0, True
-    multiword = WrittenToken(0, 0, "")
-    for number, line in lines:
-        if not line.strip():
-            if sentence.tokens:
-                yield sentence
-                sentence, last_of_range = start(), 0
+    sentence = Sentence(file=name, format=format)
+    words: dict[int, list[str]] = {}
+    for number, line in chain(lines, [(0, "")]):
+        if not line or line.isspace() or len(words) > MAX_SENTENCE_TOKENS:
+            if words:
+                sentence.conllu_field = tag_field if choices.tag_column else None
+                yield _with_words(sentence, words, token_field, tag_field)
+                sentence, words = Sentence(file=name, format=format), {}
             continue
-        cells = split_tabs(line) if from_spreadsheet else line.split("\t")
-        if cells[0].startswith("#") and (names[0] == "ID" or len(cells) < len(names)):
-            comment = "\t".join(cells).rstrip("\t")
-            if found := _SENTENCE_ID.fullmatch(comment):
-                sentence.identifier = found[1]
-            if DECLARED_COLUMNS.match(comment) and names != FIELDS:
-                sentence.skipped.add("the order of the columns")
+        row = split_tabs(line) if from_spreadsheet else line.split("\t")
+        if line[0] in '#"' and row[0].startswith("#") and (names[0] == "ID" or len(row) < len(names)):
+            sentence.line = number
+            if names == FIELDS or not DECLARED_COLUMNS.match(row[0]):
+                sentence.comments.append("\t".join(row).rstrip("\t"))
             else:
-                sentence.conllu_rows.append([comment])
+                sentence.skipped.add("the order of the columns")
             continue
-        row = _standard_row(cells, names, len(sentence.tokens) + 1, name, number)
-        space = "SpaceAfter=No" not in row[MISC]
-        if "-" in row[ID]:
-            last_of_range, space_after_range = int(row[ID].partition("-")[2]), space
-            multiword = WrittenToken(len(sentence.tokens), last_of_range, row[FORM])
-        elif row[ID].isdigit():
-            if (position := int(row[ID])) != len(sentence.tokens) + 1:
-                remedy = "put an empty line between sentences" if row[ID] == "1" else "is a row missing?"
-                cause = f"word {row[ID]} stands where word {len(sentence.tokens) + 1} should; {remedy}"
-                raise error_at(name, number, cause)
-            token = cells[names.index(token_field)] if token_field in names else get_field(row, token_field)
-            tag = get_field(row, tag_field) if tag_field in FIELDS else _unescaped(get_field(row, tag_field))
-            mark = _unescaped(get_field(row, MACHINE_TAG[:-1]))
-            sentence.add(
-                token or "", tag, number, mark, space_after_range if position == last_of_range else space
-            )
-            if position == last_of_range > multiword.start + 1 and token_field == "FORM":
-                sentence.multiwords.append(multiword)
+        position = str(len(words) + 1)
+        if len(row) != len(FIELDS) or row[ID] != position or "" in row or names is not FIELDS:
+            row = _standard_row(row, names, position, name, number)
         if format == "conllx" and row[DEPS].isdigit():
             # CoNLL-X's projective head and relation would be malformed as DEPS and MISC.
             row[DEPS:] = GAP, f"PHead={row[DEPS]}|PDeprel={row[MISC]}"
-        sentence.conllu_rows.append(row)
-    if sentence.tokens:
-        yield sentence
-    elif sentence.conllu_rows:
-        warn_at(name, number, "the last lines belong to no sentence and are left out")
+        if row[ID].isdigit():
+            words[number] = row
+        else:
+            sentence.line = number
+            sentence.other_rows.append((len(words), row))
+    if sentence.line:
+        warn_at(name, sentence.line, "the last lines belong to no sentence and are left out")
+
+
+def columns_of(words: Sequence[Sequence[str]], tag_field: str = "") -> dict[str, Values]:
+    """What rows of ten cells hold beside the form and the tag. A wholly blank column is left out."""
+    columns: dict[str, Values] = {
+        name.lower(): list(cells)
+        for name, cells in zip(FIELDS, zip(*words, strict=True), strict=True)
+        if name not in ("ID", "FORM", tag_field) and cells.count(GAP) < len(cells)
+    }
+    if any(unchecked := _values(words, UNCHECKED.upper())):
+        columns[UNCHECKED] = unchecked
+    return columns
+
+
+def _values(words: Sequence[Sequence[str]], field: str) -> Values:
+    """A field is one of the ten columns, or else an attribute in MISC."""
+    if field in FIELDS:
+        place = FIELDS.index(field)
+        return [row[place] for row in words]
+    return [attribute(row[MISC], field) if field in row[MISC] else None for row in words]
+
+
+def _with_words(sentence: Sentence, rows: dict[int, list[str]], token_field: str, tag_field: str) -> Sentence:
+    words = list(rows.values())
+    spaces = [NO_SPACE not in row[MISC] for row in words]
+    for start, row in sentence.other_rows:
+        if "-" in row[ID] and start < (stop := int(row[ID].partition("-")[2])) <= len(words):
+            spaces[stop - 1] = NO_SPACE not in row[MISC]
+            if stop > start + 1 and token_field == "FORM":
+                sentence.multiwords.append(WrittenToken(start, stop, row[FORM]))
+    for comment in sentence.comments:
+        if found := SENTENCE_ID.fullmatch(comment):
+            sentence.identifier = found[1]
+        sentence.opens_paragraph |= comment.startswith("# newpar")
+    tokens = [token or GAP for token in _values(words, token_field)]
+    sentence.columns = columns_of(words, tag_field)
+    if token_field != "FORM":
+        sentence.columns["form"] = _values(words, "FORM")
+    return sentence.fill(tokens, _values(words, tag_field), list(rows), _values(words, MACHINE_TAG), spaces)
 
 
 def _field(chosen: Column, role: str, names: list[str], sample: str, name: str) -> str:
@@ -114,23 +123,20 @@ def _field(chosen: Column, role: str, names: list[str], sample: str, name: str) 
     raise error_at(name, 1, cause + (", or an attribute in MISC" if role == "tag" else ""))
 
 
-def _standard_row(cells: list[str], names: list[str], position: int, name: str, number: int) -> list[str]:
+def _standard_row(cells: list[str], names: list[str], position: str, name: str, number: int) -> list[str]:
     if len(cells) < len(names) or used_width(cells) > len(names):
         found = len(cells) if len(cells) < len(names) else used_width(cells)
-        remedy = (
-            "; columns are split by tabs"
-            if ROW_ID.fullmatch(cells[ID].split(" ")[0])
-            else advice("; for a token and its tag on each line, add {}", "format", "tsv")
-        )
+        remedy = advice("; for a token and its tag on each line, add {}", "format", "tsv")
+        remedy = "; columns are split by tabs" if ROW_ID.fullmatch(cells[ID].split(" ")[0]) else remedy
         raise error_at(name, number, f"{count_of(found, 'column')} instead of {len(names)}{remedy}")
-    if names is FIELDS:
-        row = [cell or GAP for cell in cells[: len(FIELDS)]]
-    else:
-        named = {"ID": str(position)} | dict(zip(names, cells, strict=False))
-        row = [named.pop(field, "") or GAP for field in FIELDS]
-        for field, value in named.items():
-            set_field(row, field, None if value == GAP else escaped(value))
+    named = {"ID": position} | dict(zip(names, cells, strict=False))
+    row = [named.pop(field, "") or GAP for field in FIELDS]
+    for field, value in named.items():
+        row[MISC] = with_attribute(row[MISC], field, None if value == GAP else value)
     row[ID] = row[ID].strip()
     if not ROW_ID.fullmatch(row[ID]):
         raise error_at(name, number, f"the first column should be the word's number, not {row[ID][:20]!r}")
+    if row[ID].isdigit() and int(row[ID]) != int(position):
+        remedy = "put an empty line between sentences" if row[ID] == "1" else "is a row missing?"
+        raise error_at(name, number, f"word {row[ID]} stands where word {position} should; {remedy}")
     return row

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from prgraph.formats.annotations import NAMED, column_keys, is_column
 from prgraph.formats.choices import Choices, Column
 from prgraph.formats.header import TOKEN_NAMES, find, matching, tag_names
 from prgraph.formats.lines import Lines
@@ -27,12 +28,23 @@ def read_jsonl(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
         text_key = token_key if token_key and choices.token_column and isinstance(tokens, str) else "text"
         is_listed = isinstance(tokens, list) and not any(isinstance(token, dict) for token in tokens)
         if not is_listed and isinstance(record.get(text_key), str):
-            yield from _read_text(record, text_key, choices, name, number)
+            yield from map(with_columns, _read_text(record, text_key, choices, name, number))
             continue
         record.pop(token_key or "", None)
         tag_key = _key(record, "tag", choices.tag_column, tag_names(choices.column), name, number)
         tags, marks = record.pop(tag_key) if tag_key else None, record.pop("machine_tags", None)
-        yield fill(Sentence(file=name, format="jsonl", other_keys=record), tokens, tags, number, marks)
+        yield with_columns(
+            fill(Sentence(file=name, format="jsonl", record=record), tokens, tags, number, marks)
+        )
+
+
+def with_columns(sentence: Sentence) -> Sentence:
+    """Move the lemmas and their like from its record to its columns."""
+    sentence.headings = column_keys(tuple(sentence.record))
+    for key, heading in sentence.headings.items():
+        if key in NAMED and is_column(sentence.record[heading], len(sentence.tokens)):
+            sentence.columns[key] = sentence.record.pop(heading)
+    return sentence
 
 
 def _read_text(
@@ -52,7 +64,7 @@ def _read_text(
         raise error_at(name, number, f'"{key}" is empty; delete the line')
     for sentence in sentences:
         # The whole text is not repeated for each of its sentences.
-        sentence.other_keys = {k: value for k, value in record.items() if k != key or len(sentences) == 1}
+        sentence.record = {k: value for k, value in record.items() if k != key or len(sentences) == 1}
         yield sentence
 
 
@@ -94,12 +106,13 @@ def _key(
 
 
 def format_jsonl(sentence: Sentence) -> str:
-    pairs = sentence.tags_and_marks()
-    record: dict[str, Any] = {"tokens": sentence.tokens, "tags": [tag for tag, _ in pairs]}
+    tags, marks = sentence.tag_cells()
+    record: dict[str, Any] = {"tokens": sentence.tokens, "tags": tags}
     if sentence.machine_tags:
-        record["machine_tags"] = [mark for _, mark in pairs]
-    for key, value in sentence.other_keys.items():
+        record["machine_tags"] = marks
+    for key, value in sentence.record.items():
         record[f"other_{key}" if key in record else key] = value
+    record |= {sentence.headings.get(key) or key: values for key, values in sentence.columns.items()}
     if sentence.confidences is not None:
         record["confidences"] = [float(f"{value:.4g}") for value in sentence.confidences]
         record["confidence"] = float(f"{sentence.confidence:.4g}")

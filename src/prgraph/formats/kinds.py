@@ -5,12 +5,12 @@ from collections import Counter
 
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
-from prgraph.formats.cells import split_spaces
-from prgraph.formats.conllu import DECLARED_COLUMNS, FIELDS
-from prgraph.formats.layout import ROW_ID
+from prgraph.formats.cells import ROW_ID, split_spaces
+from prgraph.formats.columns import may_be_markup
+from prgraph.formats.conllu import DECLARED_COLUMNS
 from prgraph.formats.lines import extension
-from prgraph.formats.markup import may_be_markup
 from prgraph.formats.messages import advice, display_name, warn_at
+from prgraph.formats.sentence import FIELDS
 from prgraph.formats.tag_checks import plainly_tags
 from prgraph.formats.text import has_joined_tags
 from prgraph.formats.webanno import SIGNATURE
@@ -72,14 +72,9 @@ def choose_format(path: StrPath, sample: list[str], tokenize: bool, columns_chos
     # Words that are taken for tags are lost, so only a guess that cannot be wrong goes without saying.
     last_cells = [line.rpartition("\t")[2] for line in sample if line.strip()]
     if looks and not (path == "-" and (is_certain or (has_tabs and plainly_tags(last_cells)))):
-        remedy = advice("; {} overrides it", "format", "text") + advice(
-            ", and {} confirms it", "format", looks
-        )
-        warn_at(
-            name,
-            1,
-            f"this looks like {_DESCRIPTIONS.get(looks, looks)}, not raw text, and is read so{remedy}",
-        )
+        cause = f"this looks like {_DESCRIPTIONS.get(looks, looks)}, not raw text, and is read so"
+        cause += advice("; {} overrides it", "format", "text")
+        warn_at(name, 1, cause + advice(", and {} confirms it", "format", looks))
     return looks or "text"
 
 

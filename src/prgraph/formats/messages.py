@@ -49,7 +49,7 @@ def display_name(path: StrPath) -> str:
 
 
 def error_at(name: str, line: int, cause: str) -> InputError:
-    return InputError(printable(f"{name}, line {line}: {cause}"))
+    return InputError(printable(f"{name}, line {line}: {cause}" if name else cause))
 
 
 def warn(message: str) -> None:

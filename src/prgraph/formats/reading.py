@@ -11,12 +11,12 @@ from prgraph.formats.columns import read_columns
 from prgraph.formats.conllu import DECLARED_COLUMNS, read_conllu
 from prgraph.formats.jsonl import read_jsonl
 from prgraph.formats.kinds import INPUT_FORMATS, choose_format, format_of, is_conll_x, why_unreadable
-from prgraph.formats.layout import names_columns
+from prgraph.formats.layout import columns_in
 from prgraph.formats.lines import peek, read_lines
 from prgraph.formats.messages import display_name
 from prgraph.formats.sentence import Sentence
 from prgraph.formats.sheets import csv_rows, xlsx_rows
-from prgraph.formats.table import read_table
+from prgraph.formats.table import Notes, read_table
 from prgraph.formats.text import read_inline, read_text
 from prgraph.formats.tokenizer import Tokenizer
 
@@ -65,9 +65,9 @@ def _read(
 def _open(
     path: StrPath, format: str | None, encoding: str, choices: Choices, tokenize: bool
 ) -> Iterator[Sentence]:
-    name, is_header = display_name(path), partial(names_columns, choices=choices)
+    name, is_header = display_name(path), partial(columns_in, choices=choices)
     if (format or format_of(path)) == "xlsx":
-        return read_table(xlsx_rows(path, is_header), name, "xlsx", choices)
+        return read_table(xlsx_rows(path, is_header), name, "xlsx", choices, Notes())
     numbered, lines = peek(read_lines(path, encoding))
     sample = [line for _, line in numbered]
     format = format or choose_format(path, sample, tokenize, bool(choices.token_column or choices.tag_column))
@@ -81,7 +81,7 @@ def _open(
         case "conllu" | "conllx" | "tsv":
             return read_conllu(lines, name, "conllx" if format == "conllx" else "conllu", choices)
         case "csv":
-            return read_table(csv_rows(lines, name, is_header), name, "csv", choices)
+            return read_table(csv_rows(lines, name, is_header), name, "csv", choices, Notes())
         case "jsonl":
             return read_jsonl(lines, name, choices)
         case "inline":

@@ -32,9 +32,8 @@ def fill(sentence: Sentence, tokens: Any, tags: Any, line: int, marks: Any = Non
             raise error_at(name, line, cause)
         if len(listed) != len(tokens):
             raise error_at(name, line, f"{len(tokens)} tokens but {len(listed)} tags; write null for no tag")
-    for index, token in enumerate(tokens):
-        sentence.add(token, tags and tags[index], line, marks and (marks[index] or ""))
-    return sentence
+    marks = [mark or "" for mark in marks or ()]
+    return sentence.fill(tokens, tags or [None] * len(tokens), [line] * len(tokens), marks)
 
 
 def holds_lists(rows: list[tuple[str, str]]) -> bool:

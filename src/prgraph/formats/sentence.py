@@ -1,15 +1,18 @@
 """One sentence of a user's file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from prgraph.base.limits import MAX_SENTENCE_TOKENS, MAX_TAG_CHARACTERS, MAX_TOKEN_CHARACTERS
 from prgraph.formats.messages import advice, error_at
 
 GAP = "_"
-MACHINE_TAG = "MachineTag="
+FIELDS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
+MACHINE_TAG = "MachineTag"
+NO_TOKEN = "the row has a tag but no token"
 RUNNING_TEXT = "running text"
+Values = list[str | None]
 
 
 class WrittenToken(NamedTuple):
@@ -25,8 +28,8 @@ class Sentence:
     """Words as the user spelt them, their tags (`None` for no tag), and whatever else the file held."""
 
     tokens: list[str] = field(default_factory=list)
-    tags: list[str | None] = field(default_factory=list)
-    machine_tags: list[str | None] = field(default_factory=list)
+    tags: Values = field(default_factory=list)
+    machine_tags: Values = field(default_factory=list)
     """Empty, or one for each token: the tags that no person has checked. They are never in `tags`."""
     identifier: str | None = None
     opens_paragraph: bool = False
@@ -34,8 +37,8 @@ class Sentence:
     """Empty if the spacing is unknown."""
     multiwords: list[WrittenToken] = field(default_factory=list)
     """Runs of words that are written as one token, as "de" and "el" are in "del"."""
-    columns: dict[str, list[str | None]] = field(default_factory=dict)
-    """A value for each token under "feats", "lemma" or "xpos". They replace what the file had there."""
+    columns: dict[str, Values] = field(default_factory=dict)
+    """All else about each token: CoNLL-U's columns, in lower case, and a table's, by their headings."""
 
     # Where it was read.
     file: str = ""
@@ -43,16 +46,20 @@ class Sentence:
     format: str = ""
 
     # Set by the formats that have them, so that a writer can put them back or say that it cannot.
-    conllu_rows: list[list[str]] = field(default_factory=list)  # A comment is a row of one cell.
-    conllu_field: str | None = None  # Where those rows keep the tag, if the user chose the place.
-    other_cells: list[list[str]] = field(default_factory=list)  # Per token.
-    other_names: list[str] = field(default_factory=list)
-    other_keys: dict[str, Any] = field(default_factory=dict)
+    headings: Mapping[str, str] = field(default_factory=dict)  # What the file called its `columns`.
+    conllu_field: str | None = None  # Where CoNLL-U keeps the tag, if the user chose the place.
+    comments: list[str] = field(default_factory=list)
+    other_rows: list[tuple[int, list[str]]] = field(default_factory=list)  # Ranges and empty nodes, by place.
+    record: dict[str, Any] = field(default_factory=dict)  # The other keys of a line of JSON.
     skipped: set[str] = field(default_factory=set)
 
     # Set by the tagger.
     confidences: list[float] | None = None
     confidence: float | None = None
+
+    @property
+    def from_treebank(self) -> bool:
+        return self.format in ("conllu", "conllx")
 
     @property
     def text(self) -> str:
@@ -71,10 +78,39 @@ class Sentence:
             yield token
             start = token.stop
 
-    def tags_and_marks(self) -> list[tuple[str | None, str | None]]:
+    def line_of(self, word: int) -> int:
+        if self.format in ("jsonl", "inline"):
+            return self.line
+        return self.line + word + sum(0 < place <= word for place, _ in self.other_rows)
+
+    def tag_cells(self) -> tuple[Values, Values]:
         """What a file holds for each token: its tag, and the same again if that is a machine tag."""
-        guesses = self.machine_tags or [None] * len(self.tags)
-        return [(tag, None) if tag else (guess, guess) for tag, guess in zip(self.tags, guesses, strict=True)]
+        if not self.machine_tags:
+            return self.tags, [None] * len(self.tags)
+        pairs = list(zip(self.tags, self.machine_tags, strict=True))
+        return [tag or guess for tag, guess in pairs], [None if tag else guess for tag, guess in pairs]
+
+    def fill(
+        self,
+        tokens: Sequence[str],
+        tags: Sequence[str | None],
+        lines: Sequence[int],
+        marks: Sequence[str | None] = (),
+        spaces: Sequence[bool] = (),
+    ) -> Self:
+        """`add` for all the tokens of an empty sentence. It is quicker where all is ordinary."""
+        names = {tag: tag.strip() if tag and tag.strip() not in ("", GAP) else None for tag in set(tags)}
+        longest = max(map(len, [*tokens, *filter(None, names)]), default=0)
+        is_small = 0 < longest <= MAX_TAG_CHARACTERS and len(tokens) <= MAX_SENTENCE_TOKENS
+        if is_small and all(tokens) and marks.count(None) == len(marks):
+            self.tokens, self.tags, self.line = list(tokens), list(map(names.get, tags)), lines[0]
+            self.space_after = [] if all(spaces) else list(spaces)
+            return self
+        for word, token in enumerate(tokens):
+            self.add(
+                token, tags[word], lines[word], marks[word] if marks else None, not spaces or spaces[word]
+            )
+        return self
 
     def add(
         self, token: str, tag: str | None, line: int, mark: str | None = None, space: bool = True
@@ -86,7 +122,7 @@ class Sentence:
         tag = tag and tag.strip()
         tag = tag if tag and tag != GAP else None
         if not token:
-            cause = "the row has a tag but no token" if tag else "the token is empty"
+            cause = NO_TOKEN if tag else "the token is empty"
             raise error_at(self.file, line, f"{cause}; fill it in or delete it")
         if len(token) > MAX_TOKEN_CHARACTERS:
             raise self._too_long("token", token, MAX_TOKEN_CHARACTERS, line)

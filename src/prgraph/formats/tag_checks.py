@@ -8,12 +8,13 @@ from itertools import islice
 
 from prgraph.base.characters import normalise
 from prgraph.base.limits import MAX_TAGS
-from prgraph.data.spans import OUTSIDE, is_span_tag, marks_spans
+from prgraph.data.spans import is_span_tag, marks_spans
+from prgraph.formats.cells import ROW_ID
 from prgraph.formats.messages import advice, error_at, warn_at
 from prgraph.formats.sentence import GAP, Sentence
 
 TAG_LIKE = re.compile(r"[A-Z]([A-Z0-9_$:+.-]*[A-Z0-9$])?|[BIMELSU]-\S+|_")
-_UNIVERSAL = set(
+UNIVERSAL = set(
     "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PRT PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
 )
 _FRACTION = re.compile(r"\d*\.\d+(e-?\d+)?|\d+-\d+")
@@ -31,12 +32,13 @@ def plainly_tags(cells: Sequence[str]) -> bool:
     return spelt_as_tags(cells) or (mostly_words and len(cells) >= 10 and len(set(cells)) <= len(cells) / 2)
 
 
-def stands_out(cell: str, tags: Sequence[str]) -> bool:
+def stands_out(cell: str, tags: Sequence[str], surely: bool = True) -> bool:
     """Whether a cell that no tag repeats names their column: it looks unlike them, or new tags are rare."""
-    counts = Counter(filter(None, tags))
-    if all(_letter_case(tag) != _letter_case(cell) for tag in counts):
-        return bool(tags)
-    return 20 * sum(count == 1 for count in counts.values()) < counts.total()
+    counts = Counter(tag for tag in tags if tag not in ("", GAP))
+    is_unlike = _letter_case(cell) not in map(_letter_case, counts)
+    if surely:
+        return is_unlike and counts.total() >= 5 and sum(map(str.isalpha, cell)) > 2
+    return bool(tags) if is_unlike else 20 * sum(count == 1 for count in counts.values()) < counts.total()
 
 
 def _letter_case(text: str) -> tuple[bool, bool, bool]:
@@ -45,7 +47,10 @@ def _letter_case(text: str) -> tuple[bool, bool, bool]:
 
 def looks_like_tags(words: Sequence[str], cells: Sequence[str]) -> bool:
     pairs = [(word, cell) for word, cell in zip(words, cells, strict=True) if cell not in ("", GAP)]
-    return bool(pairs) and not (_are_words(pairs) or _are_too_many(pairs) or _are_numbers(pairs))
+    is_numbering = all(map(ROW_ID.fullmatch, cells))
+    return bool(pairs) and not (
+        is_numbering or _are_words(pairs) or _are_too_many(pairs) or _are_numbers(pairs)
+    )
 
 
 def _are_words(pairs: Sequence[tuple[str, str]]) -> bool:
@@ -90,13 +95,8 @@ def check_tags(sentences: Sequence[Sentence], columns_chosen: bool = False) -> N
     for file, pairs in by_file.items():
         line = next(sentence.line for sentence in sentences if sentence.file == file)
         examples = ", ".join(repr(tag) for tag in islice(dict.fromkeys(tag for _, tag in pairs), 3))
-        wrong = (
-            "the token and tag columns seem to be swapped"
-            if are_swapped(pairs)
-            else "the tags look like words or lemmas"
-            if _are_words(pairs)
-            else None
-        )
+        wrong = "the tags look like words or lemmas" if _are_words(pairs) else None
+        wrong = "the token and tag columns seem to be swapped" if are_swapped(pairs) else wrong
         if wrong and not columns_chosen:
             raise error_at(file, line, f"{wrong} (the first tags are {examples}){remedy}")
         if wrong or _are_too_many(pairs) or _are_numbers(pairs):
@@ -107,28 +107,23 @@ def check_tags(sentences: Sequence[Sentence], columns_chosen: bool = False) -> N
 
 def warn_of_slips(counts: Counter[str], first_use: Mapping[str, tuple[str, int]]) -> None:
     """Name the tags of `first_use` that look like slips for the others in `counts`."""
-    if len(counts) <= MAX_TAGS:
-        for tag, cause in islice(
-            ((tag, cause) for tag, cause in _slips(counts) if tag in first_use), _SLIPS_NAMED
-        ):
-            warn_at(*first_use[tag], cause)
+    slips = _slips(counts) if len(counts) <= MAX_TAGS else ()
+    for tag, cause in islice((slip for slip in slips if slip[0] in first_use), _SLIPS_NAMED):
+        warn_at(*first_use[tag], cause)
 
 
 def _slips(counts: Counter[str]) -> Iterator[tuple[str, str]]:
-    tags = sorted(counts, key=lambda tag: (tag not in _UNIVERSAL, -counts[tag]))
+    tags = sorted(counts, key=lambda tag: (tag not in UNIVERSAL, -counts[tag]))
     span_tags = [tag for tag in tags if is_span_tag(tag)]
     among_spans = marks_spans(span_tags) and len(span_tags) > 1 and _share(span_tags, counts) >= 0.8
     among_capitals = _share(filter(TAG_LIKE.fullmatch, tags), counts) >= 0.8
-    is_universal = 2 * len(_UNIVERSAL.intersection(tags)) >= len(tags)
+    is_universal = 2 * len(UNIVERSAL.intersection(tags)) >= len(tags)
     for rank, tag in enumerate(tags):
         meant = (usual for usual in tags[:rank] if _is_near(tag, usual, is_universal))
         if usual := next(meant, None):
             yield tag, f"{tag!r} and {usual!r} count as different tags"
         elif among_spans and not is_span_tag(tag):
-            yield (
-                tag,
-                f"{tag!r} is a stray among span tags such as {OUTSIDE} and B-X, and turns off their rules",
-            )
+            yield tag, f"{tag!r} is a stray among span tags such as O and B-X, and turns off their rules"
         elif among_capitals and counts[tag] == 1 and _is_prose(tag):
             yield tag, f"{tag!r} is used once and looks unlike the other tags; is its row a title or a note?"
 
@@ -146,11 +141,11 @@ def _is_near(tag: str, usual: str, is_universal: bool) -> bool:
     typed, meant = (unicodedata.normalize("NFKC", text).casefold().rstrip(".") for text in (tag, usual))
     if typed == meant:
         return bool(typed)
-    if tag in _UNIVERSAL or len(meant) < 3 or abs(len(typed) - len(meant)) > 1:
+    if tag in UNIVERSAL or len(meant) < 3 or abs(len(typed) - len(meant)) > 1:
         return False
     at = next((i for i, pair in enumerate(zip(typed, meant, strict=False)) if pair[0] != pair[1]), None)
     typed, meant = (text[min(len(typed), len(meant)) if at is None else at :] for text in (typed, meant))
     if len(usual) > 3 and typed[:2].isalpha() and typed == meant[1::-1] + meant[2:]:
         return True
     one_apart = typed[1:] in (meant, meant[1:]) or typed == meant[1:] or typed == meant[1::-1] + meant[2:]
-    return is_universal and usual in _UNIVERSAL and one_apart
+    return is_universal and usual in UNIVERSAL and one_apart

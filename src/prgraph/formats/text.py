@@ -5,6 +5,7 @@ from itertools import islice
 
 import regex
 
+from prgraph.formats.annotations import column_keys
 from prgraph.formats.choices import Choices
 from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import advice, error_at, warn_at
@@ -22,11 +23,10 @@ def read_text(lines: Lines, name: str) -> Iterator[Sentence]:
     sample, lines = peek(lines)
     _warn_if_untokenised(sample, name)
     for number, line in lines:
-        sentence = Sentence(file=name, format="text")
-        for token in SPACED_TOKEN.finditer(line):
-            sentence.add(token[0], None, number)
-        if sentence.tokens:
-            yield sentence
+        if tokens := SPACED_TOKEN.findall(line):
+            yield Sentence(file=name, format="text").fill(
+                tokens, [None] * len(tokens), [number] * len(tokens)
+            )
 
 
 def _warn_if_untokenised(sample: list[tuple[int, str]], name: str) -> None:
@@ -63,22 +63,17 @@ def read_inline(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]
         return
     joiner = _joiner(pieces)
     joins = max(1, sorted(piece.count(joiner) for piece in pieces)[len(pieces) // 4])
-    token_number, tag_number = choices.token_column or 1, choices.tag_column or joins + 1
-    if (
-        isinstance(token_number, str)
-        or isinstance(tag_number, str)
-        or max(token_number, tag_number) > joins + 1
-    ):
+    token, tag = choices.token_column or 1, choices.tag_column or joins + 1
+    if isinstance(token, str) or isinstance(tag, str) or max(token, tag) > joins + 1 or token == tag:
         raise error_at(name, 1, f"the fields of word{joiner}TAG are chosen by number, from 1 to {joins + 1}")
     for number, line in lines:
-        sentence = Sentence(file=name, format="inline")
-        for piece in SPACED_TOKEN.finditer(line):
-            fields = piece[0].rsplit(joiner, joins)
-            if len(fields) <= joins:
-                cause = f"{piece[0][:40]!r} is not written as word{joiner}TAG; write _ for no tag"
-                raise error_at(name, number, cause)
-            sentence.add(fields[token_number - 1], fields[tag_number - 1], number)
-            if others := [cell for i, cell in enumerate(fields, 1) if i not in (token_number, tag_number)]:
-                sentence.other_cells.append(others)
-        if sentence.tokens:
+        words = [piece.rsplit(joiner, joins) for piece in SPACED_TOKEN.findall(line)]
+        if short := [joiner.join(fields) for fields in words if len(fields) <= joins]:
+            raise error_at(
+                name, number, f"{short[0][:40]!r} is not written as word{joiner}TAG; write _ for no tag"
+            )
+        if columns := dict(enumerate(map(list, zip(*words, strict=True)), 1)):
+            sentence = Sentence(file=name, format="inline", headings=column_keys(("",) * (joins - 1)))
+            sentence.fill(columns.pop(token), columns.pop(tag), [number] * len(words))
+            sentence.columns = dict(zip(sentence.headings, columns.values(), strict=True))
             yield sentence

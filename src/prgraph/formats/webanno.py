@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 
 from prgraph.data.spans import OUTSIDE
 from prgraph.formats.cells import cell_at
@@ -10,45 +11,47 @@ from prgraph.formats.header import find
 from prgraph.formats.lines import Lines
 from prgraph.formats.messages import advice, error_at
 from prgraph.formats.sentence import GAP, Sentence
+from prgraph.formats.tag_checks import UNIVERSAL
 
 SIGNATURE = "#FORMAT=WebAnno TSV 3"
 _FIXED = ["id", "offsets", "token"]
-_ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,12})-(\d{1,12})\t")
+_ROW = re.compile(r"(?P<sentence>\d+)-\d+(?P<part>\.\d+)?\t(?P<start>\d{1,12})-(?P<end>\d{1,12})\t")
 _ESCAPED = re.compile(r"\\(.)")
 _FIRST_LABEL = re.compile(r"((?:\\.|[^|\[])*)(\[\d+\])?")
 
 
 def read_webanno(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
-    names, column, previous, end = list(_FIXED), None, "", -1
-    sentence = Sentence(file=name, format="tsv", skipped={"comments and markup"})
+    """The file is one document. It is read whole, since any of its rows may show that a layer has spans."""
+    names, layers = list(_FIXED), [""] * len(_FIXED)
+    rows: list[tuple[int, re.Match[str], list[str]]] = []
     for number, line in lines:
         if line.startswith("#T_SP="):
             names += line.strip().split("|")[1:] or [line.rpartition(".")[2]]
-        elif not line.strip() and sentence.tokens:
-            yield sentence
-            sentence = Sentence(file=name, format="tsv", skipped={"comments and markup"})
-            previous = ""
+            layers += [line] * (len(names) - len(layers))
         elif line.strip() and not line.startswith("#"):
             if not (row := _ROW.match(line)):
                 raise error_at(
                     name, number, "a WebAnno row starts with its id and offsets, as in 1-1 and 0-4"
                 )
-            if row[1]:  # Part of a token.
-                continue
-            column = column or _tag_column(names, choices, name, number)
-            cells = line.split("\t")
-            label = _FIRST_LABEL.match(cell_at(cells, column))
-            assert label
-            tag: str | None = _ESCAPED.sub(r"\1", label[1])
-            if column < len(names) and names[column] not in ("PosValue", "coarseValue"):
-                continues = label[2] and label[0] == previous
-                tag = OUTSIDE if label[1] == GAP else f"{'I' if continues else 'B'}-{tag}"
-            if sentence.tokens:
-                sentence.space_after[-1] = int(row[2]) > end
-            sentence.add(_ESCAPED.sub(r"\1", cells[2]), None if label[1] == "*" else tag, number, space=False)
-            sentence.space_after[-1] = True
-            previous, end = label[0], int(row[3])
-    if sentence.tokens:
+            if not row["part"]:
+                rows.append((number, row, line.split("\t")))
+    column = _tag_column(names, choices, name, rows[0][0]) if rows else 0
+    labels = [_FIRST_LABEL.findall(cell_at(cells, column))[0] for _, _, cells in rows]
+    continues = [False, *(bool(label[1]) and label == before for before, label in pairwise(labels))]
+    is_pos = cell_at(names, column) in ("PosValue", "coarseValue") or {GAP, *UNIVERSAL} >= dict(labels).keys()
+    has_spans = "NamedEntity" in cell_at(layers, column) or (any(continues) and not is_pos)
+    for _, words in groupby(range(len(rows)), lambda word: rows[word][1]["sentence"]):
+        sentence = Sentence(file=name, format="tsv", skipped={"comments and markup"})
+        for word in words:
+            (number, row, cells), tag = rows[word], _ESCAPED.sub(r"\1", labels[word][0])
+            if has_spans:
+                tag = (
+                    OUTSIDE if tag == GAP else f"{'I' if continues[word] and sentence.tokens else 'B'}-{tag}"
+                )
+            space = word + 1 == len(rows) or int(rows[word + 1][1]["start"]) > int(row["end"])
+            sentence.add(
+                _ESCAPED.sub(r"\1", cells[2]), None if labels[word][0] == "*" else tag, number, space=space
+            )
         yield sentence
 
 

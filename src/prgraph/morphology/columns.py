@@ -93,7 +93,7 @@ class Columns:
         return columns
 
     def predict(self, sentences: Sequence[Sentence], known: Mapping[str, Tags]) -> list[Sentence]:
-        tags = [[tag for tag, _ in sentence.tags_and_marks()] for sentence in sentences]
+        tags = [sentence.tag_cells()[0] for sentence in sentences]
         corpus = Corpus.from_sentences([sentence.tokens for sentence in sentences], tags, self.tagset)
         found = self._filled(corpus, {name: [*chain(*filter(None, rows))] for name, rows in known.items()})
         own = {name: corpus.split(found[name]) for name in OTHER_COLUMNS if name in found}

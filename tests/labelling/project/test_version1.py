@@ -27,11 +27,11 @@ def test_it_holds_all_that_it_did(project):
     assert (project.language, state.skipped, state.answers[1, 0].spot_check) == ("es", {(1, 3)}, True)
     assert [row[1:] for row in project.estimates()] == [(5, 0.75, 0.5, 0.9)]
     treebank, running, _, table = exported(project, "conllu", checked=True)
-    assert (treebank.identifier, treebank.conllu_rows[2][7]) == ("s1", "root")
+    assert (treebank.identifier, treebank.columns["deprel"][0]) == ("s1", "root")
     assert treebank.columns["feats"] == ["Number=Plur", "_", "Definite=Def", "Number=Sing", "_"]
     assert (running.text, running.tokens) == ("Islas del sur.", ["Islas", "de", "el", "sur", "."])
     assert running.columns["lemma"] == ["isla", None, None, None, None]
-    assert (table.other_names, table.other_cells) == (["note"], [["verbo"]])
+    assert table.columns["note"] == ["verbo"]
 
 
 def test_it_takes_in_a_sheet_that_was_sorted_and_lost_a_row(project):

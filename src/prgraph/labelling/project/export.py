@@ -46,9 +46,11 @@ def exported(
         if format in _NEED_IDENTIFIERS:
             # The same in every export, whichever sentences it leaves out.
             sentence.identifier = sentence.identifier or f"{project.identifier}-{number + 1}"
-        if sentence.conllu_rows:
+        if sentence.from_treebank:
             # So that the writer removes the marks that the rows came with.
             sentence.machine_tags = [None] * len(sentence.tokens)
+    sources = map(without_confidences, project.sources(range(len(state.tokens))))
+    kept = [source for source, each in zip(sources, sentences, strict=True) if all(each.tags) or not complete]
     if complete and not (sentences := [sentence for sentence in sentences if all(sentence.tags)]):
         raise InputError(f"{project.path}: no sentence has all its tags checked yet")
     has_gaps = not all(all(row) for each in sentences for row in (each.tags, *each.columns.values()))
@@ -58,7 +60,7 @@ def exported(
             warn(f"{project.path}: the export has no machine tags, as {_TOO_FEW}")
         else:
             filled = _filled(sentences, _fit(project, state, sentences, threads))
-    return list(map(_marked, sentences, filled))
+    return list(map(_marked, kept, sentences, filled))
 
 
 def _fit(project: Project, state: State, sentences: list[Sentence], threads: int) -> "Trained":
@@ -77,15 +79,15 @@ def _filled(sentences: list[Sentence], trained: "Trained") -> list[Sentence]:
     return list(trained.pipeline.annotate(tagged, keep=True)) if trained.pipeline.columns else tagged
 
 
-def _marked(checked: Sentence, filled: Sentence) -> Sentence:
+def _marked(source: Sentence, checked: Sentence, filled: Sentence) -> Sentence:
     """With the machine's values in its gaps, each marked as such."""
-    sentence = replace(checked)
+    sentence = replace(checked, columns=source.columns)
     if filled is not checked:
         sentence.machine_tags = [
             None if old else new for old, new in zip(checked.tags, filled.tags, strict=True)
         ]
     if checked.columns:
-        sentence.columns = {name: filled.columns[name] for name in checked.columns}
+        sentence.columns = source.columns | {name: filled.columns[name] for name in checked.columns}
         sentence.columns[UNCHECKED] = _unchecked(checked, filled)
     return sentence
 

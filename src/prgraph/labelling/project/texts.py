@@ -28,7 +28,7 @@ def read_texts(
     known = [*held, *chain(*texts.values())]
     whole = kept_whole([sentence.written_forms for sentence in known]) if plain else []
     texts |= {file: list(read(file, keep_whole=whole)) for file in plain}
-    treebank = [sentence for sentence in known if sentence.conllu_rows]
+    treebank = [sentence for sentence in known if sentence.from_treebank]
     running = [sentence for file in plain for sentence in texts[file] if sentence.format == RUNNING_TEXT]
     if running and any(sentence.multiwords for sentence in treebank):
         from prgraph.splitting.splitter import Splitter
