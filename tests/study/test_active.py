@@ -6,7 +6,7 @@ import pytest
 from prgraph import InputError
 from prgraph.labelling.labeller import Labeller
 from prgraph.study import active
-from prgraph.study.report import choosing
+from prgraph.study.report.tables import choosing
 from prgraph.study.samples import Split
 from prgraph.tagging import training
 

@@ -16,7 +16,7 @@ from types import SimpleNamespace
 import pytest
 
 from prgraph.base.errors import InputError
-from prgraph.study.datasets import catalogue, tag_maps
+from prgraph.study.datasets import tag_maps
 from prgraph.study.datasets.catalogue import DATASETS, Generated, Packaged, Published
 from prgraph.study.datasets.obtain import checksum, obtain
 from prgraph.study.datasets.own import read_files
@@ -188,8 +188,8 @@ def site(monkeypatch, tmp_path):
         url = f"http://127.0.0.1:{server.server_port}"
         origins = {"plain": Published(url, "sub"), "zipped": Packaged(f"{url}/set.zip", "set/part")}
         for name, origin in origins.items():
-            monkeypatch.setitem(DATASETS, name, replace(DATASETS["swa"], origin=origin, files=tuple(FILES)))
-            monkeypatch.setitem(catalogue.CHECKSUMS, name, checksum(write(tmp_path / "good", FILES)))
+            files = {"files": tuple(FILES), "sha256": checksum(write(tmp_path / "good", FILES))}
+            monkeypatch.setitem(DATASETS, name, replace(DATASETS["swa"], origin=origin, **files))
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         yield state
@@ -316,7 +316,7 @@ def test_every_public_corpus_is_pinned_and_documented():
     for code, entry in DATASETS.items():
         assert f"| `{code}` | {entry.title} | {entry.sentences:,} | {entry.tokens:,} |" in page
         if not isinstance(entry.origin, Generated):
-            assert re.fullmatch("[0-9a-f]{64}", catalogue.CHECKSUMS[code])
+            assert re.fullmatch("[0-9a-f]{64}", entry.sha256)
 
 
 def test_the_catalogue_imports_nothing_heavy():

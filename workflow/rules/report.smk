@@ -35,7 +35,7 @@ for entry in REPORTS:
             mem_mb=500,
             runtime=5,
         params:
-            function=entry.dotted_path,
+            function=entry.function,
             save=entry.kind.save,
             arguments=entry.arguments,
             caption=entry.caption.format_map({**config, "experiment": "{experiment}"}),

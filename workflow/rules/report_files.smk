@@ -4,8 +4,7 @@ from pathlib import Path
 from snakemake.exceptions import WorkflowError
 
 from prgraph.base.errors import InputError
-from prgraph.study.report.outline import Outline
-from prgraph.study.report.registry import REPORTS, reports_of
+from prgraph.study.report.registry import REPORTS, Outline, reports_of
 from prgraph.study.report.schema import MEASURED
 
 OUTLINE = Outline.planned(config, PLAN.runs)
@@ -29,7 +28,7 @@ def report_files():
 
 def report_code(entry):
     """The modules behind one report, and the data files that are named after them."""
-    code = modules("report/render.py", *(path.split(":")[0] for path in (entry.dotted_path, entry.kind.save)))
+    code = modules("report/render.py", *(path.split(":")[0] for path in (entry.function, entry.kind.save)))
     return code + [str(data) for module in code if (data := Path(module).with_suffix(".csv")).exists()]
 
 

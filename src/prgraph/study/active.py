@@ -66,12 +66,8 @@ def checkpoints(
             is_answered[gold.offsets[sentence] + np.array(places, int)] = True
             read.append(sentence)
         answers = replace(gold, tags=np.where(is_answered, gold.tags, NO_TAG)).keep_tags(np.arange(len(gold)))
-        costs = {
-            "answers": is_answered.sum(),
-            "sentences_read": len(read),
-            "tokens_read": gold.lengths[read].sum(),
-        }
-        yield answers, {"budget": budget} | {name: int(cost) for name, cost in costs.items()}
+        costs = {"budget": budget, "answers": int(is_answered.sum()), "sentences_read": len(read)}
+        yield answers, costs | {"tokens_read": int(gold.lengths[read].sum())}
 
 
 def errors(prepared: training.Prepared, answers: Corpus, new: Corpus, seed: int) -> dict[str, float]:

@@ -38,21 +38,12 @@ def letter_neighbours(gold: Corpus, graph: Graph) -> pd.DataFrame:
 
 def misread_words(gold: Corpus, crf: Predictions, joint: Predictions) -> pd.DataFrame:
     """The first short words, one of each kind, of which the CRF misreads a letter and J none."""
-    truth, first, second = (
-        np.array(tagset)[tags]
-        for tagset, tags in (
-            (gold.tagset, gold.tags),
-            (crf.tagset, crf.training),
-            (joint.tagset, joint.training),
-        )
-    )
+    truth = np.array(gold.tagset)[gold.tags]
+    first, second = (np.array(each.tagset)[each.training] for each in (crf, joint))
     kinds: dict[str, np.ndarray] = {}
     for word in gold.split(np.arange(len(truth))):
-        if (
-            len(word) <= _LONGEST
-            and (first[word] != truth[word]).any()
-            and (second[word] == truth[word]).all()
-        ):
+        crf_errs, joint_errs = ((tags[word] != truth[word]).any() for tags in (first, second))
+        if len(word) <= _LONGEST and crf_errs and not joint_errs:
             kinds.setdefault("".join(truth[word]), word)
     rows = [
         (number, position, first[token], second[token], token)

@@ -70,15 +70,19 @@ class Plan:
         self.sizes = {language: _size(language, config) for language in self.languages}
         for run in self.runs:
             self._check_fits(run)
-        if "active" in config:
-            self._check_active()
+        for language in config["languages"]:
+            if "active" in config and not self._has_words(language):
+                raise InputError(f"`active` needs text, and {language} has no words")
         for language in self.languages:  # The example figures need these, in the run or not.
             self.method_key("crf", language)
             self.method_key("joint", language)
 
+    def _has_words(self, language: str) -> bool:
+        return language in self.config["corpora"] or DATASETS[language].has_words
+
     def method_key(self, method: str, language: str, changes: Mapping[str, Any] | None = None) -> str:
-        has_words = language in self.config["corpora"] or DATASETS[language].has_words
-        return self.key(needs.checked(override(_known(method, self._methods), changes or {}), has_words))
+        settings = override(_known(method, self._methods), changes or {})
+        return self.key(needs.checked(settings, self._has_words(language)))
 
     def split(self, language: str) -> dict[str, Any]:
         """The arguments of the language's `Split`."""
@@ -180,11 +184,6 @@ class Plan:
                 f"{run.labelled:,} labelled ones and some to score; lower `labelled` or `samples`"
                 + (", or raise `max_sentences`" if self.config["max_sentences"] else "")
             )
-
-    def _check_active(self) -> None:
-        for language in self.config["languages"]:
-            if language not in self.config["corpora"] and not DATASETS[language].has_words:
-                raise InputError(f"`active` needs text, and {language} has no words")
 
 
 def _check_extras(settings: Settings) -> None:

@@ -30,9 +30,7 @@ def _score_run(split: Split, run: Run, predictions: Predictions) -> dict[str, Ro
         assert tags is not None
         return Comparison(tagset, gold.tags[tested], gold_id[tags[is_test]])
 
-    by_round: np.ndarray = (
-        np.empty(0) if is_inductive or predictions.by_round is None else predictions.by_round
-    )
+    by_round: Any = () if is_inductive or predictions.by_round is None else predictions.by_round
     if run.last_round is None:
         final = compared(predictions.held_out if is_inductive else predictions.training)
     else:

@@ -1,11 +1,13 @@
 """The library files that a job runs, so that editing one reruns only the rules that depend on it."""
 
-import ast
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 _LIBRARY = Path(__file__).parents[1]
+# Parsing every module instead would take a quarter of the start of Snakemake, and of each cluster job.
+_IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
 # Settings reach jobs as parameters, the registries shape their inputs, and the rest cannot change a result.
 _IGNORED = {
     _LIBRARY / name
@@ -28,11 +30,8 @@ def _files(modules: Iterable[str]) -> frozenset[Path]:
 @cache
 def _imports(path: Path) -> frozenset[Path]:
     names = []
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            names += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
+    for package, listed in _IMPORT.findall(path.read_text("utf-8")):
+        names += [package, *(f"{package}.{name}".lstrip(".") for name in re.findall(r"[\w.]+", listed))]
     return _files(names)
 
 

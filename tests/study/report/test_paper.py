@@ -9,21 +9,16 @@ import pytest
 from matplotlib.colors import to_hex
 
 from prgraph.study.datasets.catalogue import DATASETS
+from prgraph.study.report.figures.bars import draw_figure_1a, draw_relative_gain
 from prgraph.study.report.figures.convergence import draw_convergence
-from prgraph.study.report.figures.figure_1a import draw_figure_1a
-from prgraph.study.report.figures.figure_2 import draw_figure_2
-from prgraph.study.report.figures.letters import WRONG
-from prgraph.study.report.figures.misread_words import draw_misread_words
-from prgraph.study.report.figures.relative_gain import draw_relative_gain
-from prgraph.study.report.outline import Outline
+from prgraph.study.report.figures.letters import WRONG, draw_figure_2, draw_misread_words
 from prgraph.study.report.paper import ERRORS
-from prgraph.study.report.publication import publish
-from prgraph.study.report.redraw import measured_outline, redraw_published
-from prgraph.study.report.registry import reports_of
+from prgraph.study.report.publication import measured_outline, publish, redraw_published
+from prgraph.study.report.registry import Outline, reports_of
 from prgraph.study.report.schema import TERMS
 from prgraph.study.report.tables.comparisons import tabulate_comparisons
 from prgraph.study.report.tables.formats import Document, number, save_document
-from prgraph.study.report.tables.paper_table import tabulate_paper
+from prgraph.study.report.tables.paper_table import tabulate_paper_table
 from prgraph.study.report.tables.relative_gain import tabulate_relative_gain
 
 TAGGING = ["en", "de", "es", "pt", "da", "sl", "sv", "el", "it", "nl"]
@@ -79,13 +74,13 @@ def test_the_papers_numbers_appear_only_under_its_protocol(tmp_path, language, c
 
 
 def test_the_published_cells_give_the_averages_that_the_paper_prints():
-    rows = tabulate_paper(*tables(TAGGING)).sections[0].rows
+    rows = tabulate_paper_table(*tables(TAGGING)).sections[0].rows
     assert rows[-1][:7] == ["", "paper", "18.36", "18.04", "16.28", "14.42", "11.68"]
     assert len(ERRORS) == 55
 
 
 def test_the_table_pairs_our_cells_with_the_papers_and_leaves_other_languages_out():
-    table = tabulate_paper(*tables(["af", "pt"]))
+    table = tabulate_paper_table(*tables(["af", "pt"]))
     assert [row[1:2] + row[4:] for row in table.sections[0].rows] == [
         ["ours", "10.00 ± 0.00", "–", "8.00 ± 0.00", "5.00 ± 0.00", "20.0%", "50.0%"],
         ["paper", "13.23 ± 0.48", "11.45 ± 0.53", "9.11 ± 0.53", "–", "31.1%", "–"],
@@ -151,5 +146,5 @@ def test_letters_are_published_only_as_figures_which_a_redraw_keeps(tmp_path):
 def test_the_last_bit_of_a_mean_does_not_decide_its_rounding(tmp_path):
     ties = [np.nextafter(14.57085, 0), np.nextafter(14.57085, 100)]
     assert len({number(tie, "{:.4f}") for tie in ties}) == 1
-    save_document(Document([], "", pd.DataFrame({"error": ties})), [tmp_path / "table.csv"])
+    save_document(lambda: Document([], "", pd.DataFrame({"error": ties})), [tmp_path / "table.csv"])
     assert len(set((tmp_path / "table.csv").read_text().split()[1:])) == 1

@@ -8,17 +8,14 @@ import subprocess
 import matplotlib
 import pytest
 
-from prgraph.base.errors import InputError
-from prgraph.study.report.figures.errors import draw_errors
-from prgraph.study.report.figures.relative_gain import draw_relative_gain
+from prgraph.base.errors import InputError, PrgraphError
+from prgraph.study.report.figures.bars import draw_errors, draw_relative_gain
 from prgraph.study.report.figures.style import save_figure
-from prgraph.study.report.outline import Outline
 from prgraph.study.report.provenance import describe_run
-from prgraph.study.report.publication import publish
-from prgraph.study.report.reading import read_table
-from prgraph.study.report.redraw import redraw_published
-from prgraph.study.report.registry import reports_of
-from prgraph.study.report.verification import VerificationError, verify
+from prgraph.study.report.publication import publish, redraw_published
+from prgraph.study.report.registry import Outline, reports_of
+from prgraph.study.report.rendering import read_table
+from prgraph.study.report.verification import verify
 
 RUN = "language,method,labelled,sample,setting,error"
 # The title and trigram would fail to draw if matplotlib read them as formulas.
@@ -94,10 +91,10 @@ def test_bars_have_the_heights_of_the_table(run):
 
 def test_figures_depend_on_neither_the_date_nor_the_users_style(run, monkeypatch):
     tables = [read_table(run / f"tables/{name}.csv") for name in ("errors", "corpora")]
-    save_figure(draw_errors(*tables), [run / "a.png", run / "a.pdf"])
+    save_figure(lambda: draw_errors(*tables), [run / "a.png", run / "a.pdf"])
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     with matplotlib.rc_context({"font.family": "serif", "savefig.facecolor": "red"}):
-        save_figure(draw_errors(*tables), [run / "b.pdf", run / "b.png"])
+        save_figure(lambda: draw_errors(*tables), [run / "b.pdf", run / "b.png"])
     for suffix in ("png", "pdf"):
         assert (run / f"a.{suffix}").read_bytes() == (run / f"b.{suffix}").read_bytes()
 
@@ -200,13 +197,13 @@ def test_part_of_a_run_verifies_up_to_the_tolerance(run, tmp_path):
     [
         ("errors", "transductive,8,", "transductive,7.4,", "1 differ", "7.400 8.000 -0.600"),
         ("errors", "NA,joint,100,0", "NA,joint,100,1", "1 are not in it", "1 transductive 0.000 none none"),
-        ("errors", ",100,", ",50,", "none of the 4 runs", "NA joint 50 0 transductive 0.000 none none"),
+        ("errors", ",100,", ",50,", "4 are not in it", "NA joint 50 0 transductive 0.000 none none"),
         ("experiments", "transductive,10", "transductive,11", "1 differ", "11.000 10.000 1.000"),
     ],
 )
 def test_verification_fails_with_the_rows_at_fault(run, tmp_path, name, old, new, message, last_row):
     fresh = run / f"tables/{name}.csv"
     edit(fresh, old, new)
-    with pytest.raises(VerificationError, match=message) as failure:
+    with pytest.raises(PrgraphError, match=message) as failure:
         verify([fresh], write_run(tmp_path / "published"), 0.5)
-    assert " ".join(failure.value.rows.split()).endswith(last_row)
+    assert " ".join(str(failure.value).split()).endswith(last_row)

@@ -8,13 +8,12 @@ from scipy import stats
 from prgraph.study.report.figures.convergence import language_curves
 from prgraph.study.report.figures.curves import mean_curve
 from prgraph.study.report.gains import average_gain, gain_of_mean_errors, paired_errors
-from prgraph.study.report.label_efficiency import sentences_to_match
 from prgraph.study.report.tables.comparisons import tabulate_comparisons
-from prgraph.study.report.tables.confusions import tabulate_confusions
 from prgraph.study.report.tables.experiment import tabulate_experiment
 from prgraph.study.report.tables.formats import Document, Section, save_document
+from prgraph.study.report.tables.mistakes import tabulate_confusions, tabulate_seen_unseen
 from prgraph.study.report.tables.relative_gain import tabulate_relative_gain
-from prgraph.study.report.tables.seen_unseen import tabulate_seen_unseen
+from prgraph.study.report.tables.sentences_to_match import sentences_to_match
 
 CORPORA = pd.DataFrame(
     {"language": ["en", "no"], "title": ["English", "Norwegian"], "tuned": [True, False], "sentences": 3914}
@@ -175,5 +174,5 @@ def test_a_band_is_the_spread_over_samples_and_not_over_languages():
 )
 def test_users_text_stays_text(tmp_path, suffix, expected):
     path = tmp_path / f"table.{suffix}"
-    save_document(Document([Section("Tags", ["Tag"], [["[a|b] _c_ d_e\n$ <i> 5%"]])], ""), [path])
+    save_document(lambda: Document([Section("Tags", ["Tag"], [["[a|b] _c_ d_e\n$ <i> 5%"]])], ""), [path])
     assert expected in path.read_text(encoding="utf-8")

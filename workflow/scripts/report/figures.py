@@ -1,5 +1,5 @@
 from prgraph.study.jobs import job
-from prgraph.study.report.redraw import redraw_published
+from prgraph.study.report.publication import redraw_published
 
 with job(snakemake):
     names = redraw_published(snakemake.params.published)

@@ -1,15 +1,7 @@
-import sys
-
 from prgraph.study.jobs import job
-from prgraph.study.report.verification import VerificationError, verify
+from prgraph.study.report.verification import verify
 
-terminal = sys.stderr
 with job(snakemake):
-    try:
-        summary = verify(snakemake.input.fresh, snakemake.params.published, snakemake.params.tolerance)
-    except VerificationError as error:
-        print(error.rows)
-        print(error.rows, file=terminal)
-        raise
+    summary = verify(snakemake.input.fresh, snakemake.params.published, snakemake.params.tolerance)
     print(summary)
 print(summary)

@@ -9,7 +9,7 @@ import numpy as np
 
 from prgraph.base.errors import InputError
 from prgraph.data.corpus import Corpus
-from prgraph.study.datasets.catalogue import CHECKSUMS, TUNING_LANGUAGES, dataset
+from prgraph.study.datasets.catalogue import TUNING_LANGUAGES, dataset
 from prgraph.study.datasets.obtain import checksum
 from prgraph.study.datasets.own import own_files, read_own
 from prgraph.study.datasets.readers import read_dataset
@@ -25,15 +25,9 @@ def read_gold(
     else:
         title, digest = dataset(language).title, checksum(folder)
         # A text file that was cut short after `obtain` would still parse.
-        if digest != CHECKSUMS.get(language, digest):
+        if dataset(language).sha256 not in (None, digest):
             raise InputError(f"{folder}: the {title} corpus is damaged; delete it and run again")
         corpus = read_dataset(language, folder)
         corpus = corpus.select(np.arange(len(corpus))[:max_sentences])
-    size = {"sentences": len(corpus), "tokens": len(corpus.tokens)}
-    return corpus, {
-        "language": language,
-        "title": title,
-        **size,
-        "tuned": not own and language in TUNING_LANGUAGES,
-        "sha256": digest,
-    }
+    row = {"language": language, "title": title, "sentences": len(corpus), "tokens": len(corpus.tokens)}
+    return corpus, row | {"tuned": not own and language in TUNING_LANGUAGES, "sha256": digest}

@@ -1,6 +1,7 @@
 """Put a corpus's raw files in a folder: from a mirror, an installed nltk_data, or a download."""
 
 import hashlib
+import io
 import os
 import shutil
 import sys
@@ -16,7 +17,7 @@ from pathlib import Path
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
 from prgraph.study.datasets import toy
-from prgraph.study.datasets.catalogue import CHECKSUMS, Dataset, Generated, Packaged, Published, dataset
+from prgraph.study.datasets.catalogue import Dataset, Generated, Packaged, Published, dataset
 
 _TIMEOUT_SECONDS = 30
 _PAUSE_SECONDS = (1, 2, 4)
@@ -29,7 +30,7 @@ def obtain(language: str, folder: StrPath, mirror: StrPath | None = None) -> Non
     entry = dataset(language)
     target = Path(folder)
     occupied = target.exists() and not (target.is_dir() and not any(target.iterdir()))
-    if occupied and target.is_dir() and checksum(target) == CHECKSUMS.get(language):
+    if occupied and target.is_dir() and checksum(target) == entry.sha256:
         return
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -37,10 +38,12 @@ def obtain(language: str, folder: StrPath, mirror: StrPath | None = None) -> Non
             staged = Path(scratch, "corpus")
             staged.mkdir()
             if isinstance(entry.origin, Generated):
-                _generate(entry, entry.origin, staged)
+                sentences = toy.generate(entry.origin.seed, entry.sentences)
+                rows = ("".join(f"{word}\t{tag}\n" for word, tag in pairs) + "\n" for pairs in sentences)
+                (staged / entry.files[0]).write_bytes("".join(rows).encode())
             else:
                 place = _fetch(entry, entry.origin, staged, Path(mirror).expanduser() if mirror else None)
-                _verify(entry, staged, CHECKSUMS[language], place)
+                _verify(entry, staged, place)
             if not occupied:
                 staged.replace(target)
             elif checksum(target) != checksum(staged):
@@ -68,14 +71,8 @@ def nltk_data_folders() -> list[Path]:
     return [*named, Path(sys.prefix, "lib", "nltk_data"), Path.home() / "nltk_data"]
 
 
-def _generate(entry: Dataset, origin: Generated, staged: Path) -> None:
-    sentences = toy.generate(origin.seed, entry.sentences)
-    text = "".join("".join(f"{word}\t{tag}\n" for word, tag in sentence) + "\n" for sentence in sentences)
-    (staged / entry.files[0]).write_bytes(text.encode())
-
-
-def _verify(entry: Dataset, staged: Path, expected: str, place: StrPath) -> None:
-    if (found := checksum(staged)) != expected:
+def _verify(entry: Dataset, staged: Path, place: StrPath) -> None:
+    if (found := checksum(staged)) != (expected := str(entry.sha256)):
         raise InputError(
             f"the {entry.title} corpus from {place} has the wrong SHA-256 checksum ({found[:12]}, not "
             f"{expected[:12]}); replace that copy, or set `mirror` to a folder with the unchanged files"
@@ -84,44 +81,32 @@ def _verify(entry: Dataset, staged: Path, expected: str, place: StrPath) -> None
 
 def _fetch(entry: Dataset, origin: Published | Packaged, staged: Path, mirror: Path | None) -> StrPath:
     """Fill `staged` from the first place that has the files, and return that place."""
+    roots = [mirror] if mirror else []
     if isinstance(origin, Packaged):
-        return _fetch_package(entry, origin, staged, mirror)
-    if mirror and _copy(entry, mirror / origin.folder, staged):
-        return mirror / origin.folder
-    for name in entry.files:
-        remedy = f"{_mirror_remedy(mirror)} {origin.folder}/{name}"
-        _download(entry, f"{origin.url}/{name}", staged / name, remedy)
-    return origin.url
-
-
-def _fetch_package(entry: Dataset, origin: Packaged, staged: Path, mirror: Path | None) -> StrPath:
-    for root in ([mirror / "nltk_data"] if mirror else []) + nltk_data_folders():
-        if _copy(entry, root / "corpora" / origin.folder, staged):
-            return root / "corpora" / origin.folder
+        roots = [root / "corpora" for root in (*(each / "nltk_data" for each in roots), *nltk_data_folders())]
+    for root in roots:
+        if all((root / origin.folder / name).is_file() for name in entry.files):
+            for name in entry.files:
+                shutil.copyfile(root / origin.folder / name, staged / name)
+            return root / origin.folder
         # NLTK's own downloader leaves some packages zipped.
-        if (archive := root / "corpora" / f"{origin.package}.zip").is_file():
+        if isinstance(origin, Packaged) and (archive := root / f"{origin.package}.zip").is_file():
             _extract(entry, origin, archive, staged, archive)
             return archive
-    archive = staged.with_name("package.zip")
-    remedy = f"install nltk_data, or {_mirror_remedy(mirror)} nltk_data/corpora/{origin.package}.zip"
-    _download(entry, origin.url, archive, remedy)
-    _extract(entry, origin, archive, staged, origin.url)
+    remedy = f"give the mirror {mirror} the missing" if mirror else "set `mirror` to a folder that holds"
+    if isinstance(origin, Packaged):
+        remedy = f"install nltk_data, or {remedy} nltk_data/corpora/{origin.package}.zip"
+        _extract(entry, origin, io.BytesIO(_download(entry, origin.url, remedy)), staged, origin.url)
+    else:
+        for name in entry.files:
+            content = _download(entry, f"{origin.url}/{name}", f"{remedy} {origin.folder}/{name}")
+            (staged / name).write_bytes(content)
     return origin.url
 
 
-def _mirror_remedy(mirror: Path | None) -> str:
-    return f"give the mirror {mirror} the missing" if mirror else "set `mirror` to a folder that holds"
-
-
-def _copy(entry: Dataset, source: Path, staged: Path) -> bool:
-    if not all((source / name).is_file() for name in entry.files):
-        return False
-    for name in entry.files:
-        shutil.copyfile(source / name, staged / name)
-    return True
-
-
-def _extract(entry: Dataset, origin: Packaged, archive: Path, staged: Path, place: StrPath) -> None:
+def _extract(
+    entry: Dataset, origin: Packaged, archive: Path | io.BytesIO, staged: Path, place: StrPath
+) -> None:
     try:
         with zipfile.ZipFile(archive) as package:
             for name in entry.files:
@@ -133,30 +118,21 @@ def _extract(entry: Dataset, origin: Packaged, archive: Path, staged: Path, plac
         ) from error
 
 
-def _download(entry: Dataset, url: str, path: Path, remedy: str) -> None:
-    try:
-        content = _read_with_retries(url)
-    except (OSError, HTTPException) as error:
-        cause = " ".join(str(getattr(error, "reason", error)).split())
-        raise InputError(
-            f"the {entry.title} corpus is not on this machine, and downloading {url} failed ({cause}); "
-            f"check the network, or {remedy}"
-        ) from error
-    path.write_bytes(content)
-
-
-def _read_with_retries(url: str) -> bytes:
+def _download(entry: Dataset, url: str, remedy: str) -> bytes:
     pauses = list(_PAUSE_SECONDS)
     while True:
         try:
             # One whole read, because only that reports a connection that closes early.
             with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
                 return response.read()
-        except urllib.error.HTTPError as error:
-            error.close()
-            if not pauses or error.code not in _PASSING_STATUSES:
-                raise
-        except (OSError, HTTPException):
+        except (OSError, HTTPException) as error:
+            if isinstance(error, urllib.error.HTTPError):
+                error.close()
+                pauses = pauses if error.code in _PASSING_STATUSES else []
             if not pauses:
-                raise
+                cause = " ".join(str(getattr(error, "reason", error)).split())
+                raise InputError(
+                    f"the {entry.title} corpus is not on this machine, and downloading {url} failed "
+                    f"({cause}); check the network, or {remedy}"
+                ) from error
         time.sleep(pauses.pop(0))

@@ -16,16 +16,6 @@ from prgraph.study.datasets.catalogue import dataset
 from prgraph.study.datasets.treebanks import TaggedWords
 
 
-def read_dataset(language: str, folder: StrPath) -> Corpus:
-    """Read the files that `obtain` put in `folder`."""
-    return _read(language, folder, dataset(language).universal)
-
-
-def read_penn(folder: StrPath) -> Corpus:
-    """The English corpus with its 45 original tags."""
-    return _read("en", folder, universal=False)
-
-
 def _columns(format: str, path: Path) -> Iterator[TaggedWords]:
     for sentence in read_sentences(path, format):
         yield [(word, tag or "_") for word, tag in zip(sentence.tokens, sentence.tags, strict=True)]
@@ -42,7 +32,13 @@ _FORMATS: dict[str, tuple[Callable[[Path], Iterator[TaggedWords]], Mapping[str, 
 }
 
 
-def _read(language: str, folder: StrPath, universal: bool) -> Corpus:
+def read_penn(folder: StrPath) -> Corpus:
+    """The English corpus with its 45 original tags."""
+    return read_dataset("en", folder, own_tags=True)
+
+
+def read_dataset(language: str, folder: StrPath, own_tags: bool = False) -> Corpus:
+    """Read the files that `obtain` put in `folder`."""
     entry = dataset(language)
     paths = [Path(folder, name) for name in entry.files]
     if missing := [path for path in paths if not path.is_file()]:
@@ -55,7 +51,7 @@ def _read(language: str, folder: StrPath, universal: bool) -> Corpus:
             if not (sentences := list(reader(path))):
                 raise InputError(f"{path}: the file has no sentences; check that it is the right one")
             words += [[word for word, _ in pairs] for pairs in sentences]
-            mapping = tag_map if universal else None
+            mapping = tag_map if entry.universal and not own_tags else None
             tags += [[tag_maps.mapped(tag, mapping, path) for _, tag in pairs] for pairs in sentences]
     except (ElementTree.ParseError, pickle.UnpicklingError, UnicodeDecodeError, LookupError) as error:
         raise InputError(f"{folder}: the {entry.title} corpus is damaged; delete it and run again") from error

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ufal import udpipe
+
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
 
@@ -29,21 +31,14 @@ def run_udpipe(
     labelled: StrPath, held_out: StrPath, settings: Mapping[str, Mapping[str, Any]], folder: StrPath
 ) -> None:
     """Write the held-out words with their columns, once for each named set of the tagger's options."""
-    try:
-        from ufal import udpipe
-    except ImportError as error:
-        raise InputError("the comparison needs UDPipe; install ufal.udpipe") from error
-
     reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
     reader.setText(Path(labelled).read_text("utf-8"))
     while reader.nextSentence(sentence := udpipe.Sentence()):
         sentences.push_back(sentence)
     Path(folder).mkdir(exist_ok=True)
     for name, options in settings.items():
-        spelt, failure = (
-            ";".join(f"{key}={value}" for key, value in options.items()),
-            udpipe.ProcessingError(),
-        )
+        spelt = ";".join(f"{key}={value}" for key, value in options.items())
+        failure = udpipe.ProcessingError()
         trained = udpipe.Trainer.train(
             "morphodita_parsito", sentences, udpipe.Sentences(), "none", spelt, "none", failure
         )

@@ -18,17 +18,14 @@ def read_treebank(
     language: str, folder: StrPath, own: Mapping[str, Any], max_sentences: int | None
 ) -> list[Sentence]:
     """`own` is the config's entry for a user's corpus; otherwise the files are in `folder`."""
-
-    def read(paths: Iterable[StrPath]) -> list[Sentence]:
-        return [
-            each for path in paths for each in read_sentences(path, "conllu", own.get("encoding", "utf-8"))
-        ]
-
-    if own:
-        return read(own["files"])[:max_sentences] + read(own.get("test", ()))
-    if dataset(language).format != "conllu":
+    if not own and dataset(language).format != "conllu":
         raise InputError(f"{language} is not a CoNLL-U treebank, which `morphology` needs")
-    return read(Path(folder, name) for name in dataset(language).files)[:max_sentences]
+    files = own["files"] if own else [Path(folder, name) for name in dataset(language).files]
+    rest, test = (
+        [each for path in paths for each in read_sentences(path, "conllu", own.get("encoding", "utf-8"))]
+        for paths in (files, own.get("test", ()))
+    )
+    return rest[:max_sentences] + test
 
 
 def save_conllu(sentences: Iterable[Sentence], path: StrPath) -> None:
@@ -55,10 +52,9 @@ def write_samples(
             )
         sample = split.sample(labelled, number)
         save_conllu((treebank[each] for each in sample), labelled_path)
+        raw = "".join(f"{treebank[each].text}\n\n" for each in np.setdiff1d(training, sample))
         with atomic_path(raw_path) as temporary:
-            temporary.write_bytes(
-                "".join(f"{treebank[each].text}\n\n" for each in np.setdiff1d(training, sample)).encode()
-            )
+            temporary.write_bytes(raw.encode())
     save_conllu(test, gold)
     blank = (
         Sentence(

@@ -11,38 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from prgraph.base.storage import StrPath
-from prgraph.study.report.reading import read_table
-
-_PACKAGES = (
-    "prgraph",
-    "numpy",
-    "scipy",
-    "numba",
-    "llvmlite",
-    "scikit-learn",
-    "pandas",
-    "matplotlib",
-    "snakemake",
-    "python-crfsuite",
-    "torch",
-    "transformers",
-)
+from prgraph.study.report.rendering import read_table
 
 
 def describe_run(results: StrPath, config: Mapping[str, Any], source: StrPath) -> dict[str, Any]:
     """The provenance of the run in `results`, made by the code in the folder `source`."""
+    path = Path(results, "tables", "corpora.csv")
     return {
         **_revision(source),
         "config": _portable(config),
-        "corpus_sha256": _checksums(Path(results, "tables", "corpora.csv")),
+        "corpus_sha256": dict(read_table(path)[["language", "sha256"]].to_numpy()) if path.exists() else {},
         "packages": _versions(),
         "hardware": _hardware(),
         "wall_time": _wall_time(Path(results)),
     }
-
-
-def _checksums(corpora: Path) -> dict[str, str]:
-    return dict(read_table(corpora)[["language", "sha256"]].to_numpy()) if corpora.exists() else {}
 
 
 def _revision(source: StrPath) -> dict[str, Any]:
@@ -73,11 +55,11 @@ def _portable(value: Any) -> Any:
 
 
 def _versions() -> dict[str, str]:
-    versions = {"python": platform.python_version()}
-    for package in _PACKAGES:
-        with suppress(metadata.PackageNotFoundError):
-            versions[package] = metadata.version(package)
-    return versions
+    """Of Python, prgraph, numba's compiler, and each declared requirement that is installed."""
+    declared = [line for each in metadata.distributions(name="prgraph") for line in each.requires or ()]
+    names = ["prgraph", "llvmlite", *(re.split(r"[^\w.-]", line)[0] for line in declared)]
+    installed = {name: each.version for name in names for each in [*metadata.distributions(name=name)][:1]}
+    return {"python": platform.python_version()} | installed
 
 
 def _hardware() -> dict[str, Any]:

@@ -10,6 +10,8 @@ DEFAULT = "default"
 """The `parameter` of an experiment's reference rows, in which nothing is changed."""
 HANDWRITING = "ocr"
 """The language whose sentences are words, and whose tokens are letters."""
+LABEL_EFFICIENCY = "label_efficiency"
+"""How the names of the experiments with CRFsuite's learning curve begin."""
 RUN = {"language": str, "method": str, "labelled": int, "sample": int, "setting": str}
 
 
@@ -17,8 +19,8 @@ class MeasuredTable(NamedTuple):
     columns: Mapping[str, type]
     when: Callable[[Config], object] = lambda config: config["methods"]
     """Whether a config's run writes it."""
-    verified: tuple[str, ...] = ()
-    """The columns that `verify` compares. Those before the first of them identify a row."""
+    verified: bool = False
+    """Whether `verify` compares its `error`. The columns before that one identify a row."""
     published: bool = True
 
 
@@ -36,12 +38,12 @@ def _letters(columns: Mapping[str, type]) -> MeasuredTable:
 MEASURED = {
     "errors": MeasuredTable(
         RUN | _typed(float, "error", "error_seen", "error_unseen", "tokens", "unseen_tokens"),
-        verified=("error",),
+        verified=True,
     ),
     "experiments": MeasuredTable(
         _typed(str, "experiment", "parameter", "value") | RUN | {"error": float},
         when=lambda config: config["experiments"],
-        verified=("error",),
+        verified=True,
     ),
     "confusions": MeasuredTable(
         _typed(str, "language", "method", "setting", "gold", "predicted") | {"count": int}
@@ -68,12 +70,12 @@ MEASURED = {
         | {"error": float}
         | _typed(int, "answers", "sentences_read", "tokens_read"),
         when=lambda config: "active" in config,
-        verified=("error",),
+        verified=True,
     ),
     "morphology": MeasuredTable(
         _typed(str, "language", "system", "measure") | {"sample": int, "error": float},
         when=lambda config: "morphology" in config,
-        verified=("error",),
+        verified=True,
     ),
     "letter_neighbours": _letters({"position": int, "rank": int, "letter": str, "weight": float}),
     "misread_words": _letters({"word": int, "position": int} | _typed(str, "letter", "crf", "joint")),

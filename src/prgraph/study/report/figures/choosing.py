@@ -5,9 +5,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import StrMethodFormatter
 
-from prgraph.study.report.choosing import READING, STRATEGIES
 from prgraph.study.report.figures import style
+from prgraph.study.report.tables.choosing import strategy_title
 
+_READING = 0.1
+"""What reading a token is taken to cost, in answers. It is an assumption, and not a measurement."""
 _LOOKS = {
     "random_sentences": (style.OLIVE, "s"),
     "random_tokens": (style.CYAN, "v"),
@@ -16,20 +18,20 @@ _LOOKS = {
 }
 
 
-@style.paper_style()
 def draw_choosing(active: pd.DataFrame, corpora: pd.DataFrame) -> Figure:
-    runs = active.assign(cost=active["answers"] + READING * active["tokens_read"])
+    """Error on new text against the number of answers, and against the cost once reading is charged for."""
+    runs = active.assign(cost=active["answers"] + _READING * active["tokens_read"])
     means = runs.groupby(["strategy", "method", "budget"])[["answers", "cost", "error"]].mean()
     figure = Figure(figsize=(style.PAGE_WIDTH, 3.3))
     panels = {
         "answers": ("Counting answers", "Answers"),
-        "cost": ("Charging for each sentence read", f"Answers + {READING:g} × tokens read"),
+        "cost": ("Charging for each sentence read", f"Answers + {_READING:g} × tokens read"),
     }
     for axes, (column, (title, unit)) in zip(figure.subplots(1, 2, sharey=True), panels.items(), strict=True):
-        for strategy in filter(set(runs["strategy"]).__contains__, STRATEGIES):
-            colour, marker = _LOOKS[strategy]
+        for strategy in filter(set(runs["strategy"]).__contains__, _LOOKS):
+            (colour, marker), label = _LOOKS[strategy], strategy_title(strategy)
             joint, plain = means.loc[strategy, "joint_plus"], means.loc[strategy, "crf_plus"]
-            axes.plot(joint[column], joint["error"], color=colour, marker=marker, label=STRATEGIES[strategy])
+            axes.plot(joint[column], joint["error"], color=colour, marker=marker, label=label)
             axes.plot(plain[column], plain["error"], color=colour, linestyle="--", linewidth=0.9)
         axes.set_xscale("log", base=2)
         low, high = axes.get_xlim()

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from prgraph.study.report.figures.style import PAGE_WIDTH, footnote, legend, look, notice, paper_style
+from prgraph.study.report.figures.style import PAGE_WIDTH, footnote, legend, look, notice
 from prgraph.study.report.schema import TERMS
 from prgraph.study.report.summaries import in_method_order
 
@@ -35,8 +35,10 @@ def language_curves(runs: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(curves, names=["language", "sample"]).groupby(["language", "round"]).mean()
 
 
-@paper_style()
 def draw_convergence(convergence: pd.DataFrame) -> Figure:
+    """The objective J, its four terms and the error after each round of expectation maximisation. Terms are
+    percentages of each run's first objective, and a run that has stopped keeps its last values. The error is
+    of tags from the CRF p (solid) and from the regularised distribution q (dashed)."""
     convergence = convergence[~convergence["method"].isin(_REPEAT_J)]
     if convergence.empty:
         return notice("No method of this run has rounds of its own on the joint objective.")

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from prgraph.study.report.figures.style import PAGE_WIDTH, footnote, legend, look, notice, paper_style
+from prgraph.study.report.figures.style import PAGE_WIDTH, footnote, legend, look, notice
 from prgraph.study.report.schema import DEFAULT
 from prgraph.study.report.summaries import in_method_order
 
@@ -22,9 +22,9 @@ def mean_curve(runs: pd.DataFrame) -> pd.DataFrame:
     return per_sample.groupby("value", sort=False).agg(["mean", "std"])
 
 
-@paper_style()
 def draw_curves(experiments: pd.DataFrame, corpora: pd.DataFrame, *names: str) -> Figure:
-    """A panel for each parameter that each of the named experiments varies."""
+    """Error as one parameter changes and the others keep their defaults. Lines are means over languages and
+    samples, and bands one standard deviation. Dashed: a method that the parameter does not affect."""
     panels = [
         (runs, parameter)
         for runs in (experiments[experiments["experiment"] == name] for name in names)

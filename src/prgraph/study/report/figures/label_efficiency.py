@@ -3,13 +3,14 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from prgraph.study.report.figures.style import PAGE_WIDTH, footnote, legend, look, notice, paper_style
-from prgraph.study.report.label_efficiency import sentences_to_match
+from prgraph.study.report.figures.style import PAGE_WIDTH, footnote, legend, look, notice
 from prgraph.study.report.summaries import language_titles, tuning_note
+from prgraph.study.report.tables.sentences_to_match import sentences_to_match
 
 
-@paper_style()
 def draw_label_efficiency(errors: pd.DataFrame, experiments: pd.DataFrame, corpora: pd.DataFrame) -> Figure:
+    """How many labelled sentences CRFsuite needs to match our error from {labelled}, interpolated in the
+    logarithm of the number. "More than" marks a language where it falls short at the largest size."""
     matches, titles = sentences_to_match(errors, experiments), language_titles(corpora)
     if matches.empty:
         return notice("The experiment has no crfsuite run in a language and setting of the main grid.")

@@ -7,16 +7,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
-from prgraph.study.report.figures.style import (
-    GREY,
-    INK,
-    PAGE_WIDTH,
-    PALETTE,
-    footnote,
-    look,
-    notice,
-    paper_style,
-)
+from prgraph.study.report.figures.style import GREY, INK, PAGE_WIDTH, PALETTE, footnote, look, notice
 from prgraph.study.report.summaries import in_method_order
 
 # In inches at ten vertices or fewer; the axes' units are inches too.
@@ -24,9 +15,11 @@ _CARD_WIDTH, _CARD_HEIGHT, _BAR_HEIGHT = 1.5, 0.62, 0.15
 _RADII = np.array([2.7, 2.0])
 
 
-@paper_style()
-def draw_neighbourhood(vertices: pd.DataFrame, edges: pd.DataFrame) -> Figure:
-    if vertices.empty:
+def draw_neighbourhood(neighbourhood_vertices: pd.DataFrame, neighbourhood_edges: pd.DataFrame) -> Figure:
+    """A trigram centred on the chosen word (bold frame) and its nearest neighbours in the graph. Edge weights
+    are cosine similarities. Each vertex shows the mean tag distribution of its centre tokens under the CRF
+    and under J."""
+    if (vertices := neighbourhood_vertices).empty:
         return notice("The word is the centre of no trigram.")
     ids = sorted(vertices["vertex"].unique())
     angles = np.linspace(0, 2 * np.pi, len(ids) - 1, endpoint=False)
@@ -38,7 +31,7 @@ def draw_neighbourhood(vertices: pd.DataFrame, edges: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(2 * reach[0], 2 * reach[1] + 0.5))
     axes = figure.add_subplot(xlim=(-reach[0], reach[0]), ylim=(-reach[1], reach[1]))
     axes.set_axis_off()
-    _edges(axes, edges, centres, seed=ids[0])
+    _edges(axes, neighbourhood_edges, centres, seed=ids[0])
     # Only tags with a visible share get a colour, so that the legend stays short.
     peaks = vertices.groupby("tag")["probability"].max()
     masses = vertices.groupby("tag")["probability"].sum()[peaks >= 0.05]

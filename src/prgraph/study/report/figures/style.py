@@ -2,8 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -90,13 +89,6 @@ def look(method: str) -> Look:
     return _LOOKS.get(method, Look(title, PALETTE[colour], "*", hatches[pattern % len(hatches)]))
 
 
-@contextmanager
-def paper_style() -> Iterator[None]:
-    """Draw with our settings, whatever the user's matplotlibrc says. Also a decorator."""
-    with matplotlib.style.context(["default", _SETTINGS]):
-        yield
-
-
 def notice(text: str) -> Figure:
     """Stands in for a figure that this run has no data for."""
     figure = Figure(figsize=(PAGE_WIDTH, 0.6))
@@ -122,9 +114,10 @@ def footnote(figure: Figure, text: str) -> None:
         figure.supxlabel(text, x=0.995, ha="right", fontsize=6.5)
 
 
-@paper_style()
-def save_figure(figure: Figure, paths: Iterable[StrPath]) -> None:
-    """Write the figure to each path, as PNG or PDF by its suffix."""
+@matplotlib.style.context(["default", _SETTINGS])
+def save_figure(draw: Callable[[], Figure], paths: Iterable[StrPath]) -> None:
+    """Draw with our settings, whatever the user's matplotlibrc says, and write PNG or PDF by each suffix."""
+    figure = draw()
     # One layout for all formats: it is faster, and no file depends on which was saved before it.
     if figure.axes:
         ConstrainedLayoutEngine().execute(figure)

@@ -32,6 +32,8 @@ _NOTE = (
 
 
 def tabulate_comparisons(errors: pd.DataFrame, corpora: pd.DataFrame) -> Document:
+    """Each method's gain over the baselines that test its claim, per language and on average. The 95%
+    intervals and p-values come from a paired t-test over labelled samples."""
     titles = language_titles(corpora)
     sections, records = [], []
     for setting, runs in errors.groupby("setting", sort=False):

@@ -9,6 +9,7 @@ from prgraph.study.report.tables.formats import Document, Section, number, perce
 
 
 def tabulate_experiment(experiments: pd.DataFrame, corpora: pd.DataFrame, name: str) -> Document:
+    """Mean error in the experiment ``{experiment}``, which changes one parameter at a time."""
     experiment = experiments[experiments["experiment"] == name]
     sections = [
         _section(f"{name}, {setting}", runs, language_titles(corpora))
@@ -40,12 +41,5 @@ def _section(title: str, runs: pd.DataFrame, titles: dict[str, str]) -> Section:
             gain = relative_gain(means.get(("crf", parameter, value), absent), means[key]).mean()
             row.append("" if method == "crf" else percent(gain))
         rows.append(row)
-    header = [
-        "Method",
-        "Parameter",
-        "Value",
-        *(titles.get(code, code) for code in languages),
-        "Mean",
-        "Change",
-    ]
+    header = ["Method", "Parameter", "Value", *(titles[code] for code in languages), "Mean", "Change"]
     return Section(title, header + ["Gain over crf"] * ("crf" in methods), rows, text_columns=3)

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -74,9 +74,9 @@ def percent(value: float) -> str:
     return number(value, "{:z.1f}%")
 
 
-def save_document(document: Document, paths: Iterable[StrPath]) -> None:
+def save_document(tabulate: Callable[[], Document], paths: Iterable[StrPath]) -> None:
     """Write the document to each path, in the format that its suffix names."""
-    renderers = {".csv": _csv, ".md": _markdown, ".tex": _latex, ".html": _html}
+    document, renderers = tabulate(), {".csv": _csv, ".md": _markdown, ".tex": _latex, ".html": _html}
     for path in paths:
         with atomic_path(path) as temporary:
             temporary.write_bytes(renderers[Path(path).suffix](document).encode())

@@ -21,7 +21,8 @@ _NOTE = (
 )
 
 
-def tabulate_paper(errors: pd.DataFrame, corpora: pd.DataFrame) -> Document:
+def tabulate_paper_table(errors: pd.DataFrame, corpora: pd.DataFrame) -> Document:
+    """Each error that the paper publishes beside ours, with averages and gains over the CRF."""
     runs = paper_runs(errors, corpora)
     means, deviations = per_language(runs), per_language(runs, statistic="std")
     extra = [method for method in means if method not in PAPER_METHODS]

@@ -22,6 +22,8 @@ _GAINS = {
 
 
 def tabulate_relative_gain(errors: pd.DataFrame, corpora: pd.DataFrame) -> Document:
+    """Each method's error per language, as the mean and standard deviation over labelled samples, and the
+    share of the CRF's error that J removes. The average is the mean of the languages' gains."""
     titles = language_titles(corpora)
     sections, blocks = [], []
     for _, runs in errors.groupby("setting", sort=False):
