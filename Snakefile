@@ -3,9 +3,16 @@
 #             +-> crf -> joint ------------+
 from pathlib import Path
 
-from snakemake.utils import min_version
+from snakemake import __version__ as INSTALLED
+from snakemake.exceptions import WorkflowError
 
-min_version("9.0")
+# workflow/rules/resources.smk reaches into this release's scheduler. pyproject.toml pins it too.
+SNAKEMAKE_RELEASE = "9.27"
+if not INSTALLED.startswith(f"{SNAKEMAKE_RELEASE}."):
+    raise WorkflowError(
+        f"this workflow needs Snakemake {SNAKEMAKE_RELEASE}, not {INSTALLED}; "
+        f"run: pip install 'snakemake=={SNAKEMAKE_RELEASE}.*'"
+    )
 
 # Not `workflow.basedir`, which differs when workflow/Snakefile includes this file.
 ROOT = Path(workflow.snakefile).resolve().parent

@@ -23,7 +23,6 @@ dependencies:
   - nltk_data
   - pip
   - pip:
-      - snakemake==9.27.*
       - snakemake-executor-plugin-cluster-generic==1.0.*
       - snakemake-executor-plugin-slurm==2.8.*
       - ufal.udpipe==1.4.0.1

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import prgraph
+from prgraph.numeric.compiling import NUMBA_RELEASE
 
 DOT = "import numpy as n; from prgraph.numeric.linalg import dot; print(dot(n.ones(3), n.ones(3)))"
 
@@ -33,3 +34,12 @@ def test_an_edit_to_the_operations_or_a_truncated_cache_compiles_again(tmp_path)
     simd = package / "numeric/simd.py"
     simd.write_text(simd.read_text().replace("for step in (8, 4, 2, 1)", "for step in (8, 4, 2)"))
     assert dot() == 2
+
+
+def test_the_installers_pin_the_release_of_numba_and_another_is_refused():
+    root = Path(__file__).parents[2]
+    assert f'"numba=={NUMBA_RELEASE}.*"' in (root / "pyproject.toml").read_text()
+    assert f"- numba={NUMBA_RELEASE}\n" in (root / "environment.yml").read_text()
+    code = "import numba; numba.__version__ = '0.1.0'; import prgraph.numeric.simd"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert f"needs numba {NUMBA_RELEASE}, not 0.1.0; run: pip install" in done.stderr

@@ -20,6 +20,7 @@ from prgraph.study.datasets.catalogue import dataset
 from prgraph.study.datasets.gold import read_gold
 from prgraph.study.datasets.toy import generate
 from prgraph.study.fits import read_model
+from prgraph.study.plan import Plan
 
 ERRORS = "results/toy/tables/errors.csv"
 FIT = "toy/transductive/20-0"
@@ -47,6 +48,13 @@ def toy(finished, tmp_path):
 @pytest.fixture
 def empty(project, tmp_path):
     return Workdir(project, tmp_path)
+
+
+def plan_of(config, **changes):
+    """What the Snakefile plans from a config of the project, without the cost of starting Snakemake."""
+    keys = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text())["properties"]
+    defaults = {name: key["default"] for name, key in keys.items() if "default" in key}
+    return Plan(defaults | yaml.safe_load((ROOT / f"config/{config}.yaml").read_text()) | changes)
 
 
 def contents(folder):
@@ -154,8 +162,8 @@ def edited(path):
         os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
 
 
-def test_finished_run_has_nothing_to_do(toy):
-    assert toy.planned() == {}
+def test_finished_run_has_nothing_to_do(finished):
+    assert finished.planned() == {}
 
 
 @pytest.mark.parametrize(
@@ -208,20 +216,39 @@ def test_default_config_is_read_only_when_no_other_is_given(empty):
     assert jobs["crf"] == 2
 
 
+def test_the_workflow_extra_pins_the_release_of_snakemake_and_another_is_refused(tmp_path):
+    snakefile = (ROOT / "Snakefile").read_text()
+    release = re.search(r'SNAKEMAKE_RELEASE = "(.*)"', snakefile)[1]
+    assert f'"snakemake=={release}.*"' in (ROOT / "pyproject.toml").read_text()
+    (tmp_path / "Snakefile").write_text(snakefile.replace(f'"{release}"', '"8.0"'))
+    assert f"needs Snakemake 8.0, not {release}" in Workdir(tmp_path, tmp_path).run(config=None, fails=True)
+
+
 # Bad input
 
 
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"lanugages": ["toy"]}, "'lanugages' was unexpected.*docs/workflow.md"),
         ({"parameters": {"crf": {"graph_strength": 1}}}, "parameters.crf: this method has no `graph_s"),
-        ({"languages": ["toy", "xx"]}, "unknown language 'xx'; choose from en,"),
         ({"neighbourhood": {"language": "xx"}}, "unknown language 'xx'"),
         ({"labelled": 200}, "toy has 300 training sentences, too few.*lower `labelled`"),
         ({"languages": ["own"], "corpora": {"own": {"files": ["a.conllu"]}}}, "no file a.conllu; correct"),
     ],
-    ids=["key", "parameter", "language", "neighbourhood", "labelled", "file"],
+    ids=["parameter", "neighbourhood", "labelled", "file"],
+)
+def test_bad_config_has_no_plan(changes, message):
+    with pytest.raises(InputError, match=message):
+        plan_of("toy", **changes)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"lanugages": ["toy"]}, "'lanugages' was unexpected.*docs/workflow.md"),
+        ({"languages": ["toy", "xx"]}, "unknown language 'xx'; choose from en,"),
+    ],
+    ids=["schema", "plan"],
 )
 def test_bad_config_is_refused_before_any_job(empty, changes, message):
     output = empty.run(fails=True, **changes)

@@ -1,5 +1,5 @@
 # What is computed once per text, from its words alone, and shared by all samples:
-# a rule for each costly step in prgraph/methods/registry.py (vectors, states and graph).
+# a rule for each costly step in prgraph/tagging/methods/registry.py (vectors, states and graph).
 
 
 for step in (name for name in STEPS if STEPS[name].cost):

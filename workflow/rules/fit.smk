@@ -1,4 +1,4 @@
-# A rule for each algorithm in prgraph/methods/registry.py: gp, gp_crf, crf, joint and the baselines.
+# A rule for each algorithm in prgraph/tagging/methods/registry.py: gp, gp_crf, crf, joint and the baselines.
 # A key names an algorithm with its settings: `joint_plus` is made by `joint`.
 
 

@@ -30,7 +30,7 @@ def minutes(stage):
 onstart:
     # Snakemake 9's default limit of 100 jobs a second starts a repeating timer for each finished job, until
     # the scheduler takes a core for itself. No option turns the limit off, and a Snakefile cannot set one
-    # (docs/workflow.md, Job rate). A limit that the user gives is kept.
+    # in public, which is why the Snakefile pins the release. A limit that the user gives is kept.
     limit = workflow.scheduling_settings.max_jobs_per_timespan
     if limit and (limit.max_jobs, limit.timespan) == (100, 1):
         workflow.scheduler.job_rate_limiter = None

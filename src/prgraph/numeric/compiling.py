@@ -1,4 +1,4 @@
-"""Compiling kernels, and keeping them on disk."""
+"""Compiling kernels, and keeping them on disk. Every private name of numba's comes through this module."""
 
 import hashlib
 from collections.abc import Callable
@@ -6,9 +6,24 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numba
 from numba import njit
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+
+from prgraph.base.errors import PrgraphError
+
+# Numba has no public way to mend its cache, or to emit the calls of simd.py. To move to another release,
+# change this with pyproject.toml and environment.yml, and run tests/numeric.
+NUMBA_RELEASE = "0.68"
+if numba.__version__.startswith(f"{NUMBA_RELEASE}."):
+    from numba.core import cgutils as cgutils
+    from numba.core.caching import FunctionCache
+    from numba.core.codegen import get_host_cpu_features as get_host_cpu_features
+    from numba.core.runtime import rtsys
+else:
+    raise PrgraphError(
+        f"prgraph needs numba {NUMBA_RELEASE}, not {numba.__version__}; "
+        f"run: pip install 'numba=={NUMBA_RELEASE}.*'"
+    )
 
 # Numba notices only edits to a kernel's own file, but kernels inline the operations of this one.
 _OPERATIONS = hashlib.sha256(Path(__file__).with_name("simd.py").read_bytes()).hexdigest()

@@ -12,9 +12,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, overload, register_model
+
+from prgraph.numeric.compiling import cgutils, get_host_cpu_features
 
 LANES = 16
 _INT = ir.IntType(32)
