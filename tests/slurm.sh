@@ -74,10 +74,10 @@ CONF
     fail "the Slurm node did not come up"
 }
 
-# Arguments: a folder's name, then options for Snakemake. One language is enough to meet every rule.
+# Arguments: a folder's name, then options for Snakemake. One sample is enough to meet every rule.
 toy() {
     timeout 900 snakemake results/toy/tables/errors.csv --snakefile "$root/Snakefile" --directory "$work/$1" \
-        --configfile "$root/config/toy.yaml" --config 'languages=[toy]' --cores 2 "${@:2}" \
+        --configfile "$root/config/toy.yaml" --config 'languages=[toy]' samples=1 --cores 2 "${@:2}" \
         >"$work/$1.log" 2>&1 && return
     tail -n 60 "$work/$1.log" >&2
     fail "the $1 run failed"

@@ -48,9 +48,13 @@ def flat(sentences):
 
 
 def copy_project(target):
-    # Compiled kernels come along, which saves compiling them again.
     for name in ("src", "workflow", "config"):
-        shutil.copytree(ROOT / name, target / name)
+        shutil.copytree(ROOT / name, target / name, ignore=shutil.ignore_patterns("__pycache__"))
+    # One cache for the project and its copies, so that no kernel is compiled twice.
+    for package in list((target / "src").rglob("__init__.py")):
+        cache = package.with_name("__pycache__")
+        (shared := ROOT / cache.relative_to(target)).mkdir(exist_ok=True)
+        cache.symlink_to(shared)
     for name in ("Snakefile", "environment.yml"):
         shutil.copy2(ROOT / name, target)
     (target / "src" / "sitecustomize.py").write_text(_SITECUSTOMIZE)

@@ -1,5 +1,6 @@
 """What is written reads back the same, here and in the `conllu` package."""
 
+import functools
 import io
 import json
 import unicodedata
@@ -153,10 +154,16 @@ def test_csv_keeps_a_numeral_s_spelling_and_says_that_a_spreadsheet_would_not(re
         assert '"007"' in written(read("a.txt", "Room 12 or 007"), "csv")
 
 
+@functools.cache  # Making one reads the rules of every language.
+def validator():
+    return Validator(lang="ud", level=1, output=(report := io.StringIO())), report
+
+
 def validation_errors(text):
-    report = io.StringIO()
-    Validator(lang="ud", level=1, output=report).validate_file_handle(io.StringIO(text))
-    return report.getvalue()
+    checker, report = validator()
+    earlier = report.tell()
+    checker.validate_file_handle(io.StringIO(text))
+    return report.getvalue()[earlier:]
 
 
 awkward = st.text(st.sampled_from("ae\u0301 \u00a0\u200b\u2028\x1c\ufffd#_.字"), min_size=1, max_size=5)
