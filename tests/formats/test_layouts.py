@@ -116,7 +116,7 @@ def test_a_guess_is_announced(read, name, content, options, message):
 
 
 def test_a_doubted_first_row_is_read_once_the_tags_are_chosen(read):
-    with pytest.warns(InputWarning, match="'Now' is unlike"):
+    with pytest.warns(InputWarning, match="'Now' is read as a token"):
         assert read("a.tsv", "Now\t\n" + PLAIN, tag_column=2)[0][:2] == [("Now", None), ("See", "O")]
 
 

@@ -4,8 +4,8 @@ A line holds no token if it is written as a comment or as markup, and lacks the 
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
+from statistics import mode
 
 from prgraph.formats.cells import ROW_ID, split_spaces, split_tabs
 from prgraph.formats.choices import Choices
@@ -13,7 +13,7 @@ from prgraph.formats.conllu import SENTENCE_ID
 from prgraph.formats.lines import Lines, Rows, peek
 from prgraph.formats.messages import advice, error_at, warn_at
 from prgraph.formats.sentence import MACHINE_TAG, Sentence
-from prgraph.formats.table import Notes, read_table
+from prgraph.formats.table import Notes, TableReader
 
 _ELEMENT = re.compile(r"\s*<([/?!]?)([\w:.-]+)((?: [^\t<>]*=[^\t<>]*)? ?[/?]?)>\s*")
 _BLOCKS = {"s", "sent", "sentence", "seg", "u", "p", "div", "head", "text", "doc", "document", "corpus"}
@@ -31,7 +31,7 @@ def may_be_markup(line: str) -> bool:
 def read_columns(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
     sample, lines = peek(lines)
     notes = Notes()
-    return read_table(_Markup(sample, name).token_rows(lines, notes), name, "tsv", choices, notes)
+    return iter(TableReader(_Markup(sample, name).token_rows(lines, notes), name, "tsv", choices, notes))
 
 
 def _splitter(sample: list[tuple[int, str]], name: str) -> Callable[[str], list[str]]:
@@ -54,11 +54,10 @@ class _Markup:
         plain = [(number, line) for number, line in sample if line.strip() and not may_be_markup(line)]
         self.split = _splitter(plain, name)
         rows = [self.split(line.rstrip()) for _, line in plain]
-        self.width = max(Counter(map(len, rows)).most_common(1), default=(2, 0))[0]
+        self.width = mode(map(len, rows)) if rows else 2
         self.tags = {cells[-1] for cells in rows if len(cells) > 1}
-        self.is_numbered = (
-            sum(len(row) > 2 and bool(ROW_ID.fullmatch(row[0])) for row in rows) > len(rows) / 2
-        )
+        numbered = [cells for cells in rows if len(cells) > 2 and ROW_ID.fullmatch(cells[0])]
+        self.is_numbered = len(numbered) > len(rows) / 2
         self.elements = _BLOCKS | {m[2] for _, line in sample if (m := _ELEMENT.fullmatch(line)) and m[1]}
         # The Shakti Standard Format closes each chunk on a row with no number.
         self.has_chunks = any(line.rstrip() == "\t))" for _, line in sample)
@@ -100,9 +99,6 @@ class _Markup:
         if has_shape and cells[-1] in self.tags:
             return None
         # Anything that may be the token # with a cell missing is kept, to be reported as such.
-        is_phrase = opens_sentence and line.startswith(("# ", "## ")) and words[-1] not in self.tags
-        return (
-            "other"
-            if self.is_numbered or _PLAIN_COMMENT.fullmatch(line) or (is_phrase and not has_shape)
-            else None
-        )
+        is_phrase = line.startswith(("# ", "## ")) and words[-1] not in self.tags and not has_shape
+        is_comment = self.is_numbered or _PLAIN_COMMENT.fullmatch(line) or (opens_sentence and is_phrase)
+        return "other" if is_comment else None

@@ -6,7 +6,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from prgraph.formats.cells import cell_at, used_width
-from prgraph.formats.choices import Column
+from prgraph.formats.choices import Choices, Column
 from prgraph.formats.lines import Rows, peek
 from prgraph.formats.tag_checks import TAG_LIKE
 
@@ -91,3 +91,18 @@ def find(names: Sequence[str], chosen: Column | None, patterns: Iterable[str] = 
     if isinstance(chosen, int):
         return [chosen - 1] if chosen <= len(names) else []
     return [index for index, name in enumerate(names) if name.casefold() == chosen.strip().casefold()]
+
+
+def columns_in(cells: list[str], choices: Choices, token_alone: bool = True) -> Places:
+    """For a table of sentences. In a sheet, a row that names the token alone may be the header."""
+    token, tag = (by if isinstance(by, str) else None for by in (choices.token_column, choices.tag_column))
+    places = {"token": find(cells, token, TOKEN_NAMES), "tag": find(cells, tag, tag_names(choices.column))}
+    places["sentence"] = [index for index in matching(cells, SENTENCE_NAMES) if index not in places["token"]]
+    if token or tag:
+        is_header = all(places[role] for role, chosen in (("token", token), ("tag", tag)) if chosen)
+    elif places["tag"] or places["sentence"]:
+        is_header = bool(places["token"] or choices.token_column)
+    else:
+        is_header = token_alone and bool(places["token"])
+    places |= {"space": matching(cells, ["spaceafter"]), "mark": matching(cells, ["machinetags?"])}
+    return {role: found for role, found in places.items() if found} if is_header else {}

@@ -7,16 +7,7 @@ from itertools import pairwise
 
 from prgraph.formats.cells import ROW_ID, cell_at, used_width
 from prgraph.formats.choices import Choices
-from prgraph.formats.header import (
-    SENTENCE_NAMES,
-    TOKEN_NAMES,
-    HeadedTable,
-    Places,
-    Row,
-    find,
-    matching,
-    tag_names,
-)
+from prgraph.formats.header import HeadedTable, Row, find, matching
 from prgraph.formats.messages import advice, count_of, error_at, warn_at
 from prgraph.formats.sentence import GAP
 from prgraph.formats.tag_checks import looks_like_tags, spelt_as_tags
@@ -39,20 +30,6 @@ class Layout:
     space: int | None = None
     mark: int | None = None
     margin: int = 0
-
-
-def columns_in(cells: list[str], choices: Choices, token_alone: bool = True) -> Places:
-    token, tag = (by if isinstance(by, str) else None for by in (choices.token_column, choices.tag_column))
-    places = {"token": find(cells, token, TOKEN_NAMES), "tag": find(cells, tag, tag_names(choices.column))}
-    places["sentence"] = [index for index in matching(cells, SENTENCE_NAMES) if index not in places["token"]]
-    if token or tag:
-        is_header = all(places[role] for role, chosen in (("token", token), ("tag", tag)) if chosen)
-    elif places["tag"] or places["sentence"]:
-        is_header = bool(places["token"] or choices.token_column)
-    else:
-        is_header = token_alone and bool(places["token"])
-    places |= {"space": matching(cells, ["spaceafter"]), "mark": matching(cells, ["machinetags?"])}
-    return {role: found for role, found in places.items() if found} if is_header else {}
 
 
 def by_header(table: HeadedTable, rows: list[Row], name: str, choices: Choices) -> Layout:
@@ -104,9 +81,8 @@ def by_look(rows: list[Row], name: str, choices: Choices) -> Layout:
     columns = [[cell_at(cells, index) for _, cells in rows] for index in range(min(width, _MOST_LOOKED_AT))]
     token, tag = (int(chosen) - 1 if chosen else None for chosen in by_number)
     if (chosen := max(token or 0, tag or 0)) >= max(len(columns), 2 if token is None else 0):
-        raise error_at(
-            name, line, f"there is no column {chosen + 1}: the table has {count_of(width, 'column')}"
-        )
+        cause = f"there is no column {chosen + 1}: the table has {count_of(width, 'column')}"
+        raise error_at(name, line, cause)
     counters: dict[str, int] = {}
     first = min(margin, len(columns) - 1)
     while first < len(columns) - 1 and first not in (token, tag) and (kind := _numbering(columns[first])):
@@ -134,23 +110,19 @@ def _tag_by_look(
     last = len(columns) - 1
     if last <= token + 1:
         return token - 1 if token == last > 0 and not is_numbered and any(columns[token - 1]) else token + 1
-    fitting = [
-        index for index in range(token + 1, last + 1) if looks_like_tags(columns[token], columns[index])
-    ]
-    if not is_numbered and 2 * sum(map(bool, columns[last])) < len(columns[last]) and last in fitting[1:]:
-        cause = (
-            f"column {last + 1} is mostly empty, so it may hold the tags or notes on them; add a header row"
-        )
-        raise error_at(name, line, cause + advice(", or choose with {}", "tag_column"))
-    remedy = advice("; choose another with {}", "tag_column")
-    if not fitting or (not is_numbered and (last in fitting or set(columns[last]) <= {"", GAP})):
-        rivals = [index for index in fitting if spelt_as_tags(columns[index])]
-        if rivals and last in fitting and last not in rivals:
-            cause = f"tags are read from the last column, though column {rivals[0] + 1} looks more like them"
-            warn_at(name, line, cause + remedy)
+    fitting = [i for i in range(token + 1, last + 1) if looks_like_tags(columns[token], columns[i])]
+    if not fitting or (not is_numbered and set(columns[last]) <= {"", GAP}):
         return last
-    chosen = fitting[:2][-1] if choices.column == "xpos" else fitting[0] if is_numbered else fitting[-1]
-    if len(fitting) > 1 or not is_numbered:
+    chosen = fitting[0] if is_numbered else fitting[-1]
+    if choices.column == "xpos" and (is_numbered or chosen != last):
+        chosen = fitting[:2][-1]
+    if not is_numbered and fitting[1:] and 2 * sum(map(bool, columns[chosen])) < len(columns[chosen]):
+        cause = f"column {chosen + 1} is mostly empty, so it may hold tags or notes; add a header row"
+        raise error_at(name, line, cause + advice(", or choose with {}", "tag_column"))
+    rivals = [i for i in fitting if spelt_as_tags(columns[i]) and not spelt_as_tags(columns[chosen])]
+    if rivals or (fitting[1:] if is_numbered else chosen != last):
         examples = ", ".join(list(dict.fromkeys(columns[chosen]))[:3])
-        warn_at(name, line, f"tags are read from column {chosen + 1} ({examples}){remedy}")
+        cause = f"tags are read from column {chosen + 1} ({examples})"
+        cause += f", though column {rivals[0] + 1} looks more like them" if rivals else ""
+        warn_at(name, line, cause + advice("; choose another with {}", "tag_column"))
     return chosen

@@ -9,14 +9,14 @@ from prgraph.formats import webanno
 from prgraph.formats.choices import Choices, Column, as_column
 from prgraph.formats.columns import read_columns
 from prgraph.formats.conllu import DECLARED_COLUMNS, read_conllu
+from prgraph.formats.header import columns_in
 from prgraph.formats.jsonl import read_jsonl
 from prgraph.formats.kinds import INPUT_FORMATS, choose_format, format_of, is_conll_x, why_unreadable
-from prgraph.formats.layout import columns_in
 from prgraph.formats.lines import peek, read_lines
 from prgraph.formats.messages import display_name
 from prgraph.formats.sentence import Sentence
 from prgraph.formats.sheets import csv_rows, xlsx_rows
-from prgraph.formats.table import Notes, read_table
+from prgraph.formats.table import TableReader
 from prgraph.formats.text import read_inline, read_text
 from prgraph.formats.tokenizer import Tokenizer
 
@@ -46,20 +46,17 @@ def read_sentences(
     choices = Choices(column, as_column(token_column), as_column(tag_column), Tokenizer(language, keep_whole))
     if token_column is not None and choices.token_column == choices.tag_column:
         raise InputError(f"the column {token_column!r} cannot hold both the tokens and the tags")
-    return _read(path, format, encoding, choices, tokenize)
 
+    def sentences() -> Iterator[Sentence]:
+        if format is None and (cause := why_unreadable(path)):
+            raise InputError(f"{display_name(path)}: {cause}")
+        sentence = None
+        for sentence in _open(path, format, encoding, choices, tokenize):
+            yield sentence
+        if sentence is None:
+            raise InputError(f"{display_name(path)}: the file is empty: it has no sentences")
 
-def _read(
-    path: StrPath, format: str | None, encoding: str, choices: Choices, tokenize: bool
-) -> Iterator[Sentence]:
-    if format is None and (cause := why_unreadable(path)):
-        raise InputError(f"{display_name(path)}: {cause}")
-    sentences = _open(path, format, encoding, choices, tokenize)
-    first = next(sentences, None)
-    if first is None:
-        raise InputError(f"{display_name(path)}: the file is empty: it has no sentences")
-    yield first
-    yield from sentences
+    return sentences()
 
 
 def _open(
@@ -67,7 +64,7 @@ def _open(
 ) -> Iterator[Sentence]:
     name, is_header = display_name(path), partial(columns_in, choices=choices)
     if (format or format_of(path)) == "xlsx":
-        return read_table(xlsx_rows(path, is_header), name, "xlsx", choices, Notes())
+        return iter(TableReader(xlsx_rows(path, is_header), name, "xlsx", choices))
     numbered, lines = peek(read_lines(path, encoding))
     sample = [line for _, line in numbered]
     format = format or choose_format(path, sample, tokenize, bool(choices.token_column or choices.tag_column))
@@ -81,7 +78,7 @@ def _open(
         case "conllu" | "conllx" | "tsv":
             return read_conllu(lines, name, "conllx" if format == "conllx" else "conllu", choices)
         case "csv":
-            return read_table(csv_rows(lines, name, is_header), name, "csv", choices, Notes())
+            return iter(TableReader(csv_rows(lines, name, is_header), name, "csv", choices))
         case "jsonl":
             return read_jsonl(lines, name, choices)
         case "inline":

@@ -7,7 +7,7 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -16,12 +16,12 @@ from typing import Any, BinaryIO, TextIO
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SHEET_ROWS, MAX_WORKBOOK_TEXT_BYTES
 from prgraph.base.storage import StrPath, atomic_path
-from prgraph.formats.header import TITLE_ROWS
+from prgraph.formats.cells import cell_at
+from prgraph.formats.header import TITLE_ROWS, ColumnsIn
 from prgraph.formats.lines import Lines, Rows, extension, peek, read_lines
 from prgraph.formats.messages import display_name, error_at, warn
 
 FORMULA = re.compile(r"=.|[-+@].*\w[(|!]", re.DOTALL)
-IsHeader = Callable[[list[str]], object]
 DropDowns = Mapping[int, Sequence[str]]
 Table = Iterable[Sequence[str]]
 
@@ -38,7 +38,7 @@ class Date(str):
     """A cell that the spreadsheet holds as a date or a time, so that what was typed into it is unknown."""
 
 
-def read_sheet(path: StrPath, encoding: str = "utf-8", is_header: IsHeader = lambda cells: False) -> Rows:
+def read_sheet(path: StrPath, encoding: str = "utf-8", is_header: ColumnsIn = lambda cells: {}) -> Rows:
     """Numbered rows of a .xlsx file, or of any other as CSV. `is_header` helps to find the table in it."""
     if extension(path) == ".xlsx":
         return xlsx_rows(path, is_header)
@@ -59,12 +59,14 @@ def write_sheet(path: StrPath, rows: Table, drop_downs: DropDowns | None = None,
                 write_csv(text, rows)
 
 
-def csv_rows(lines: Lines, name: str, is_header: IsHeader) -> Rows:
+def csv_rows(lines: Lines, name: str, is_header: ColumnsIn) -> Rows:
     """Each record, with the number of the line that it starts on."""
     sample, lines = peek(lines)
     if declared := sample and _DECLARED_DELIMITER.fullmatch(sample[0][1]):
         sample, lines = peek(islice(lines, 1, None))
-    delimiters = declared[1] if declared else _by_likelihood([line for _, line in sample if line.strip()])
+    # A cell may hold commas, so another separator on as many lines wins over them.
+    likely = sorted(_DELIMITERS, key=lambda mark: -sum(mark in line for _, line in sample if line.strip()))
+    delimiters = [declared[1]] if declared else likely
     # Each line is parsed by itself, so that a stray quote in a title cannot hide the header.
     headers = [
         (-sum(map(bool, cells)), rank, index)
@@ -79,11 +81,6 @@ def csv_rows(lines: Lines, name: str, is_header: IsHeader) -> Rows:
     yield from _records(lines, name, delimiters[rank])
 
 
-def _by_likelihood(lines: list[str]) -> str:
-    # A cell may hold commas, so another separator on as many lines wins over them.
-    return "".join(sorted(_DELIMITERS, key=lambda mark: -sum(mark in line for line in lines)))
-
-
 def _records(lines: Lines, name: str, delimiter: str, strict: bool = True) -> Rows:
     numbers: list[int] = []
 
@@ -94,11 +91,10 @@ def _records(lines: Lines, name: str, delimiter: str, strict: bool = True) -> Ro
 
     try:
         for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=strict):
-            stripped = map(str.strip, cells)
-            yield (
-                numbers[0],
-                [cell[1:] if cell[:1] == "'" and _needs_guard(cell) else cell for cell in stripped],
-            )
+            cells = list(map(str.strip, cells))
+            if "'" in "".join(cells):
+                cells = [cell[1:] if cell[:1] == "'" and _needs_guard(cell) else cell for cell in cells]
+            yield numbers[0], cells
             numbers.clear()
     except csv.Error as error:
         cause = f'the row is not valid CSV ({error}); a quotation mark as a token is written """"'
@@ -124,12 +120,10 @@ def _reading_workbook(name: str) -> Iterator[None]:
     except InputError:
         raise
     except _DAMAGE as error:
-        raise InputError(
-            f"{name}: not an XLSX workbook, or a damaged or locked one; save it again"
-        ) from error
+        raise InputError(f"{name}: not an XLSX workbook, or is damaged or locked; save it again") from error
 
 
-def xlsx_rows(path: StrPath, is_header: IsHeader) -> Rows:
+def xlsx_rows(path: StrPath, is_header: ColumnsIn) -> Rows:
     """The rows of the first sheet that has the header, or else of the first that is not empty."""
     import openpyxl
 
@@ -140,11 +134,9 @@ def xlsx_rows(path: StrPath, is_header: IsHeader) -> Rows:
         with _reading_workbook(name):
             _check_size(stream, name)
             workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            shown = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
             tops = {
-                sheet: top
-                for sheet in workbook.worksheets
-                if sheet.sheet_state == "visible"
-                and any(map(any, top := list(islice(_cells(sheet), TITLE_ROWS))))
+                sheet: top for sheet in shown if any(map(any, top := [*islice(_cells(sheet), TITLE_ROWS)]))
             }
         if not tops:
             return
@@ -209,10 +201,8 @@ def write_xlsx(
     if legend:
         _fill(workbook.create_sheet(_LEGEND), legend)
     for index, options in (drop_downs or {}).items():
-        with closing(workbook.create_sheet(f"List{index}")) as listing:
-            listing.sheet_state = "hidden"
-            for number, option in enumerate(options, 1):
-                listing.append([_text_cell(listing, option, number)])
+        _fill(listing := workbook.create_sheet(f"List{index}"), ([option] for option in options))
+        listing.sheet_state = "hidden"
     # Made whole first: a zip that fails half-way through a write complains again as it is collected.
     whole = io.BytesIO()
     workbook.save(whole)
@@ -226,10 +216,7 @@ def _fill(sheet: Any, rows: Table, drop_downs: DropDowns | None = None) -> None:
     sheet.freeze_panes = "A2"
     top, numbered = peek(enumerate(map(list, rows), 1))
     for index in range(max((len(cells) for _, cells in top), default=0)):
-        texts = [
-            *(cells[index] for _, cells in top if index < len(cells)),
-            *(drop_downs or {}).get(index, ()),
-        ]
+        texts = [*(cell_at(cells, index) for _, cells in top), *(drop_downs or {}).get(index, ())]
         column = sheet.column_dimensions[get_column_letter(index + 1)]
         column.width, column.number_format = min(60, 4 + max(map(len, texts))), "@"
     with closing(sheet):
