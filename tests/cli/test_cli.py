@@ -8,7 +8,6 @@ import conllu
 import pytest
 from command_runner import QUICK, RAW, TAGGED, assert_refused, write
 
-from prgraph import Tagger
 from prgraph.api import pipeline
 from prgraph.tagging.model.predictor import Predictor
 
@@ -178,7 +177,7 @@ MANY_TAGS = "".join(f"w{number}\tT{number}\n\n" for number in range(501))
     ids=lambda value: str(value)[:30],
 )
 def test_train_refuses_before_it_starts(run, monkeypatch, content, options, message):
-    monkeypatch.setattr(Tagger, "fit", lambda *_, **__: pytest.fail("training started"))
+    monkeypatch.setattr("prgraph.api.trainer.Trainer.fit", lambda *_, **__: pytest.fail("training started"))
     write("words.txt", "red ADJ\n")
     assert_refused(run("train", write("a.tsv", content), "-o", write("m", "old"), *options), message)
     assert (Path("m").read_text(), Path("a.tsv").read_text()) == ("old", content)

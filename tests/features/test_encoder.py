@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 
 from prgraph import InputError, NumericalError, Tagger
+from prgraph.base.progress import listening
 from prgraph.features import encoder
 from prgraph.features.encoder import check_encoder, encode, middle_layers
+from prgraph.numeric.parallel import use_threads
 
 LETTERS = "abcdefgh"
 HIDDEN = 16
@@ -145,8 +147,9 @@ def test_threads_change_nothing_and_progress_counts_batches(saved):
     import torch
 
     sentences, calls, before = random_sentences(400), [], torch.get_num_threads()
-    states = encode(sentences, saved[1], 3, lambda *call: calls.append(call))
-    np.testing.assert_array_equal(states, encode(sentences, saved[1], 1))
+    with use_threads(3), listening(lambda stage, *call: calls.append(call)):
+        states = encode(sentences, saved[1])
+    np.testing.assert_array_equal(states, encode(sentences, saved[1]))
     assert len(calls) > 3
     assert calls == [(done + 1, len(calls)) for done in range(len(calls))]
     assert torch.get_num_threads() == before

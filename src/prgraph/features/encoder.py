@@ -5,9 +5,9 @@ import importlib.util
 import json
 import logging
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -16,7 +16,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prgraph.base.errors import InputError, NumericalError
+from prgraph.base.progress import report
 from prgraph.base.settings import DEFAULT_ENCODER
+from prgraph.numeric.parallel import thread_count
 
 _MAX_WINDOW = 512
 # Padded subwords per batch. Fixed, so that the batches do not depend on the number of threads.
@@ -51,16 +53,10 @@ class _Window(NamedTuple):
     last: int
 
 
-def encode(
-    sentences: Sequence[Sequence[str]],
-    name: str,
-    threads: int = 1,
-    progress: Callable[[int, int], None] | None = None,
-) -> np.ndarray:
+def encode(sentences: Sequence[Sequence[str]], name: str) -> np.ndarray:
     """The sum of the middle layers, averaged over each word's subwords: float32, tokens x hidden.
 
-    `name` is a model's name on the Hugging Face hub, or a folder. `progress` is called with the batches
-    done and their total. The number of threads does not change the result.
+    `name` is a model's name on the Hugging Face hub, or a folder. Threads do not change the result.
     """
     encoder = _load(name)
     spellings = _spell(list(chain.from_iterable(sentences)), encoder.tokenizer)
@@ -73,23 +69,17 @@ def encode(
     batches = list(_batches(windows, _BATCH_SUBWORDS[device]))
 
     states = np.zeros((len(sizes), encoder.model.config.hidden_size), np.float32)
-    with _quiet(), _workers(threads if device == "cpu" else 1) as pool:
+    with _quiet(), _workers(thread_count() if device == "cpu" else 1) as pool:
         results = pool.map(lambda batch: _run(encoder, subwords, batch), batches)
         for done, (batch, result) in enumerate(zip(batches, results, strict=True), 1):
             for window, kept in zip(batch, result, strict=True):
                 words, firsts = np.unique(word_of_subword[window.first : window.last], return_index=True)
                 states[words] += np.add.reduceat(kept, firsts)
-            if progress:
-                progress(done, len(batches))
+            report("encoding", done, len(batches))
     states /= sizes[:, None].astype(np.float32)
     if not np.isfinite(states).all():
         raise NumericalError(f"the encoder {name!r} gave states that are not finite; check its weights")
     return states
-
-
-def check_encoder(name: str) -> None:
-    """Raise InputError if the extra or the model is missing, without loading any weights."""
-    _describe(name)
 
 
 def revision_of(name: str) -> Revision:
@@ -175,14 +165,14 @@ def _workers(threads: int) -> Iterator[ThreadPoolExecutor]:
 
 @lru_cache(maxsize=1)
 def _load(name: str) -> _Encoder:
-    config, tokenizer = _describe(name)
+    config, tokenizer = check_encoder(name)
     import torch
     import transformers
 
     layers = middle_layers(config.num_hidden_layers)
     with _loading(name):
-        model, report = transformers.AutoModel.from_pretrained(name, config=config, output_loading_info=True)
-    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        model, loaded = transformers.AutoModel.from_pretrained(name, config=config, output_loading_info=True)
+    if missing := sorted(key for key in loaded["missing_keys"] if "pooler" not in key):
         raise InputError(f"the encoder {name!r} has no weights for {missing[0]}; give a complete model")
     revision = Revision(_digest(model.float(), tokenizer), getattr(config, "_commit_hash", None))
     model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
@@ -226,8 +216,8 @@ def _drop_unused_layers(encoder: _Encoder, probe: np.ndarray) -> None:
         stacks[0].extend(dropped)
 
 
-def _describe(name: str) -> tuple[Any, Any]:
-    """The model's configuration and tokenizer."""
+def check_encoder(name: str) -> tuple[Any, Any]:
+    """The model's configuration and tokenizer, without its weights. InputError if anything is missing."""
     for package in ("torch", "transformers"):
         if importlib.util.find_spec(package) is None:
             raise InputError(f"an encoder needs {package}; install it with: pip install 'prgraph[encoder]'")
@@ -265,18 +255,12 @@ def _quiet() -> Iterator[None]:
     """Hold back the libraries' progress bars and reports, such as that of unused weights."""
     from transformers.utils import logging as reporting
 
-    # Importing transformers above has configured its logger, so the level set here holds.
-    loggers = [logging.getLogger(library) for library in ("transformers", "huggingface_hub")]
-    levels = [logger.level for logger in loggers]
-    bars = reporting.is_progress_bar_enabled()
-    with warnings.catch_warnings(action="ignore"):
-        for logger in loggers:
+    with warnings.catch_warnings(action="ignore"), ExitStack() as afterwards:
+        # Importing transformers above has configured its logger, so the level set here holds.
+        for logger in map(logging.getLogger, ("transformers", "huggingface_hub")):
+            afterwards.callback(logger.setLevel, logger.level)
             logger.setLevel(logging.CRITICAL)
+        if reporting.is_progress_bar_enabled():
+            afterwards.callback(reporting.enable_progress_bar)
         reporting.disable_progress_bar()
-        try:
-            yield
-        finally:
-            for logger, level in zip(loggers, levels, strict=True):
-                logger.setLevel(level)
-            if bars:
-                reporting.enable_progress_bar()
+        yield

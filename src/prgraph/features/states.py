@@ -7,23 +7,15 @@ from typing import Any, Self
 import numpy as np
 
 from prgraph.base.errors import InputError
-from prgraph.base.progress import report
 from prgraph.base.settings import Settings
 from prgraph.base.stored import Stored
 from prgraph.data.corpus import Corpus
 from prgraph.features.encoder import Revision, encode, revision_of
 from prgraph.features.group import Block, Sources, TokenGroup
 from prgraph.numeric.linalg import DenseMatrix
-from prgraph.numeric.parallel import thread_count
 
 DIMENSIONS = 256
 _SCALE = 5.0
-
-
-def _encode(corpus: Corpus, encoder: str) -> np.ndarray:
-    return encode(
-        corpus.sentences(), encoder, thread_count(), lambda done, total: report("encoding", done, total)
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +33,7 @@ class States(TokenGroup):
     def of(cls, sources: Sources, settings: Settings) -> Self:
         """Keep the leading principal components of the standardised states."""
         assert settings.encoder
-        raw = _encode(sources.corpus, settings.encoder)
+        raw = encode(sources.corpus.sentences(), settings.encoder)
         mean = raw.mean(axis=0, dtype=float).astype(np.float32)
         centred = raw - mean
         covariance = DenseMatrix(centred).transpose_times(centred).astype(float) / len(raw)
@@ -64,7 +56,7 @@ class States(TokenGroup):
                 f"the encoder {self.encoder!r} is not the revision that the model was trained with{commit}; "
                 "put that one back, or train again"
             )
-        return self._reducing(_encode(corpus, self.encoder))
+        return self._reducing(encode(corpus.sentences(), self.encoder))
 
     def _reducing(self, raw: np.ndarray) -> Self:
         return replace(self, matrix=DenseMatrix(raw).times(self.projection) - self.mean @ self.projection)

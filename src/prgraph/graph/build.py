@@ -6,8 +6,7 @@ from prgraph.data.arrays import GIVEN
 from prgraph.features.group import Sources
 from prgraph.graph.graph import Graph
 from prgraph.graph.letters import letter_graph
-from prgraph.graph.nearest import nearest_graph
-from prgraph.graph.tokens import token_graph, window_vectors
+from prgraph.graph.tokens import nearest_graph, token_graph, window_vectors
 from prgraph.graph.trigrams import trigram_graph
 
 

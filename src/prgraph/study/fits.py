@@ -1,6 +1,10 @@
 """The pipeline's steps as jobs, whose cache is files. Inputs and outputs come as mappings by role."""
 
+import hashlib
+import json
+import shutil
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +17,9 @@ from prgraph.data.corpus import Corpus
 from prgraph.graph.graph import Graph
 from prgraph.study.datasets.own import Entry, read_resources
 from prgraph.study.predictions import Predictions
-from prgraph.study.resume import CheckpointFile
 from prgraph.tagging import training
 from prgraph.tagging.methods import needs
+from prgraph.tagging.methods.checkpoint import Checkpoint
 from prgraph.tagging.methods.registry import STEPS
 from prgraph.tagging.methods.task import Start
 from prgraph.tagging.model.file import load_model, save_model
@@ -47,6 +51,30 @@ def _loaded(prepared: training.Prepared, files: Files, settings: Settings) -> tr
 def prepare_job(files: Files, settings: Settings, output: str) -> None:
     prepared = training.Prepared(Corpus.load(files["text"]))
     write_product(_loaded(prepared, files, settings).product(settings), output)
+
+
+class CheckpointFile:
+    """Checkpoints on disk, so that a fit picks up where it was stopped."""
+
+    def __init__(self, folder: Path, inputs: Iterable[str], settings: Settings) -> None:
+        """The name follows from all that the fit reads, code included, so a stale file is never resumed."""
+        digest = hashlib.sha256(json.dumps(asdict(settings), sort_keys=True).encode())
+        for path in inputs:
+            with Path(path).open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        self._path = folder / f"{digest.hexdigest()[:16]}.npz"
+        self.latest = Checkpoint.load(self._path) if self._path.exists() else None
+        if self.latest:
+            print(f"resuming after round {len(self.latest.history) - 1}")
+
+    def add(self, checkpoint: Checkpoint) -> None:
+        self._path.parent.mkdir(exist_ok=True)
+        checkpoint.save(self._path)
+        self.latest = checkpoint
+        print(", ".join(f"{name} {value:.6g}" for name, value in checkpoint.history[-1].items()))
+
+    def remove(self) -> None:
+        shutil.rmtree(self._path.parent, ignore_errors=True)
 
 
 def fit_job(

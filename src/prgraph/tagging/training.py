@@ -57,12 +57,9 @@ class Prepared:
         if step.recipe == "graph" and self.graph:
             return self.graph
         if step not in self.products:
-            recipe, sources = (
-                STEPS[step.recipe],
-                Sources(self.corpus, self.user_vectors, self.inputs(step), self.raw),
-            )
+            sources = Sources(self.corpus, self.user_vectors, self.inputs(step), self.raw)
             report(step.recipe, 0, 1)
-            code = recipe.load()
+            code = STEPS[step.recipe].load()
             self.products[step] = getattr(code, "of", code)(sources, step)
             report(step.recipe, 1, 1)
         return self.products[step]
@@ -97,16 +94,7 @@ def fit(
     corpus = replace(prepared.corpus, tagset=labelled.tagset, tags=labelled.tags)
     for group in features.values():
         corpus = group.attached(corpus)
-    task = Task(
-        corpus,
-        rules,
-        settings,
-        features,
-        graph,
-        start and Start(start.model, start.tags),
-        checkpoints,
-        calibrate,
-    )
+    task = Task(corpus, rules, settings, features, graph, start, checkpoints, calibrate)
     result = ALGORITHMS[settings.recipe].load()(task)
     return calibrating.following(start, result, task) if calibrate and isinstance(start, Fit) else result
 

@@ -1,7 +1,6 @@
 """A user's own corpus, as its entry under `corpora` in a config describes it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,21 +19,16 @@ Entry = Mapping[str, Any]
 _READING = ("format", "encoding", "column", "token_column", "tag_column")
 
 
-@contextmanager
-def _as_config() -> Iterator[None]:
-    def spelling(name: str, value: object) -> str | None:
-        key = f"`{name}`" if value is ... else f"`{name}: {value}`"
-        return f"{key} in the corpus's entry" if name in _READING else None
-
-    with options_spelt(spelling):
-        yield
+def _as_config(name: str, value: object) -> str | None:
+    key = f"`{name}`" if value is ... else f"`{name}: {value}`"
+    return f"{key} in the corpus's entry" if name in _READING else None
 
 
 def read_files(entry: Entry, paths: Sequence[str]) -> Corpus:
     """Fully tagged files, joined in the given order."""
     options: dict[str, Any] = {name: entry[name] for name in _READING if name in entry}
     sentences: list[Sentence] = []
-    with _as_config():
+    with options_spelt(_as_config):
         for path in paths:
             given = options if format_of(path) else {"format": "conllu"} | options
             sentences += read_sentences(path, **given)
@@ -51,10 +45,9 @@ def read_files(entry: Entry, paths: Sequence[str]) -> Corpus:
 
 def read_own(entry: Entry, max_sentences: int | None) -> tuple[Corpus, int]:
     """The corpus, and how many sentences at its end come from the fixed test files."""
-    if missing := [
-        path for path in (*own_files(entry), *resources(entry).values()) if not Path(path).is_file()
-    ]:
-        raise InputError(f"there is no file {missing[0]}; correct its path under `corpora` in the config")
+    for path in (*own_files(entry), *resources(entry).values()):
+        if not Path(path).is_file():
+            raise InputError(f"there is no file {path}; correct its path under `corpora` in the config")
     corpus = read_files(entry, own_files(entry))
     test = len(read_files(entry, entry["test"])) if entry.get("test") else 0
     rest, fixed = np.split(np.arange(len(corpus)), [len(corpus) - test])
@@ -72,7 +65,7 @@ def resources(entry: Entry) -> dict[str, str]:
 def read_resources(entry: Entry, corpus: Corpus) -> tuple[Lexicon | None, Mapping[str, np.ndarray] | None]:
     """The lexicon and the word vectors, read as `prgraph train` reads them."""
     encoding, used = entry.get("encoding", "utf-8"), {*corpus.words, *map(str.lower, corpus.words)}
-    with _as_config():
+    with options_spelt(_as_config):
         return (
             read_lexicon(entry["lexicon"], encoding, corpus.tagset) if "lexicon" in entry else None,
             read_vectors(entry["vectors"], encoding, VECTORS_KEPT, used) if "vectors" in entry else None,

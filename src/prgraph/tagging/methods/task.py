@@ -43,7 +43,7 @@ class Task:
     settings: Settings
     features: Features
     graph: Graph | None = None
-    start: Start | None = None
+    start: Fit | Start | None = None
     checkpoints: Checkpoints | None = None
     calibrate: bool = False
 

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from prgraph.base.progress import report
-from prgraph.data import evaluation
+from prgraph.data.corpus import NO_TAG
 from prgraph.data.folds import folds
 from prgraph.tagging.methods.supervised import fit_crf, supervised_model
 from prgraph.tagging.methods.task import Fit, Task, chain_order
@@ -22,8 +22,7 @@ def _held_out_errors(labelled: Task) -> int:
         model = supervised_model(labelled.select(np.flatnonzero(~is_held_out)))
         test = labelled.corpus.select(np.flatnonzero(is_held_out))
         predicted = Predictor(model).tag(test.without_tags()).tags
-        accuracy = evaluation.accuracy(test.tag_names(), test.tag_names(predicted))
-        errors += accuracy.total - accuracy.correct
+        errors += int(np.count_nonzero((predicted != test.tags) & (test.tags != NO_TAG)))
     return errors
 
 

@@ -13,7 +13,7 @@ from prgraph.data.corpus import Corpus, Sequences
 from prgraph.data.spans import is_bio
 from prgraph.features.group import TokenGroup
 from prgraph.numeric.parallel import parallel_map
-from prgraph.structure.chain.inference import Steps, marginals_of
+from prgraph.structure.chain.chain import Steps, marginals_of
 from prgraph.structure.chain.layout import Batches
 from prgraph.structure.chain.paths import best_path
 from prgraph.structure.protocol import Scores
