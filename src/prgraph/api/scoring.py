@@ -9,7 +9,7 @@ import numpy as np
 
 from prgraph.api.alignment import aligned_words
 from prgraph.base.characters import normalise
-from prgraph.data.evaluation import Comparison, Matches, matches_by_name
+from prgraph.data.evaluation import Accuracy, Comparison, Matches, TagRows, matches_by_name
 from prgraph.data.spans import marks_spans, spans
 from prgraph.formats.annotations import known_values
 from prgraph.formats.sentence import GAP, Sentence
@@ -26,22 +26,16 @@ def tag_scores(
     gold: Sequence[Sentence], predicted: Sequence[Sentence], seen_words: Collection[str]
 ) -> dict[str, Any]:
     """For two taggings of the same words. `seen_words` are in NFC."""
-    truths, guesses = (
-        [[tag and normalise(tag) for tag in each.tags] for each in side] for side in (gold, predicted)
-    )
+    truths, guesses = _tags(gold), _tags(predicted)
     comparison = Comparison.of(truths, guesses)
     words = (word for each in gold for word, tag in zip(each.tokens, each.tags, strict=True) if tag)
     is_seen = np.array([normalise(word) in seen_words for word in words], bool)
-    overall, seen, unseen = (
-        {"tokens": each.total, "accuracy": each.value}
-        for each in (comparison.accuracy(), comparison.accuracy(is_seen), comparison.accuracy(~is_seen))
-    )
     mistakes = sorted((-count, *pair) for pair, count in comparison.pairs().items() if pair[0] != pair[1])
     report = {
         "sentences": len(gold),
-        **overall,
-        "seen": seen,
-        "unseen": unseen,
+        **_accuracy(comparison.accuracy()),
+        "seen": _accuracy(comparison.accuracy(is_seen)),
+        "unseen": _accuracy(comparison.accuracy(~is_seen)),
         "tags": {tag: _described(matches) for tag, matches in comparison.by_tag().items()},
         "confusions": [
             {"gold": truth, "predicted": guess, "count": -count}
@@ -49,23 +43,28 @@ def tag_scores(
         ],
     }
     if marks_spans(set(filter(None, chain(*truths, *guesses)))):
-        # A gap would hide a span's end, so sentences that have one are skipped.
-        expected, found = (
-            {
-                (*span, n)
-                for n, row in enumerate(side)
-                if all(truths[n])
-                for span in spans(list(map(str, row)))
-            }
-            for side in (truths, guesses)
-        )
-        by_type = matches_by_name(
-            *([span[0] for span in each] for each in (expected & found, expected, found))
-        )
-        report["spans"] = _described(Matches(len(expected & found), len(expected), len(found))) | {
-            "types": {kind: _described(matches) for kind, matches in by_type.items()}
-        }
+        report["spans"] = _span_scores(truths, guesses)
     return report
+
+
+def _tags(sentences: Sequence[Sentence]) -> TagRows:
+    return [[tag and normalise(tag) for tag in sentence.tags] for sentence in sentences]
+
+
+def _span_scores(truths: TagRows, guesses: TagRows) -> dict[str, Any]:
+    """A gap would hide a span's end, so sentences that have one are skipped."""
+    whole = [number for number, row in enumerate(truths) if all(row)]
+    expected, found = (
+        {(*span, n) for n in whole for span in spans(list(map(str, side[n])))} for side in (truths, guesses)
+    )
+    sets = expected & found, expected, found
+    by_type = matches_by_name(*([span[0] for span in each] for each in sets))
+    types = {kind: _described(matches) for kind, matches in by_type.items()}
+    return _described(Matches(*map(len, sets))) | {"types": types}
+
+
+def _accuracy(accuracy: Accuracy) -> dict[str, Any]:
+    return {"tokens": accuracy.total, "accuracy": accuracy.value}
 
 
 def _described(matches: Matches) -> dict[str, Any]:
@@ -78,7 +77,7 @@ def column_scores(
     """As in CoNLL 2018, for two cuts of one text. Untagged gold words and their matches are left out."""
     pairs = aligned_words(gold, predicted)
     truths, guesses = _values(gold, columns), _values(predicted, columns)
-    truths["upos"] = [tag and normalise(tag) for sentence in gold for tag in sentence.tags]
+    truths["upos"] = list(chain(*_tags(gold)))
     scored = [(word, match) for word, match in pairs if truths["upos"][word]]
     totals = sum(map(bool, truths["upos"])), len(guesses["upos"]) - len(pairs) + len(scored)
     scores = {"words": Matches(len(pairs), len(truths["upos"]), len(guesses["upos"]))}

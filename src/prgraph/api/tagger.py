@@ -120,17 +120,14 @@ class Tagger(BaseEstimator):
                     f"`{name}` changed after fitting, and has no effect until you fit again", stacklevel=3
                 )
         if self.lexicon is not self._lexicon_in_model:
-            self._pipeline = replace(
-                self._pipeline, tags=self._pipeline.tags.with_lexicon(self.lexicon or {})
-            )
+            tags = self._pipeline.tags.with_lexicon(self.lexicon or {})
+            self._pipeline = replace(self._pipeline, tags=tags)
             self._lexicon_in_model = self.lexicon
         return self._pipeline.tags
 
     def predict(self, X: Sequences) -> list[list[str]]:
         predictor, threads = self._tags().predictor, self._threads()
-        if (
-            threads == 1 and predictor.is_tabulated
-        ):  # Nothing then starts a thread, and limiting BLAS is slow.
+        if threads == 1 and predictor.is_tabulated:  # Nothing starts a thread, and limiting BLAS is slow.
             return _Predictions(predictor.predict(X))
         with use_threads(threads):
             return _Predictions(predictor.predict(X))

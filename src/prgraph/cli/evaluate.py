@@ -41,8 +41,6 @@ def evaluate(
         listed = " ".join(unknown[:10]) + (" ..." if len(unknown) > 10 else "")
         warn(f"{sentences[0].file}: tags that the model never gives: {listed}")
     report = pipeline.score(sentences, tokenize)
+    text = json.dumps(report, ensure_ascii=False, indent=2) if as_json else format_report(report)
     with open_output("-") as stream:
-        print(
-            json.dumps(report, ensure_ascii=False, indent=2) if as_json else format_report(report),
-            file=stream,
-        )
+        print(text, file=stream)

@@ -165,9 +165,8 @@ def train(
         raw = RawText.read(each.tokens for each in pipeline.splitting(untagged))
     with naming(output):
         pipeline.save(output)
-    click.echo(
-        f"Trained {method} in {time.perf_counter() - started:.1f} s and saved it to {printable(output)}"
-    )
+    seconds = time.perf_counter() - started
+    click.echo(f"Trained {method} in {seconds:.1f} s and saved it to {printable(output)}")
     click.echo(_describe_data(tagged, blank, raw, tagset))
     if columns:
         click.echo(f"Columns:    {' '.join(columns).upper()}")
@@ -190,10 +189,8 @@ def _describe_data(
     tokens = sum(len(sentence.tokens) for sentence in tagged)
     gaps = sum(sentence.tags.count(None) for sentence in tagged)
     untagged = f", {gaps:,} without a tag" if gaps else ""
-    raw_sentences, raw_tokens = (
-        raw.sentences + len(blank),
-        raw.tokens + sum(len(each.tokens) for each in blank),
-    )
+    raw_sentences = raw.sentences + len(blank)
+    raw_tokens = raw.tokens + sum(len(sentence.tokens) for sentence in blank)
     listed = " ".join(tagset[:_TAGS_LISTED]) + (" ..." if len(tagset) > _TAGS_LISTED else "")
     return (
         f"Labelled:   {count_of(len(tagged), 'sentence')}, {count_of(tokens, 'token')}{untagged}\n"

@@ -61,11 +61,10 @@ def no_tags_error(sentences: Sequence[Sentence], column: str, remedy: str = "") 
     if any(any(sentence.machine_tags) for sentence in sentences):
         return InputError(f"{first.file}: the file has only machine tags, and none that a person has checked")
     if first.from_treebank:
+        if first.conllu_field:
+            return InputError(f"{first.file}: no tags in the {first.conllu_field} column")
         other = advice("; is it {}?", "column", "xpos" if column == "upos" else "upos")
-        remedy = "" if first.conllu_field else other
-        return InputError(
-            f"{first.file}: no tags in the {first.conllu_field or column.upper()} column{remedy}"
-        )
+        return InputError(f"{first.file}: no tags in the {column.upper()} column{other}")
     if first.format == "text":
         columns = advice("; for a token and its tag on each line, add {}", "format", "tsv")
         inline = advice(", or for word/TAG, {}", "format", "inline")

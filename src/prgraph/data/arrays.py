@@ -18,19 +18,15 @@ def _is_array(sentence: Any) -> bool:
         return True
     if isinstance(sentence, np.ndarray) and sentence.dtype.kind in "biufc":
         return bool(len(sentence))
-    is_nested = (
-        isinstance(sentence, list | tuple) and sentence and isinstance(sentence[0], list | tuple | np.ndarray)
-    )
-    return bool(is_nested and len(sentence[0]) and isinstance(sentence[0][0], Real))
+    if not (isinstance(sentence, list | tuple) and sentence):
+        return False
+    first = sentence[0]
+    return isinstance(first, list | tuple | np.ndarray) and len(first) > 0 and isinstance(first[0], Real)
 
 
 def _is_pair(sentence: Any) -> bool:
-    return (
-        isinstance(sentence, list | tuple)
-        and len(sentence) == 2
-        and not _is_array(sentence)
-        and _is_array(sentence[1])
-    )
+    has_two = isinstance(sentence, list | tuple) and len(sentence) == 2
+    return has_two and not _is_array(sentence) and _is_array(sentence[1])
 
 
 def words_and_features(sentences: Sequence[Any]) -> tuple[Sequence[Any], np.ndarray | None]:

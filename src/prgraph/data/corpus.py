@@ -152,9 +152,8 @@ class Corpus:
 
     def tag_names(self, tags: np.ndarray | None = None) -> list[list[Any]]:
         """The corpus's tags (or the given ids) by name, per sentence, with `None` for NO_TAG."""
-        return self.split(
-            np.array([*self.tagset, None], object)[self.tags if tags is None else tags].tolist()
-        )
+        names = np.array([*self.tagset, None], object)
+        return self.split(names[self.tags if tags is None else tags].tolist())
 
     def save(self, path: StrPath) -> None:
         arrays = {"tokens": self.tokens, "offsets": self.offsets, "tags": self.tags, **self.token_data}

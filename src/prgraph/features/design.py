@@ -57,9 +57,8 @@ class Design:
             self.rows, self._table_rows = weights.stop, table.stop
             own = np.arange(len(corpus.tokens)) if block.per_token else corpus.tokens
             first = (table.start + own * width).astype(np.int32)
-            gathered += [
-                corpus.shifted(first + slot, offset, -1) for slot, offset in enumerate(block.offsets)
-            ]
+            for slot, offset in enumerate(block.offsets):
+                gathered.append(corpus.shifted(first + slot, offset, -1))
         columns = np.stack(gathered, axis=1)
         inside = columns >= 0
         indptr = np.concatenate([[0], np.cumsum(inside.sum(axis=1))])
@@ -84,19 +83,15 @@ class Design:
         table = self._gather.transpose_times(per_token, self._table_like(per_token))
         for part in self._parts.values():
             width = part.offsets * self.tags
-            part.matrix.transpose_times(
-                table[part.table].reshape(-1, width), out[part.weights].reshape(-1, width)
-            )
+            sums, counts = table[part.table].reshape(-1, width), out[part.weights].reshape(-1, width)
+            part.matrix.transpose_times(sums, counts)
 
     def frequencies(self, token_weights: np.ndarray) -> np.ndarray:
         """Each weight row's sum of squared feature values over the tokens."""
         uses = self._gather.transpose_times(token_weights[:, None])
-        return np.concatenate(
-            [
-                ((part.matrix.matrix**2).T @ uses[part.table].reshape(-1, part.offsets)).ravel()
-                for part in self._parts.values()
-            ]
-        )
+        parts = self._parts.values()
+        sums = ((part.matrix.matrix**2).T @ uses[part.table].reshape(-1, part.offsets) for part in parts)
+        return np.concatenate([each.ravel() for each in sums])
 
     def pack(self, named: Mapping[str, np.ndarray]) -> np.ndarray:
         """One array from each block's (features, offsets, tags) weights."""

@@ -13,6 +13,7 @@ from prgraph.numeric.linalg import SparseRows
 
 is_number = re.compile(r"[+-]?[.,]?\d[\d.,:/\\\s-]*").fullmatch
 _DIGIT = re.compile(r"\d")
+_CLASSES = {"Lu": "X", "Ll": "x", "L": "a", "N": "9", "P": "p", "M": ""}
 _SHORTER = [[f"shorter={bound}" for bound in (2, 3, 4, 5, 7, 9) if length < bound] for length in range(10)]
 Template = Callable[[str], list[str]]
 
@@ -57,9 +58,7 @@ def _character_class(character: str) -> str:
     category = unicodedata.category(character)
     if character in "-.'":
         return character
-    return {"Lu": "X", "Ll": "x"}.get(category) or {"L": "a", "N": "9", "P": "p", "M": ""}.get(
-        category[0], "$"
-    )
+    return _CLASSES.get(category, _CLASSES.get(category[0], "$"))
 
 
 def affix_features(word: str) -> list[str]:

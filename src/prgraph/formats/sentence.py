@@ -107,9 +107,8 @@ class Sentence:
             self.space_after = [] if all(spaces) else list(spaces)
             return self
         for word, token in enumerate(tokens):
-            self.add(
-                token, tags[word], lines[word], marks[word] if marks else None, not spaces or spaces[word]
-            )
+            mark = marks[word] if marks else None
+            self.add(token, tags[word], lines[word], mark, not spaces or spaces[word])
         return self
 
     def add(

@@ -24,9 +24,8 @@ def read_text(lines: Lines, name: str) -> Iterator[Sentence]:
     _warn_if_untokenised(sample, name)
     for number, line in lines:
         if tokens := SPACED_TOKEN.findall(line):
-            yield Sentence(file=name, format="text").fill(
-                tokens, [None] * len(tokens), [number] * len(tokens)
-            )
+            sentence = Sentence(file=name, format="text")
+            yield sentence.fill(tokens, [None] * len(tokens), [number] * len(tokens))
 
 
 def _warn_if_untokenised(sample: list[tuple[int, str]], name: str) -> None:

@@ -83,9 +83,7 @@ class Tokenizer:
         if language is not None and not is_language(language):
             raise InputError(f"{language!r} is not a language code such as de, el or pt-BR")
         self.locale = language or "und"
-        self.kept = {
-            normalise(token) for token in ([keep_whole] if isinstance(keep_whole, str) else keep_whole)
-        }
+        self.kept = set(map(normalise, [keep_whole] if isinstance(keep_whole, str) else keep_whole))
         self._beginnings = {token[:end] for token in self.kept for end in range(1, _LONGEST_KEPT + 1)}
 
     def read(self, lines: Lines, name: str) -> Iterator[Sentence]:
@@ -140,10 +138,9 @@ class Tokenizer:
             start = longest
 
     def _abbreviations_in(self, text: str) -> Iterator[Extent]:
-        if self.locale != "und":
-            yield from (
-                m.span() for m in _WORD_AND_STOP.finditer(text) if _is_abbreviation(m[0], self.locale)
-            )
+        for match in _WORD_AND_STOP.finditer(text) if self.locale != "und" else ():
+            if _is_abbreviation(match[0], self.locale):
+                yield match.span()
 
 
 def space_at(text: str, index: int) -> bool:

@@ -45,13 +45,11 @@ def read_webanno(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence
         for word in words:
             (number, row, cells), tag = rows[word], _ESCAPED.sub(r"\1", labels[word][0])
             if has_spans:
-                tag = (
-                    OUTSIDE if tag == GAP else f"{'I' if continues[word] and sentence.tokens else 'B'}-{tag}"
-                )
+                role = "I" if continues[word] and sentence.tokens else "B"
+                tag = OUTSIDE if tag == GAP else f"{role}-{tag}"
             space = word + 1 == len(rows) or int(rows[word + 1][1]["start"]) > int(row["end"])
-            sentence.add(
-                _ESCAPED.sub(r"\1", cells[2]), None if labels[word][0] == "*" else tag, number, space=space
-            )
+            token = _ESCAPED.sub(r"\1", cells[2])
+            sentence.add(token, None if labels[word][0] == "*" else tag, number, space=space)
         yield sentence
 
 

@@ -25,9 +25,8 @@ class Graph:
         listed = neighbours >= 0
         indptr = np.concatenate([[0], np.cumsum(listed.sum(axis=1))])
         indptr = indptr.astype(np.int32) if indptr[-1] < 2**31 else indptr
-        directed = sparse.csr_array(
-            (similarities[listed], neighbours[listed], indptr), shape=(len(listed),) * 2
-        )
+        entries = similarities[listed], neighbours[listed], indptr
+        directed = sparse.csr_array(entries, shape=(len(listed),) * 2)
         directed.has_canonical_format = True  # The search lists neighbours by index.
         return cls(vertex_of_token, directed.minimum(directed.T).copy())
 

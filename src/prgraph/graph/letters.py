@@ -49,9 +49,8 @@ class Letters:
         shared = np.bitwise_count(ink[:, first] & ink[:, second]).sum(axis=0, dtype=int)
         alike = shared**2 > _LEAST_COSINE**2 * (sizes[first] * sizes[second])
         result = np.zeros(len(first))
-        result[alike] = np.exp(
-            -earth_mover.distances(self._bits, first[alike], second[alike]) / _DISTANCE_SCALE
-        )
+        distances = earth_mover.distances(self._bits, first[alike], second[alike])
+        result[alike] = np.exp(-distances / _DISTANCE_SCALE)
         return result
 
     def _estimates(self, start: int, stop: int) -> np.ndarray:
@@ -69,6 +68,5 @@ class Letters:
 
 
 def letter_graph(images: np.ndarray, offsets: np.ndarray, n_neighbors: int) -> Graph:
-    return Graph.mutual(
-        np.arange(len(images), dtype=np.int32), *Letters(images, offsets).nearest(n_neighbors)
-    )
+    vertices = np.arange(len(images), dtype=np.int32)
+    return Graph.mutual(vertices, *Letters(images, offsets).nearest(n_neighbors))

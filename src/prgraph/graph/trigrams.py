@@ -15,22 +15,10 @@ from prgraph.numeric.parallel import parallel_map
 
 # Digits are places in the five-word window, whose centre is 2; a and b are the suffixes of words 1 and 3.
 TEMPLATES = (
-    "12",
-    "13",
-    "23",
-    "2",
-    "01",
-    "34",
-    "0134",
-    "012",
-    "234",
-    "024",
-    "023",
-    "124",
-    "02",
-    "24",
-    "2a",
-    "2b",
+    *("12", "13", "23", "2"),  # Within the trigram.
+    *("01", "34", "0134"),  # Around the centre.
+    *("012", "234", "024", "023", "124", "02", "24"),  # The centre with outer words.
+    *("2a", "2b"),
 )
 LIST_LIMIT = 150
 NUMBER = "<number>"

@@ -18,9 +18,8 @@ def _weight_rows(tags: int) -> list[np.ndarray]:
     """The rows for a token's own votes and for each source; then those for the neighbours on each side."""
     shapes = [(1 + SOURCES, tags + 3), (2, _REACH, tags), (2, _REACH + 2, tags, tags)]
     ends = np.cumsum([np.prod(shape) for shape in shapes])
-    return [
-        np.arange(end - np.prod(shape), end).reshape(shape) for shape, end in zip(shapes, ends, strict=True)
-    ]
+    rows = np.split(np.arange(ends[-1]), ends[:-1])
+    return list(map(np.reshape, rows, shapes))
 
 
 def link_weights(ballot: Ballot) -> np.ndarray:
@@ -67,9 +66,8 @@ class Agreement:
         self._links = Links(ends, listed[:, 0].copy(), listed[:, 1:].copy(), np.vstack(tables))
 
     def links(self) -> Links:
-        self._links.table[: len(self.beliefs)] = (
-            self._bundles.surprises(self._tags, self.beliefs) * _BELIEF_SCALE
-        )
+        surprises = self._bundles.surprises(self._tags, self.beliefs)
+        self._links.table[: len(self.beliefs)] = surprises * _BELIEF_SCALE
         return self._links
 
     def revise(self, weights: np.ndarray) -> None:

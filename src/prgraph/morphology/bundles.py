@@ -60,9 +60,8 @@ def recombined(counts: Mapping[str, int]) -> dict[str, float]:
     for change, weight in changes.items():
         for bundle, values in seen.items():
             if all(values.get(name, "") == old for name, old, _ in change):
-                support[spelt(values | {name: new for name, _, new in change})] += (
-                    weight * counts[bundle] ** 0.5
-                )
+                changed = spelt(values | {name: new for name, _, new in change})
+                support[changed] += weight * counts[bundle] ** 0.5
     new = sorted(support.keys() - counts.keys(), key=lambda bundle: (-support[bundle], bundle))
     total = sum(support.values()) + 1
     return {
@@ -101,9 +100,8 @@ class Bundles:
         """Which candidate has which part."""
         self.indicators[np.repeat(np.arange(len(self.candidates)), np.diff(ends)), self.ballot.parts] = 1
         self._is_value = np.array([bool(value) for _, value in self.parts], np.float32)
-        self._usual = voting.beliefs(self.ballot, np.arange(tags), np.zeros((tags, len(kinds)), np.float32))[
-            0
-        ]
+        no_votes = np.zeros((tags, len(kinds)), np.float32)
+        self._usual = voting.beliefs(self.ballot, np.arange(tags), no_votes)[0]
 
     def surprises(self, tags: np.ndarray, beliefs: np.ndarray) -> np.ndarray:
         """What tokens tell their neighbours: their values, beyond what is usual for their tags."""

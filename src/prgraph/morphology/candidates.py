@@ -55,14 +55,8 @@ class Candidates:
             self._forms[lemma].append((tag, word))
             if edit := edit_between(word, lemma):
                 start, end, accent = edit
-                lessons = [
-                    ("start", start),
-                    ("start", start, tag),
-                    (end,),
-                    (end, tag),
-                    (end, accent),
-                    (end.added, tag),
-                ]
+                lessons: list[Any] = [("start", start), ("start", start, tag)]
+                lessons += [(end,), (end, tag), (end, accent), (end.added, tag)]
                 self._taught.update(lessons)
                 self._lessons[word, tag] += lessons
                 starts[start] = self._ends[end.depth, end.removed][end, accent] = None
@@ -123,9 +117,8 @@ class Candidates:
             lesson = ("start", start) if start.removed else ("start", start, tag)
             if not changed or (start != UNCHANGED and not self._examples(word, tag, *lesson)):
                 continue
-            for lemma, end, accent in chain(
-                self._as_taught(changed, word, tag), self._cut(changed, word, tag)
-            ):
+            endings = chain(self._as_taught(changed, word, tag), self._cut(changed, word, tag))
+            for lemma, end, accent in endings:
                 if start == UNCHANGED or self._examples(word, tag, end) or lemma in self._known:
                     yield lemma, Edit(start, end, accent)
                 for other in () if accent else self._spellings.get(bare(lemma), ()):
@@ -135,12 +128,10 @@ class Candidates:
     def _as_taught(self, changed: str, word: str, tag: int) -> Iterator[tuple[str, Change, str]]:
         for depth, size in self._end_shapes:
             end = len(changed) - depth
-            for change, accent in (
-                self._ends.get((depth, changed[end - size : end]), ()) if end > size else ()
-            ):
-                if self._examples(word, tag, change, accent) and (
-                    size or self._examples(word, tag, change, tag)
-                ):
+            taught = self._ends.get((depth, changed[end - size : end]), ()) if end > size else ()
+            for change, accent in taught:
+                suits_tag = size or self._examples(word, tag, change, tag)
+                if suits_tag and self._examples(word, tag, change, accent):
                     lemma = changed[: end - size] + change.added + changed[end:]
                     yield with_accent_moved(lemma, accent, self.words.letters), change, accent
 

@@ -33,9 +33,8 @@ class Caser:
         blank = cls(labelled, words, Ranker.blank())
         options = {(use, lemma): blank._options(use, words.lower(lemma)) for use, lemma in labelled}
         counts = (each == lemma for (_, lemma), own in options.items() for each in own)
-        return cls(
-            labelled, words, Ranker.fit([list(own.values()) for own in options.values()], counts, _SIGMA)
-        )
+        choices = [list(own.values()) for own in options.values()]
+        return cls(labelled, words, Ranker.fit(choices, counts, _SIGMA))
 
     def _options(self, use: Use, lemma: str) -> dict[str, Description]:
         word, lower = use.word, self._words.lower
@@ -49,11 +48,7 @@ class Caser:
         form, small = shape(word)[:3], not self._words.spelt.keys().isdisjoint([lower(word), lemma])
         traits = ["", use.opens_sentence, small, word[-3:], word[:4]]
         contexts = ["", f"{use.tag}", *(f"{form} {trait}" for trait in traits)]
-        contexts += [
-            f"{use.tag} {form}",
-            f"{use.tag} {form} opens {use.opens_sentence}",
-            f"{use.tag} {form} {small}",
-        ]
+        contexts += [f"{use.tag} {form}{more}" for more in ("", f" opens {use.opens_sentence}", f" {small}")]
         options: dict[str, dict[str, float]] = defaultdict(dict)
         for kind, spelt in spellings.items():
             options[spelt] |= {f"{kind} {context}": 1.0 for context in contexts}

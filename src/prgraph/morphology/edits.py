@@ -97,10 +97,8 @@ def with_accent_moved(word: str, move: str, letters: Collection[str]) -> str:
     place = max((i for i, letter in enumerate(word) if letter != plain[i]), default=None)
     if place is None:
         return word
-    mark, without = (
-        unicodedata.normalize("NFD", word[place])[1:],
-        word[:place] + plain[place] + word[place + 1 :],
-    )
+    mark = unicodedata.normalize("NFD", word[place])[1:]
+    without = word[:place] + plain[place] + word[place + 1 :]
     if move == "lost":
         return without
     for other in range(place - 2, -1, -1) if move == "earlier" else range(place + 2, len(word)):

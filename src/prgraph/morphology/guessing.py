@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from prgraph.data.folds import folds
-from prgraph.learning.ranker import Options, Ranker
+from prgraph.learning.ranker import Description, Options, Ranker
 from prgraph.morphology.candidates import Candidate, Candidates
 from prgraph.morphology.text import TaggedWord
 from prgraph.morphology.word_list import WordList
@@ -27,6 +27,10 @@ def _shortlist(candidates: list[Candidate], chances: np.ndarray) -> Shortlist:
     return [(candidates[place], chances.item(place)) for place in best if chances[place] > 1e-3]
 
 
+def _described(candidates: Candidates, options: dict[TaggedWord, list[Candidate]]) -> list[list[Description]]:
+    return [[candidates.described(*key, each) for each in own] for key, own in options.items()]
+
+
 class Shortlister:
     """Lemmas in lower case, from a word and its tag alone."""
 
@@ -43,22 +47,17 @@ class Shortlister:
         for word, tag, lemma in labelled:
             lemmas[word, tag].add(lemma)
         options = {key: candidates.of(*key) for key in lemmas}
-        choices, index = Options.of(
-            [[candidates.described(*key, each) for each in own] for key, own in options.items()]
-        )
+        choices, index = Options.of(_described(candidates, options))
         right = np.array(
             [(each.lemma in lemmas[key]) / len(lemmas[key]) for key, own in options.items() for each in own],
             np.float32,
         )
         held_out: dict[TaggedWord, Shortlist] = {}
         for is_held_out in folds(len(options), _FOLDS):
-            chances = choices.probabilities(
-                choices.fit(right * np.repeat(~is_held_out, choices.sizes), _SIGMA)
-            )
-            held_out |= {
-                key: _shortlist(options[key], own)
-                for key, own in compress(zip(options, chances, strict=True), is_held_out)
-            }
+            weights = choices.fit(right * np.repeat(~is_held_out, choices.sizes), _SIGMA)
+            ranked = zip(options, choices.probabilities(weights), strict=True)
+            for key, chances in compress(ranked, is_held_out):
+                held_out[key] = _shortlist(options[key], chances)
         return cls(candidates, Ranker(index, choices.fit(right, _SIGMA))), held_out
 
     def __call__(self, words: Iterable[TaggedWord]) -> dict[TaggedWord, Shortlist]:
@@ -66,14 +65,7 @@ class Shortlister:
         found: dict[TaggedWord, Shortlist] = {}
         for start in range(0, len(keys), _AT_ONCE):
             options = {key: self.candidates.of(*key) for key in keys[start : start + _AT_ONCE]}
-            described = [
-                [self.candidates.described(*key, each) for each in own] for key, own in options.items()
-            ]
-            found |= dict(
-                zip(
-                    options,
-                    map(_shortlist, options.values(), self.ranker.probabilities(described)),
-                    strict=True,
-                )
-            )
+            ranked = self.ranker.probabilities(_described(self.candidates, options))
+            for key, chances in zip(options, ranked, strict=True):
+                found[key] = _shortlist(options[key], chances)
         return found

@@ -1,7 +1,6 @@
 """Named features of a token that depend on its tag, its likely lemma or its neighbours' tags."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 
 import numpy as np
 
@@ -31,15 +30,11 @@ def _of_entry(entry: Entry, vowels: dict[int, str]) -> Description:
     start, end, _ = edit_between(word, lemma) or Edit()
     tail, ending = word[2:][-_LONGEST_ENDING:] + ">", f"<{end.removed}>"
     masked_tail, masked_ending = (bare(each).translate(vowels) for each in (tail, ending))
-    edits = [
-        f"start {tuple(start)}",
-        f"end {tuple(end)}",
-        f"{tag} end {tuple(end)}",
-        f"{tag} adds {end.added}",
-    ]
-    edits += [f"{tag} removes {len(end.removed)}", f"{tag} same {lemma == word}", f"kept {not end.removed}"]
+    edits = [f"start {tuple(start)}", f"end {tuple(end)}", f"{tag} end {tuple(end)}"]
+    edits += [f"{tag} adds {end.added}", f"{tag} removes {len(end.removed)}", f"{tag} same {lemma == word}"]
+    edits += [f"kept {not end.removed}", f"kept start {not start.removed}"]
     return (
-        _scaled(0.7, *edits, f"kept start {not start.removed}")
+        _scaled(0.7, *edits)
         | _scaled(0.6, f"{tag}", f"{tag} is {word}", f"{tag} from {word[:2]}", f"second {word[1:2]}")
         | _scaled(0.6, *(f"{tag} ends {word[-size:]}" for size in (1, 2, 3, 4)), f"ends {word[-5:]}")
         | _scaled(0.4, *(f"{tag} lemma ends {lemma[-size:]}" for size in (1, 2, 3)))
@@ -90,19 +85,15 @@ def templates(text: Text, vowels: str) -> Iterator[tuple[Iterable[Description], 
             0.4, f"{theirs}", f"is {words[entry]}", f"{tag} by {theirs}", f"{theirs} ends {words[entry][-2:]}"
         )
 
-    yield (
-        map(partial(_of_entry, vowels=dict.fromkeys(map(ord, vowels), "V")), text.entries),
-        text.entry_of_token,
-    )
+    masks = dict.fromkeys(map(ord, vowels), "V")
+    yield (_of_entry(entry, masks) for entry in text.entries), text.entry_of_token
     yield _by_distinct(lambda word, tag: {f"{tag} {shapes[word]}": 0.7}, corpus.tokens, tags)
     for step in (-1, 1):
-        entries, theirs = (
-            [corpus.shifted(each, far * step, -1) for far in (1, 2)] for each in (text.entry_of_token, tags)
-        )
+        entries = [corpus.shifted(text.entry_of_token, far * step, -1) for far in (1, 2)]
+        theirs = [corpus.shifted(tags, far * step, -1) for far in (1, 2)]
         yield _by_distinct(beside, entries[0], tags)
         yield _by_distinct(among, *theirs, tags)
         yield _by_distinct(further, entries[1], theirs[0])
         head = _past_modifiers(corpus, step)
-        yield _by_distinct(
-            governing, np.append(text.entry_of_token, -1)[head], np.append(tags, -1)[head], tags
-        )
+        head_entry, head_tag = np.append(text.entry_of_token, -1)[head], np.append(tags, -1)[head]
+        yield _by_distinct(governing, head_entry, head_tag, tags)

@@ -35,6 +35,5 @@ def timings_table(jobs: Mapping[str, Mapping[str, Any]]) -> pd.DataFrame:
         for path, job in jobs.items()
         if Path(path).exists()
     ]
-    return pd.DataFrame(rows, columns=[*_JOB, *_MEASURES.values()]).astype(
-        {"labelled": "Int64", "sample": "Int64"}
-    )
+    table = pd.DataFrame(rows, columns=[*_JOB, *_MEASURES.values()])
+    return table.astype({"labelled": "Int64", "sample": "Int64"})

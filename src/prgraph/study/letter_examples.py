@@ -23,9 +23,8 @@ def _letters(gold: Corpus, tokens: np.ndarray) -> dict[str, list[str]]:
 def letter_neighbours(gold: Corpus, graph: Graph) -> pd.DataFrame:
     """Each letter of the first word in which all have enough neighbours, and its closest ones."""
     degrees = np.diff(graph.weights.indptr)
-    word = max(
-        gold.split(np.arange(len(gold.tokens))), key=lambda tokens: min(degrees[tokens].min(), NEIGHBOURS)
-    )
+    words = gold.split(np.arange(len(gold.tokens)))
+    word = max(words, key=lambda tokens: min(degrees[tokens].min(), NEIGHBOURS))
     rows = []
     for position, token in enumerate(word):
         edges = graph.weights[[token]]

@@ -16,19 +16,18 @@ Lexicon = Mapping[str, Collection[str]]
 _AGREEMENT = 0.98
 
 
+def _with_openings(row: Sequence[str | None]) -> list[str | None]:
+    return [
+        "B" + tag[1:] if tag and before and not may_follow(normalise(before), normalise(tag)) else tag
+        for before, tag in zip(["O", *row], row, strict=False)
+    ]
+
+
 def repair_bio(tags: Tags) -> Tags:
     """Turn an I- tag that opens a span into B-, as the CoNLL scorer reads it."""
     if not is_bio(tags_in(tags)):
         return tags
-    repaired = [
-        None
-        if row is None
-        else [
-            "B" + tag[1:] if tag and before and not may_follow(normalise(before), normalise(tag)) else tag
-            for before, tag in zip(["O", *row], row, strict=False)
-        ]
-        for row in tags
-    ]
+    repaired = [None if row is None else _with_openings(row) for row in tags]
     if any(row is not None and list(row) != new for row, new in zip(tags, repaired, strict=True)):
         warnings.warn("some spans open with an I- tag; it is read as B-", stacklevel=3)
     return repaired
@@ -38,9 +37,8 @@ def normalised_lexicon(lexicon: Lexicon) -> dict[str, list[str]]:
     """A lone string is one tag, not its letters."""
     entries: dict[str, set[str]] = {}
     for word, tags in lexicon.items():
-        entries.setdefault(normalise(word), set()).update(
-            map(normalise, [tags] if isinstance(tags, str) else tags)
-        )
+        listed = [tags] if isinstance(tags, str) else tags
+        entries.setdefault(normalise(word), set()).update(map(normalise, listed))
     return {word: sorted(tags) for word, tags in entries.items()}
 
 

@@ -48,6 +48,5 @@ def run_udpipe(
             Path(scratch, "model").write_bytes(trained)
             model = udpipe.Model.load(str(Path(scratch, "model")))
         pipeline = udpipe.Pipeline(model, "conllu", udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE, "conllu")
-        Path(folder, f"{name}.columns.conllu").write_text(
-            pipeline.process(Path(held_out).read_text("utf-8")), "utf-8"
-        )
+        annotated = pipeline.process(Path(held_out).read_text("utf-8"))
+        Path(folder, f"{name}.columns.conllu").write_text(annotated, "utf-8")

@@ -21,9 +21,8 @@ def errors_table(
         for path in sorted(Path(folder).glob("*.conllu")):
             system, kind = path.stem.split(".")
             columns = ("upos",) if kind == "words" else chosen_columns(predict)
-            for measure, matches in column_scores(
-                truth(language), list(read_sentences(path)), columns
-            ).items():
+            scores = column_scores(truth(language), list(read_sentences(path)), columns)
+            for measure, matches in scores.items():
                 if (measure == "words") == (kind == "words"):
                     rows.append((language, system, measure, sample, 100 - 100 * matches.f1))
     return pd.DataFrame(rows, columns=list(MEASURED["morphology"].columns))

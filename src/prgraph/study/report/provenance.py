@@ -29,9 +29,8 @@ def describe_run(results: StrPath, config: Mapping[str, Any], source: StrPath) -
 
 def _revision(source: StrPath) -> dict[str, Any]:
     def git(*arguments: str) -> str:
-        return subprocess.run(
-            ["git", *arguments], cwd=source, check=True, capture_output=True, text=True
-        ).stdout.strip()
+        run = subprocess.run(["git", *arguments], cwd=source, check=True, capture_output=True, text=True)
+        return run.stdout.strip()
 
     with suppress(OSError, subprocess.CalledProcessError):
         # An unpacked archive can lie inside some other repository, whose commit says nothing of this code.

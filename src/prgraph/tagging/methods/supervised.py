@@ -66,9 +66,8 @@ def _with_profiles(task: Task) -> tuple[Task, np.ndarray | None]:
         return task, None
     marginals = _cross_fitted_marginals(task, count)
     groups = {**task.features, "profiles": TagProfiles.predicted(vectors, task.corpus, marginals)}
-    return replace(
-        task, features={name: groups[name] for name in FEATURE_GROUPS if name in groups}
-    ), marginals
+    in_order = {name: groups[name] for name in FEATURE_GROUPS if name in groups}
+    return replace(task, features=in_order), marginals
 
 
 def _converged(task: Task, stage: str | None = None) -> Model:
@@ -91,9 +90,8 @@ def _calibration(task: Task, cross_fitted: np.ndarray | None, marginals: np.ndar
         part = replace(task.select(labelled[::step]), start=None)
         return calibrating.fitted(part.corpus, _cross_fitted_marginals(part, _CALIBRATION_FOLDS))
     of_folds = calibrating.fitted(corpus, cross_fitted)
-    return calibrating.carried_over(of_folds, corpus, cross_fitted, marginals, _WITH_PROFILES) or replace(
-        of_folds, power=max(POWERS[0], _WITH_PROFILES * of_folds.power)
-    )
+    on_raw_text = calibrating.carried_over(of_folds, corpus, cross_fitted, marginals, _WITH_PROFILES)
+    return on_raw_text or replace(of_folds, power=max(POWERS[0], _WITH_PROFILES * of_folds.power))
 
 
 def fit_crf(task: Task) -> Fit:

@@ -39,12 +39,10 @@ def draw_choosing(active: pd.DataFrame, corpora: pd.DataFrame) -> Figure:
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.set(title=title, xlabel=unit)
     figure.axes[0].set_ylabel("Error on new text (%)")
-    style.legend(
-        figure, {"Without the graph": Line2D([], [], color=style.INK, linestyle="--", linewidth=0.9)}
-    )
+    dashed = Line2D([], [], color=style.INK, linestyle="--", linewidth=0.9)
+    style.legend(figure, {"Without the graph": dashed})
     languages = runs["language"].unique()
     tuned = corpora.loc[corpora["language"].isin(languages), "tuned"].sum()
-    style.footnote(
-        figure, f"Mean of {', '.join(languages)}." + f" Settings were tuned on {tuned} of them." * bool(tuned)
-    )
+    note = f" Settings were tuned on {tuned} of them." if tuned else ""
+    style.footnote(figure, f"Mean of {', '.join(languages)}.{note}")
     return figure

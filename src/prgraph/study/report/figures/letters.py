@@ -32,10 +32,8 @@ def _letter(axes: Axes, pixels: str, x: float, y: float, wrong: bool = False) ->
     image = np.where(ink, to_rgb(WRONG if wrong else INK), 1.0)
     axes.imshow(image, extent=(x, x + WIDTH, y + HEIGHT, y), interpolation="none")
     colour, width = (WRONG, 1.4) if wrong else (GREY, 0.4)
-    corner = x - 0.4, y - 0.4
-    axes.add_patch(
-        Rectangle(corner, WIDTH + 0.8, HEIGHT + 0.8, fill=False, edgecolor=colour, linewidth=width)
-    )
+    box = (x - 0.4, y - 0.4), WIDTH + 0.8, HEIGHT + 0.8
+    axes.add_patch(Rectangle(*box, fill=False, edgecolor=colour, linewidth=width))
 
 
 def _write_below(axes: Axes, text: str, x: float, y: float, wrong: bool = False, size: float = 8) -> None:

@@ -40,15 +40,8 @@ def draw_neighbourhood(neighbourhood_vertices: pd.DataFrame, neighbourhood_edges
         _card(axes, rows, centres[vertex], colours, is_seed=vertex == ids[0])
     handles = [Patch(color=colour) for colour in [*colours.values(), GREY]]
     names = [*(f" {tag}" for tag in colours), " other"]  # The space keeps a leading underscore visible.
-    figure.legend(
-        handles,
-        names,
-        loc="outside upper center",
-        ncols=len(names),
-        handlelength=1,
-        columnspacing=1.2,
-        handletextpad=0.2,
-    )
+    spacing = {"handlelength": 1, "columnspacing": 1.2, "handletextpad": 0.2}
+    figure.legend(handles, names, loc="outside upper center", ncols=len(names), **spacing)
     footnote(figure, "An edge's width follows its weight, which is written on the central trigram's edges.")
     return figure
 

@@ -132,9 +132,8 @@ def _latex(document: Document) -> str:
 def _html(document: Document) -> str:
     def row(section: Section, tag: str, cells: Sequence[str]) -> str:
         aligned = zip(_alignments(section, "left", "right"), cells, strict=True)
-        return "<tr>" + "".join(
-            f'<{tag} align="{side}">{html.escape(cell)}</{tag}>' for side, cell in aligned
-        )
+        cells = [f'<{tag} align="{side}">{html.escape(cell)}</{tag}>' for side, cell in aligned]
+        return "<tr>" + "".join(cells)
 
     lines = []
     for section in document.sections:

@@ -22,10 +22,8 @@ def sentences_to_match(errors: pd.DataFrame, experiments: pd.DataFrame) -> pd.Da
         & experiments["parameter"].isin(["labelled", DEFAULT])
         & (experiments["method"] == "crfsuite")
     ].drop_duplicates(list(RUN))
-    rows = []
-    for (language, setting), runs in errors[errors["method"] == method].groupby(
-        ["language", "setting"], sort=False
-    ):
+    ours, rows = errors[errors["method"] == method], []
+    for (language, setting), runs in ours.groupby(["language", "setting"], sort=False):
         rival = curves[(curves["language"] == language) & (curves["setting"] == setting)]
         if not rival.empty:
             target = runs["error"].mean()
