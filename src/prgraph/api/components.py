@@ -11,7 +11,9 @@ from prgraph.formats.sentence import Sentence
 
 
 class Component(Protocol):
-    """Its class also has `fit(corpus, labelled, known, seed)` and `restored(stored, columns, tagset)`."""
+    """Its class also has `restored(stored, columns, tagset)`, and
+    `fit(corpus, labelled, known, seed, readable)`, which keeps no word that is not `readable`.
+    """
 
     def predict(self, sentences: Sequence[Sentence], known: Mapping[str, Tags]) -> list[Sentence]:
         """Copies with its columns filled. `known` has, by column and sentence, the values to keep."""

@@ -1,5 +1,6 @@
 """From labelled sentences and raw text to a `Pipeline`."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -8,12 +9,14 @@ import numpy as np
 
 from prgraph.api.components import classes_for
 from prgraph.api.pipeline import Pipeline
+from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.base.limits import RAW_TOKENS_IN_MEMORY
 from prgraph.base.settings import Settings
 from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
+from prgraph.features.privacy import readable_words
 from prgraph.formats.annotations import known_values
 from prgraph.formats.sentence import Sentence
 from prgraph.formats.tokenizer import kept_whole
@@ -24,6 +27,7 @@ from prgraph.tagging import training
 from prgraph.tagging.component import TagModel
 from prgraph.tagging.methods import needs
 from prgraph.tagging.methods.registry import DEFAULT_METHOD, method_settings
+from prgraph.tagging.model.forgetting import without_rare_words
 from prgraph.tagging.model.predictor import Predictor
 from prgraph.tagging.rules import Lexicon, repair_bio
 
@@ -35,6 +39,8 @@ class Trained(NamedTuple):
     marginals: np.ndarray
     prepared: training.Prepared | None
     """What another fit to the same text can use again."""
+    readable: frozenset[str]
+    """The words that the model may spell out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +54,8 @@ class Trainer:
     columns: tuple[str, ...] = ()
     tag_column: str = "upos"
     language: str | None = None
+    keeps_rare_words: bool = False
+    """For a pipeline that only fills the columns of its own text, and is never saved."""
 
     def splitting(self, labelled: Sequence[Sentence]) -> Splitting:
         """With no tagged sentence, the lexicon says which words are whole."""
@@ -68,11 +76,12 @@ class Trainer:
             unlabelled = RawText.read(() if self.columns else (each.tokens for each in unlabelled))
         tags = [each.tags if any(each.tags) else None for each in labelled]
         trained = self.fit_tags([each.tokens for each in labelled], tags, unlabelled)
-        later = {}
+        later, seed = {}, self.parameters.get("seed", 0)
         for name, kind in classes_for(self.columns).items():
             tagged_first = trained.text.select(np.argsort([row is None for row in tags], kind="stable"))
             with use_threads(self.threads):
-                later[name] = kind.fit(tagged_first, len(tagged), known, self.parameters.get("seed", 0))
+                later[name] = kind.fit(tagged_first, len(tagged), known, seed, trained.readable)
+        splitting = splitting.restricted(trained.readable | _written(tagged, trained.readable))
         own: dict[str, Any] = {"splitting": splitting, "columns": self.columns, "tag_column": self.tag_column}
         return trained._replace(pipeline=replace(trained.pipeline, later=later, **own))
 
@@ -106,10 +115,19 @@ class Trainer:
                 whole = predictor.tag(replace(found, tags=corpus.tags).without_tags())
                 whole.tags[seen], whole.marginals[seen] = found.tags, marginals
                 found, marginals = replace(found, tags=whole.tags), whole.marginals
+            words = frozenset(corpus.words[word] for word in np.unique(corpus.tokens[corpus.tags != NO_TAG]))
+            uses = _uses(corpus, raw)
+            readable = readable_words(
+                uses, uses if self.keeps_rare_words else [*words, *fit.model.rules.lexicon]
+            )
+            predictor = Predictor(
+                without_rare_words(fit.model, text.words, rest.words if rest else (), readable)
+            )
         changed = {name: getattr(settings, name) for name in self.parameters if name != "regularizers"}
-        words = frozenset(corpus.words[word] for word in np.unique(corpus.tokens[corpus.tags != NO_TAG]))
         tags = TagModel(predictor, {"method": self.method, **changed}, fit.history, words)
-        return Trained(Pipeline(tags, threads=self.threads), found, marginals, None if rest else prepared)
+        return Trained(
+            Pipeline(tags, threads=self.threads), found, marginals, None if rest else prepared, readable
+        )
 
     def _settings(self, has_graph: bool) -> Settings:
         settings, method = method_settings(self.method, self.parameters), f"the method {self.method}"
@@ -122,6 +140,22 @@ class Trainer:
         if not takes_vectors or settings.encoder != used.encoder:
             raise InputError(f"{method} takes neither word vectors nor an encoder")
         return settings
+
+
+def _uses(corpus: Corpus, raw: RawText | None) -> Counter[str]:
+    uses = Counter(dict(zip(corpus.words, np.bincount(corpus.tokens).tolist(), strict=True)))
+    uses.update(dict(zip(raw.words, raw.counts.tolist(), strict=True)) if raw else {})
+    return uses
+
+
+def _written(sentences: Sequence[Sentence], words: frozenset[str]) -> set[str]:
+    """The multiword tokens that consist of these words."""
+    return {
+        normalise(form)
+        for sentence in sentences
+        for start, stop, form in sentence.multiwords
+        if words.issuperset(map(normalise, sentence.tokens[start:stop]))
+    }
 
 
 def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:

@@ -1,7 +1,7 @@
 """What every kind of feature has in common: it is made from text, gives blocks, and stores itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -55,6 +55,10 @@ class FeatureGroup(ABC):
     def columns(self) -> Mapping[str, Mapping[str, int]]:
         """For each block whose columns depend on the corpus that it was fitted on, those columns by name."""
         return {}
+
+    def restricted(self, words: Sequence[str], other: Callable[[str], Any]) -> Self:
+        """Spelling out nothing that these words do not. `other` gives the restricted groups by name."""
+        return self
 
     def attached(self, corpus: Corpus) -> Corpus:
         """The text that the group was made from, with whatever the group has computed for its tokens."""

@@ -1,6 +1,6 @@
 """Sparse features with names: a word's spelling, and the terms of its n-grams and paradigms."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
@@ -87,6 +87,12 @@ class NamedFeatures(FeatureGroup):
 
     def columns(self) -> Mapping[str, Mapping[str, int]]:
         return self.indexes
+
+    def restricted(self, words: Sequence[str], other: Callable[[str], Any]) -> Self:
+        group = replace(self, vocabulary=self.vocabulary and other("vectors").vocabulary)
+        theirs = group.fitted(Corpus.of_words(words))[0].indexes
+        kept = {name: [each for each in own if each in theirs[name]] for name, own in self.indexes.items()}
+        return replace(group, indexes={name: numbered(names) for name, names in kept.items()})
 
     def stored(self) -> Stored:
         return Stored({"features": {name: list(index) for name, index in self.indexes.items()}}, {})

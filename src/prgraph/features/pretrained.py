@@ -11,6 +11,7 @@ from prgraph.base.settings import Settings
 from prgraph.base.stored import Stored, numbered
 from prgraph.data.corpus import Corpus, normalise
 from prgraph.features.group import WINDOW, Block, FeatureGroup, Sources
+from prgraph.features.privacy import hashed, salt_for, stored_salt
 from prgraph.numeric.linalg import unit_rows
 
 _SCALE = 2.0
@@ -20,6 +21,8 @@ _EXPECTED = "vectors must map words to lists of finite numbers, all of one lengt
 @dataclass(frozen=True, eq=False)
 class Pretrained(FeatureGroup):
     rows: Mapping[str, int]
+    """By the hashes of the words, which may have been chosen because the text has them."""
+    salt: str
     matrix: np.ndarray
 
     @classmethod
@@ -34,18 +37,24 @@ class Pretrained(FeatureGroup):
             raise InputError(_EXPECTED) from error
         if matrix.ndim != 2 or not matrix.size or not np.isfinite(matrix).all():
             raise InputError(_EXPECTED)
-        matrix = unit_rows(matrix)
-        return cls(numbered(list(by_word)), np.float32(_SCALE) * unit_rows(matrix - matrix.mean(axis=0)))
+        matrix, salt = unit_rows(matrix), salt_for(by_word)
+        rows = numbered([hashed(word, salt) for word in by_word])
+        return cls(rows, salt, np.float32(_SCALE) * unit_rows(matrix - matrix.mean(axis=0)))
 
     def blocks(self, corpus: Corpus) -> dict[str, Block]:
         """A word's vector, or else that of its lower case, or else zeros."""
-        rows = np.array([self.rows.get(word, self.rows.get(word.lower(), -1)) for word in corpus.words], int)
+        keys = ((hashed(word, self.salt), hashed(word.lower(), self.salt)) for word in corpus.words)
+        rows = np.array([self.rows.get(own, self.rows.get(lower, -1)) for own, lower in keys], int)
         return {"pretrained": Block(self.matrix[rows] * (rows >= 0)[:, None], WINDOW)}
 
     def stored(self) -> Stored:
-        return Stored({"pretrained": list(self.rows)}, {"pretrained": self.matrix})
+        return Stored(
+            {"pretrained": list(self.rows), "pretrained_salt": self.salt}, {"pretrained": self.matrix}
+        )
 
     @classmethod
     def restored(cls, stored: Stored, other: Callable[[str], Any]) -> Self | None:
-        words = stored.header.get("pretrained")
-        return None if words is None else cls(numbered(words), stored.array("pretrained", len(words), None))
+        if (words := stored.header.get("pretrained")) is None:
+            return None
+        salt = stored_salt(stored.header, "pretrained_salt")
+        return cls(numbered(words), salt, stored.array("pretrained", len(words), None))

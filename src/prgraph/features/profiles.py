@@ -1,6 +1,6 @@
 """Tag profiles: what a first tagger predicts for each word, and around it, over a whole text."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -55,6 +55,10 @@ class TagProfiles(FeatureGroup):
     def blocks(self, corpus: Corpus) -> dict[str, Block]:
         lookup = self.vectors.lookup(corpus.words)
         return vector_blocks(self._joined.features(lookup, _CENTRE), self._joined.features(lookup, _SIDES))
+
+    def restricted(self, words: Sequence[str], other: Callable[[str], Any]) -> Self:
+        rows = self.vectors.vocabulary.locate(other("vectors").vocabulary.words)[0]
+        return type(self)(other("vectors"), {name: table[rows] for name, table in self.tables.items()})
 
     def stored(self) -> Stored:
         return Stored({}, {f"vectors/{name}": table for name, table in self.tables.items()})

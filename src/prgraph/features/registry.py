@@ -26,4 +26,6 @@ FEATURE_GROUPS = {
         "prgraph.features.states:States", ("encoder",), is_used=lambda s: s.encoder, cost="states"
     ),
     "given": Recipe("prgraph.features.given:GivenFeatures", ("features",)),
+    # They come after the fit, in place of the rare words.
+    "remainders": Recipe("prgraph.features.remainders:Remainders", is_used=lambda s: False),
 }

@@ -51,10 +51,27 @@ class WordVectors(FeatureGroup):
             "case": case_shares(usage),
             "frequency": frequency_features(usage.counts[: len(vocabulary)]),
         }
-        for likeness in LIKENESSES if settings.spelling_neighbors else ():
-            found = vocabulary.terms(likeness).nearest(settings.spelling_neighbors)
+        return cls._linked(vocabulary, arrays, settings.spelling_neighbors)
+
+    @classmethod
+    def _linked(cls, vocabulary: Vocabulary, arrays: dict[str, np.ndarray], neighbours: int) -> Self:
+        for likeness in LIKENESSES if neighbours else ():
+            found = vocabulary.terms(likeness).nearest(neighbours)
             arrays[f"neighbours/{likeness}"], arrays[f"similarities/{likeness}"] = found
         return cls(vocabulary, arrays)
+
+    def restricted(self, words: Sequence[str], other: object = None) -> Self:
+        rows = np.unique(self.vocabulary.locate(words)[0])
+        rows = rows[rows < len(self.vocabulary)]
+        if len(rows) == len(self.vocabulary):
+            return self
+        vocabulary = Vocabulary(self.vocabulary.words[row] for row in rows)
+        arrays = {name: self.arrays[name][rows] for name in _WIDTHS}
+        return self._linked(vocabulary, arrays, self._neighbours[0].shape[2])
+
+    def __reduce__(self) -> tuple[type, tuple[Vocabulary, Mapping[str, np.ndarray]]]:
+        """Without the words that were last looked up."""
+        return type(self), (self.vocabulary, self.arrays)
 
     @property
     def uses_spelling(self) -> bool:

@@ -1,7 +1,7 @@
 """The models of the other columns, fitted and run in the order in which they inform each other."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
@@ -54,14 +54,18 @@ class Columns:
     xpos: XposChooser | None = None
 
     @classmethod
-    def fit(cls, whole: Corpus, labelled: int, known: Known, seed: int) -> Self:
-        """All tokens are tagged. `known` covers the first `labelled` sentences of the columns to learn."""
+    def fit(cls, whole: Corpus, labelled: int, known: Known, seed: int, readable: Container[str]) -> Self:
+        """All tokens are tagged. `known` covers the first `labelled` sentences of the columns to learn.
+
+        The models keep only the `readable` words, and learn to do without the others.
+        """
         size = np.searchsorted(whole.offsets[:-1], whole.offsets[labelled] + _MOST_RAW_TOKENS)
         corpus = whole.select(np.arange(size))
         known = {
             name: [*values, *[None] * (len(corpus.tokens) - len(values))] for name, values in known.items()
         }
-        word_list = WordList(dict(zip(whole.words, np.bincount(whole.tokens).tolist(), strict=True)))
+        uses = zip(whole.words, np.bincount(whole.tokens).tolist(), strict=True)
+        word_list = WordList({word: count for word, count in uses if word in readable})
         columns, words = cls(corpus.tagset, word_list), tagged_words(corpus, word_list.lower)
         feats = [bundle or GAP for bundle in known.get("feats", [None] * len(words))]
         shortlists: Shortlists = {}
@@ -81,10 +85,11 @@ class Columns:
             for each in text.entries
         ]
         as_new = text._replace(entries=guessed)
-        evidence = Evidence.of(whole, as_new.select(np.arange(labelled)), seed)
+        evidence = Evidence.of(whole, as_new.select(np.arange(labelled)), word_list, seed)
         columns, design = replace(columns, evidence=evidence), evidence.design(as_new)
         if "feats" in known:
-            columns = replace(columns, feats=Inflector.fit(text, as_new, design, known["feats"], seed))
+            inflector = Inflector.fit(text, as_new, design, known["feats"], seed)
+            columns = replace(columns, feats=inflector.restricted(word_list.uses))
         if "xpos" in known:
             columns = replace(
                 columns,

@@ -16,8 +16,9 @@ from prgraph.features.named import NamedFeatures
 from prgraph.features.vectors import WordVectors
 from prgraph.learning.ranker import description_matrix
 from prgraph.morphology.templates import templates
-from prgraph.morphology.text import Text
+from prgraph.morphology.text import Entry, Text
 from prgraph.morphology.voting import VoterBlocks
+from prgraph.morphology.word_list import WordList
 from prgraph.numeric.linalg import SparseRows
 
 _VECTOR_SIZE = 50
@@ -34,15 +35,19 @@ class Evidence:
     """The features of each template."""
 
     @classmethod
-    def of(cls, whole: Corpus, taught: Text, seed: int) -> Self:
-        """Vectors come from the whole text, and the other features are those that occur in `taught`."""
+    def of(cls, whole: Corpus, taught: Text, words: WordList, seed: int) -> Self:
+        """For `words` alone: vectors from the whole text, and the other features that occur in `taught`."""
         settings = Settings(features="paradigms", vector_size=_VECTOR_SIZE, seed=seed)
-        vectors = WordVectors.of(Sources(whole.text()), settings)
+        vectors = WordVectors.of(Sources(whole.text()), settings).restricted(list(words.spelt))
         named = NamedFeatures.of(Sources(taught.corpus, inputs={"vectors": vectors}), settings)
         assert named
         vowels = vowels_of(vectors.vocabulary.words)
-        indexes = [description_matrix(described)[1] for described, _ in templates(taught, vowels)]
-        return cls(vectors, named.fitted(taught.corpus)[0], vowels, indexes)
+        entries = [each if each.word in words.uses else Entry("", each.tag, "") for each in taught.entries]
+        described = templates(taught._replace(entries=entries), vowels)
+        spelt = Corpus.of_words([word for word in taught.corpus.words if word in words.spelt])
+        return cls(
+            vectors, named.fitted(spelt)[0], vowels, [description_matrix(each)[1] for each, _ in described]
+        )
 
     def design(self, text: Text) -> VoterBlocks:
         corpus, edge, blocks = text.corpus, len(text.corpus.words), []

@@ -1,7 +1,7 @@
 """Choosing each token's bundle: by its own features, then in agreement with its neighbours and relatives."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -88,6 +88,12 @@ class Inflector:
         tags, labels = text.corpus.tags.astype(np.int64), np.where(gold < 0, best, gold)
         weights = voting.fit_features(self.bundles.ballot, tags, labels, design, visits, seed)
         return replace(self, weights=(self.weights + weights) / 2)
+
+    def restricted(self, words: Container[str]) -> Self:
+        """With only these words as kin."""
+        rows = [row for row, entry in enumerate(self.kin.entries) if entry.word in words]
+        kin = Kin([self.kin.entries[row] for row in rows])
+        return replace(self, kin=kin, profiles=Profiles(*(table[rows] for table in self.profiles)))
 
     def _agreed(self, text: Text, design: VoterBlocks) -> Agreement:
         agreement = Agreement(self.bundles, text, design.times(self.weights), self.kin, self.profiles)

@@ -37,7 +37,7 @@ class Lemmatiser:
         ranker: Ranker,
         caser: Caser,
     ) -> None:
-        """`shares` holds the probability of each likely lemma of the training text's words."""
+        """`shares` holds the probability of each likely lemma of the word list's words."""
         self._labelled, self.guesser, self._shares, self._ranker, self._caser = (
             labelled,
             guesser,
@@ -63,7 +63,7 @@ class Lemmatiser:
             Entry(*word, candidate.lemma): round(share, 2)
             for word, shortlist in raw.items()
             for candidate, share in shortlist
-            if share > _LEAST_SHARE
+            if share > _LEAST_SHARE and word[0] in words.uses
         }
         caser = Caser.fit(labelled, words)
         blank, choices, counts = cls(labelled, guesser, shares, Ranker.blank(), caser), [], []

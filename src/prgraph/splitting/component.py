@@ -1,6 +1,6 @@
 """The component that cuts running text into sentences and words, as the labelled sentences are cut."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -36,6 +36,12 @@ class Splitting:
         from prgraph.splitting.splitter import Splitter
 
         return replace(self, contractions=Splitter.fit(labelled, raw, Tokenizer(**self.settings)))
+
+    def restricted(self, readable: Collection[str]) -> Self:
+        """Spelling out no other word."""
+        kept = [token for token in self.settings.get("keep_whole", ()) if token in readable]
+        contractions = self.contractions and self.contractions.restricted(readable)
+        return replace(self.of(self.settings.get("language"), kept), contractions=contractions)
 
     def parts(self) -> dict[str, Stored]:
         return {"splitter": self.contractions.stored()} if self.contractions else {}

@@ -2,14 +2,15 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 from prgraph.base.characters import normalise
-from prgraph.base.stored import Count, Stored, nested, part, records
+from prgraph.base.stored import Count, Stored, nested, numbered, part, records
 from prgraph.features.letters import bare, common_start, lower
+from prgraph.features.privacy import hashed, salt_for, stored_salt
 from prgraph.formats.sentence import RUNNING_TEXT, Sentence, WrittenToken
 from prgraph.formats.tokenizer import Tokenizer
 from prgraph.learning.ranker import Description, Ranker
@@ -90,10 +91,10 @@ class Splitter:
     """A token that was labelled is split as it most often was. For the others, a ranker weighs the rules."""
 
     def __init__(
-        self, seen: Mapping[tuple[str, Pieces], int], uses: Mapping[str, int], ranker: Ranker
+        self, seen: Mapping[tuple[str, Pieces], int], uses: Mapping[str, int], salt: str, ranker: Ranker
     ) -> None:
-        """`uses` counts the tokens of the whole text, before splitting."""
-        self._seen, self._uses, self._ranker = seen, uses, ranker
+        """`uses` counts the tokens of the whole text, before splitting, by their hashes."""
+        self._seen, self._uses, self._salt, self._ranker = seen, uses, salt, ranker
         self._usual = dict(sorted(seen, key=lambda each: (seen[each], each)))
         self._taught: dict[Rule, set[str]] = defaultdict(set)
         for form, split in seen:
@@ -104,24 +105,41 @@ class Splitter:
     @classmethod
     def fit(cls, labelled: Sequence[Sentence], raw: Iterable[Sentence], tokenizer: Tokenizer) -> Self:
         seen = Counter(example for sentence in labelled for example in _examples(sentence, tokenizer))
-        uses: Counter[str] = Counter()
+        forms: Counter[str] = Counter()
         if any(len(split.words) > 1 for _, split in seen):
             for sentence in (*labelled, *raw):
-                uses.update(lower(normalise(form)) for form in sentence.written_forms)
-        splitter, choices, counts = cls(seen, uses, Ranker.blank()), [], []
+                forms.update(lower(normalise(form)) for form in sentence.written_forms)
+        salt = salt_for(forms)
+        uses = dict(sorted((hashed(form, salt), count) for form, count in forms.items()))
+        splitter, choices, counts = cls(seen, uses, salt, Ranker.blank()), [], []
         for form, split in seen:
             options = splitter._options(form)
             if len(options) > 1 and (right := [option == split for option, _ in options]).count(True):
                 choices.append([description for _, description in options])
                 counts += [is_right / sum(right) for is_right in right]
-        return cls(seen, uses, Ranker.fit(choices, counts, _SIGMA))
+        return cls(seen, uses, salt, Ranker.fit(choices, counts, _SIGMA))
+
+    def restricted(self, readable: Collection[str]) -> Self:
+        """Without the examples that have other words, and the features that only those have."""
+        words = set(map(lower, readable))
+        seen = {key: count for key, count in self._seen.items() if words.issuperset(key[1].words)}
+        if len(seen) == len(self._seen):
+            return self
+        blank = type(self)(seen, self._uses, self._salt, Ranker.blank())
+        theirs = {name for form, _ in seen for _, features in blank._options(form) for name in features}
+        kept = {name: column for name, column in self._ranker.index.items() if name in theirs}
+        ranker = Ranker(numbered(list(kept)), self._ranker.weights[list(kept.values())])
+        return type(self)(seen, self._uses, self._salt, ranker)
+
+    def _count(self, form: str) -> int:
+        return self._uses.get(hashed(form, self._salt), 0)
 
     def _options(self, form: str) -> list[tuple[Pieces, Description]]:
         options: list[tuple[Pieces, Description]] = [(Pieces((form,)), {})]
         for rule, forms in self._taught.items():
             if hosts := rule.hosts(form):
                 # An accent may only show that clitics follow, as in "dándole".
-                if rule.is_multiword and hosts[0] not in self._uses and bare(hosts[0]) in self._uses:
+                if rule.is_multiword and not self._count(hosts[0]) and self._count(bare(hosts[0])):
                     hosts = [bare(hosts[0])]
                 description = self._described(form, rule, max(hosts, key=len), len(forms - {form}))
                 options.append((rule.split(hosts), description))
@@ -130,7 +148,7 @@ class Splitter:
     def _described(self, form: str, rule: Rule, host: str, examples: int) -> Description:
         name = f"{rule.side} {rule.written} {rule.clitics}"
         edge = host[::-1] if rule.side == "end" else host
-        uses, own = self._uses.get(host, 0), self._uses.get(form, 1)
+        uses, own = self._count(host), self._count(form) or 1
         occurs = "occurs" if uses else "absent"
         features = [
             rule.side,
@@ -184,7 +202,8 @@ class Splitter:
         seen = [
             [form, "\t".join(split.words), split.is_multiword, n] for (form, split), n in self._seen.items()
         ]
-        return nested({"seen": seen, "uses": list(self._uses.items())}, ranker=self._ranker.stored())
+        header = {"seen": seen, "uses": list(self._uses.items()), "salt": self._salt}
+        return nested(header, ranker=self._ranker.stored())
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
@@ -194,7 +213,7 @@ class Splitter:
             if not (all(words) and (words[1:] if is_multiword else "".join(words) == form)):
                 raise ValueError("a split loses text")
         uses = dict(records(stored.header["uses"], str, Count))
-        return cls(seen, uses, Ranker.restored(part(stored, "ranker")))
+        return cls(seen, uses, stored_salt(stored.header, "salt"), Ranker.restored(part(stored, "ranker")))
 
 
 def _cased(words: Sequence[str], token: str) -> list[str]:

@@ -28,11 +28,10 @@ def trained(project: Project, threads: int = 1) -> "Pipeline":
     if len(state.counts()) < 2:
         raise InputError(f"{project.path}: {_TOO_FEW}; answer some questions first")
     sentences = columns.checked_sentences(project, state, range(len(state.tokens)))
-    pipeline = _fit(project, state, sentences, threads).pipeline
-    # So that `tag --tokenize` splits text as the project's is split.
-    splitting = (
-        pipeline.splitting if pipeline.columns else Splitting.of(project.language, kept_whole(state.tokens))
-    )
+    pipeline = (fitted := _fit(project, state, sentences, threads)).pipeline
+    splitting = pipeline.splitting
+    if not pipeline.columns:  # So that `tag --tokenize` splits text as the project's is split.
+        splitting = Splitting.of(project.language, kept_whole(state.tokens)).restricted(fitted.readable)
     return replace(pipeline, splitting=splitting, tag_column=project.column)
 
 
@@ -59,16 +58,18 @@ def exported(
         if len(state.counts()) < 2:
             warn(f"{project.path}: the export has no machine tags, as {_TOO_FEW}")
         else:
-            filled = _filled(sentences, _fit(project, state, sentences, threads))
+            filled = _filled(sentences, _fit(project, state, sentences, threads, keeps_rare_words=True))
     return list(map(_marked, kept, sentences, filled))
 
 
-def _fit(project: Project, state: State, sentences: list[Sentence], threads: int) -> "Trained":
+def _fit(
+    project: Project, state: State, sentences: list[Sentence], threads: int, keeps_rare_words: bool = False
+) -> "Trained":
     from prgraph.api.trainer import Trainer
 
     if names := columns.learnable(sentences, project.column):
         trainer = Trainer(threads=threads, columns=("upos", *names), language=project.language)
-        return trainer.fit(list(map(columns.bare, sentences)))
+        return replace(trainer, keeps_rare_words=keeps_rare_words).fit(list(map(columns.bare, sentences)))
     return Learner(threads).taught(state)._trained()
 
 

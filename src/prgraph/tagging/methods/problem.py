@@ -41,15 +41,8 @@ class Problem:
         return problem, problem.weights_of(task.start.model)
 
     def weights_of(self, model: Model) -> np.ndarray:
-        """The weights of a model that was fitted on other sentences. New features start at zero."""
-        emission = dict(model.emission)
-        for group_name, group in self.features.items():
-            for name, index in group.columns().items():
-                earlier = model.features[group_name].columns()[name]
-                rows = np.array([index.get(feature, -1) for feature in earlier], int)
-                emission[name] = np.zeros((len(index), *model.emission[name].shape[1:]), np.float32)
-                emission[name][rows[rows >= 0]] = model.emission[name][rows >= 0]
-        return self.crf.pack(emission, model.transition)
+        """The weights of a model that was fitted on other sentences."""
+        return self.crf.pack(model.emission_for(self.features), model.transition)
 
     def tag(self, weights: np.ndarray) -> Tagging:
         return self.decoder(self.crf.scores(weights))

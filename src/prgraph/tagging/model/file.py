@@ -22,7 +22,7 @@ from prgraph.tagging.model.weights import Model
 from prgraph.tagging.rules import TagRules
 
 FORMAT = "prgraph-model"
-VERSION = 2
+VERSION = 3
 COLUMNS = "columns"
 """The header entry and the folder of arrays in which a treebank's other columns are kept."""
 _UNREADABLE = "not a prgraph model, or a truncated or damaged one"

@@ -1,12 +1,12 @@
 """What words, or tokens, add to the scores of the tokens in whose windows they stand."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from prgraph.data.corpus import Corpus, checked_word
-from prgraph.features.group import WINDOW, FeatureGroup, joined
+from prgraph.features.group import WINDOW, Block, FeatureGroup, joined
 from prgraph.numeric.compiling import kernel
 from prgraph.numeric.linalg import SparseRows
 from prgraph.numeric.parallel import even_blocks, parallel_map
@@ -72,7 +72,11 @@ def blank_table(model: Model, rows: int) -> np.ndarray:
 
 def tabulate(model: Model, groups: Iterable[FeatureGroup], corpus: Corpus, table: np.ndarray) -> None:
     """Add the groups' scores to a table with a row for each of the corpus's words, or tokens."""
-    for name, (matrix, offsets, _) in joined(group.blocks(corpus) for group in groups).items():
+    add_blocks(model, joined(group.blocks(corpus) for group in groups), table)
+
+
+def add_blocks(model: Model, blocks: Mapping[str, Block], table: np.ndarray) -> None:
+    for name, (matrix, offsets, _) in blocks.items():
         if isinstance(matrix, SparseRows):
             rows = matrix[:3]
         else:

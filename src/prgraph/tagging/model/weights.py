@@ -24,3 +24,14 @@ class Model:
     @property
     def order(self) -> int:
         return self.transition[0].ndim - 1
+
+    def emission_for(self, features: Features) -> dict[str, np.ndarray]:
+        """The weights, in the columns that these groups have. New features start at zero."""
+        emission = dict(self.emission)
+        for group_name, group in features.items():
+            for name, index in group.columns().items():
+                earlier = self.features[group_name].columns()[name]
+                rows = np.array([index.get(feature, -1) for feature in earlier], int)
+                emission[name] = np.zeros((len(index), *self.emission[name].shape[1:]), np.float32)
+                emission[name][rows[rows >= 0]] = self.emission[name][rows >= 0]
+        return emission
