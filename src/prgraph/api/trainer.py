@@ -160,7 +160,7 @@ def _written(sentences: Sequence[Sentence], words: frozenset[str]) -> set[str]:
 
 def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
     """The column's values, token after token. Only those of tagged words count."""
-    rows = zip(tagged, known_values(tagged, name), strict=True)
+    rows = zip(tagged, known_values(tagged, name, teaching=True), strict=True)
     values = [
         value if tag else None
         for sentence, row in rows

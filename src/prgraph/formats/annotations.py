@@ -1,7 +1,7 @@
 """A treebank's columns beside the tag: their names, and which of their values a person has given."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from prgraph.base.characters import normalise
@@ -74,25 +74,38 @@ def sorted_features(bundle: str) -> str:
     return "|".join(sorted(map("=".join, features.items()), key=str.lower)) or GAP
 
 
-def known_values(sentences: Sequence[Sentence], name: str) -> list[Values]:
+def known_values(sentences: Sequence[Sentence], name: str, teaching: bool = False) -> list[Values]:
     """Each word's checked value in one of OTHER_COLUMNS, or None where nobody has given one.
 
-    A tagged word with a blank in FEATS has no features, unless the whole column of its file is blank.
+    A tagged word with a blank in FEATS has no features, unless its file leaves the whole sentence's blank.
+    For `teaching`, a slip has no value either, since that would describe the word that was meant.
     """
-    pairs = [(sentence, _checked_cells(sentence, name)) for sentence in sentences]
-    filled = {"", *(sentence.file for sentence, row in pairs if set(row) - {None, GAP})}
-    return [
-        [_value(sentence, word, name, cell, sentence.file in filled) for word, cell in enumerate(row)]
-        for sentence, row in pairs
-    ]
+    rows = []
+    for sentence in sentences:
+        cells = _checked_cells(sentence, name)
+        is_given = not sentence.file or set(cells) != {GAP}
+        for word in _slips(sentence) if teaching else ():
+            cells[word] = None
+        rows.append([_value(sentence, word, name, cell, is_given) for word, cell in enumerate(cells)])
+    return rows
 
 
-def _value(sentence: Sentence, word: int, name: str, cell: str | None, is_filled: bool) -> str | None:
+def _slips(sentence: Sentence) -> Iterator[int]:
+    """The words marked as typos, and all the parts of a word that was split by mistake."""
+    yield from (
+        word for word, cell in enumerate(sentence.columns.get("feats", ())) if "Typo=Yes" in str(cell)
+    )
+    for word, relation in enumerate(sentence.columns.get("deprel", ())):
+        if relation == "goeswith":
+            yield from (max(word - 1, 0), word)
+
+
+def _value(sentence: Sentence, word: int, name: str, cell: str | None, is_given: bool) -> str | None:
     if cell is None or (sentence.machine_tags and sentence.machine_tags[word] and not sentence.tags[word]):
         return None
     if cell == GAP:
         is_meant = name == "feats" or (name == "lemma" and sentence.tokens[word] == GAP)
-        return GAP if is_meant and is_filled and sentence.tags[word] else None
+        return GAP if is_meant and is_given and sentence.tags[word] else None
     try:
         if len(cell) > MAX_TOKEN_CHARACTERS:
             raise InputError(f"{name.upper()} is over the limit of {MAX_TOKEN_CHARACTERS:,} characters")
@@ -103,7 +116,7 @@ def _value(sentence: Sentence, word: int, name: str, cell: str | None, is_filled
 
 def _checked_cells(sentence: Sentence, name: str) -> Values:
     length = len(sentence.tokens)
-    cells = sentence.columns.get(name, [GAP if sentence.from_treebank else None] * length)
+    cells = sentence.columns.get(name, [None] * length)
     # A record keeps as its own whatever is not such a list.
     is_misfit = name not in sentence.columns and name in column_keys(tuple(sentence.record))
     if is_misfit or not is_column(cells, length):

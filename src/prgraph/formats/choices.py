@@ -1,6 +1,6 @@
 """What the user has said about how to read a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from prgraph.base.errors import InputError
 from prgraph.formats.tokenizer import Tokenizer
@@ -11,10 +11,10 @@ Column = int | str
 
 @dataclass(frozen=True)
 class Choices:
-    column: str
-    token_column: Column | None
-    tag_column: Column | None
-    tokenizer: Tokenizer
+    column: str = "upos"
+    token_column: Column | None = None
+    tag_column: Column | None = None
+    tokenizer: Tokenizer = field(default_factory=Tokenizer)
 
 
 def as_column(chosen: Column | None) -> Column | None:

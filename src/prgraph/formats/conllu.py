@@ -13,7 +13,7 @@ from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import advice, count_of, error_at, warn_at
 from prgraph.formats.sentence import FIELDS, GAP, MACHINE_TAG, Sentence, Values, WrittenToken
 
-ID, FORM, LEMMA, DEPS, MISC = 0, 1, 2, 8, 9
+ID, FORM, LEMMA, FEATS, DEPS, MISC = 0, 1, 2, 5, 8, 9
 DECLARED_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)\s*")
 NO_SPACE = "SpaceAfter=No"

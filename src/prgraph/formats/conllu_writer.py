@@ -1,56 +1,107 @@
-"""Writing CoNLL-U that the Universal Dependencies validator accepts at level 1."""
+"""Writing CoNLL-U that the Universal Dependencies validator accepts: at level 2, given heads and its tags."""
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from prgraph.base.characters import normalise
-from prgraph.formats.annotations import UNCHECKED
-from prgraph.formats.conllu import FORM, ID, LEMMA, MISC, NO_SPACE, with_attribute
+from prgraph.base.errors import InputError
+from prgraph.formats.annotations import UNCHECKED, sorted_features
+from prgraph.formats.conllu import FEATS, FORM, ID, LEMMA, MISC, NO_SPACE, SENTENCE_ID, with_attribute
+from prgraph.formats.documents import extents
 from prgraph.formats.messages import advice, error_at
 from prgraph.formats.sentence import FIELDS, GAP, MACHINE_TAG, Sentence
 
 CONFIDENCE = "# confidence ="
+_TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
 _SPACE = re.compile(r"\s")
+_UNCHECKED = UNCHECKED.upper()
 
 
-def format_conllu(sentence: Sentence, identifier: str, column: str) -> tuple[str, bool]:
-    """The sentence's lines, and whether white space in its cells had to be changed."""
-    comments = sentence.comments
-    if not sentence.from_treebank:
-        comments = [f"# sent_id = {identifier}", f"# text = {sentence.text}"]
-    if sentence.confidences is not None:
-        comments = [line for line in comments if not line.startswith(CONFIDENCE)]
-        comments.append(f"{CONFIDENCE} {sentence.confidence:.4g}")
-    rows = _word_rows(sentence, sentence.conllu_field or column.upper())
+def format_conllu(sentence: Sentence, column: str, changes: list[str]) -> str:
+    """The lines of a sentence that has an id. What had to be changed is added to `changes`."""
+    rows = _word_rows(sentence, sentence.conllu_field or column.upper(), changes)
     for place, row in reversed(_checked_rows(sentence) or _ranges(sentence)):
-        rows.insert(place, row)
-    tidy = list(map(_tidied, rows)) if _SPACE.search("".join(map("".join, rows))) else rows
-    text = "\n".join([*comments, *map("\t".join, tidy), "\n"])
+        rows.insert(place, row.copy())
+    if _SPACE.search("".join(map("".join, rows))) and rows != (rows := list(map(_tidied, rows))):
+        changes.append(
+            "CoNLL-U forbids some of this sentence's white space, so it is trimmed or written as _"
+        )
+    text = "\n".join([*_comments(sentence, rows, changes), *map("\t".join, rows), "\n"])
     if "\ufffd" in text:
         cause = "CoNLL-U forbids U+FFFD, the sign of a character lost in decoding; correct it"
         raise error_at(sentence.file, sentence.line, cause + advice(", or use {}", "to", "tsv"))
-    return normalise(text), tidy != rows
+    return normalise(text)
 
 
-def _word_rows(sentence: Sentence, tag_field: str) -> list[list[str]]:
+def _comments(sentence: Sentence, rows: list[list[str]], changes: list[str]) -> list[str]:
+    """The sentence's own, with one id and a text that agrees with the rows."""
+    comments = sentence.comments.copy()
+    if sentence.opens_paragraph and not any(line.startswith("# newpar") for line in comments):
+        comments.append("# newpar")
+    place, identifier = _find(comments, SENTENCE_ID)
+    if identifier != sentence.identifier:
+        comments[place] = f"# sent_id = {sentence.identifier}"
+    place, given = _find(comments, _TEXT)
+    if rows[len(sentence.tokens) :]:
+        inside = {word + 1 for start, stop, _ in sentence.multiwords for word in range(start, stop)}
+        rows = [row for row in rows if "-" in row[ID] or (row[ID].isdigit() and int(row[ID]) not in inside)]
+    text = "".join([row[FORM] if NO_SPACE in row[MISC] else row[FORM] + " " for row in rows]).rstrip()
+    if given.split() != text.split():
+        if places := given and extents([normalise(row[FORM]) for row in rows], normalise(given)):
+            # The forms are right, so the text knows better where the spaces were.
+            for row, ((_, end), (start, _)) in zip(rows, pairwise(places), strict=False):
+                row[MISC] = with_attribute(row[MISC], "SpaceAfter", None if end < start else "No")
+        else:
+            changes += ["this sentence's `# text` disagrees with its words, so it is rewritten"] * bool(given)
+            comments[place] = f"# text = {text}"
+    if sentence.confidences is not None:
+        comments = [line for line in comments if not line.startswith(CONFIDENCE)]
+        comments.append(f"{CONFIDENCE} {sentence.confidence:.4g}")
+    return comments
+
+
+def _find(comments: list[str], pattern: re.Pattern[str]) -> tuple[int, str]:
+    """A comment's place and value. If it is missing, room is made for it."""
+    for place, line in enumerate(comments):
+        if found := pattern.fullmatch(line):
+            return place, found[1]
+    comments.append("")
+    return len(comments) - 1, ""
+
+
+def _word_rows(sentence: Sentence, tag_field: str, changes: list[str]) -> list[list[str]]:
     length, (tags, marks) = len(sentence.tokens), sentence.tag_cells()
-    fields: dict[str, Sequence[str | None]] = {"FORM": sentence.tokens, UNCHECKED.upper(): [None] * length}
+    fields: dict[str, Sequence[str | None]] = {
+        "ID": list(map(str, range(1, length + 1))),
+        "FORM": sentence.tokens,
+    }
     fields |= {name.upper(): values for name, values in sentence.columns.items()}
     # The mark must still equal its tag once that has been tidied.
     fields |= {tag_field: tags, MACHINE_TAG: [mark and GAP.join(mark.split()) for mark in marks]}
     if sentence.confidences is not None:
         fields["Confidence"] = [f"{value:.4g}" for value in sentence.confidences]
-    fields["ID"] = list(map(str, range(1, length + 1)))
+    fields[_UNCHECKED] = unchecked = list(fields.pop(_UNCHECKED, [None] * length))
     cells = [
         [cell or GAP for cell in fields.pop(name)] if name in fields else [GAP] * length for name in FIELDS
     ]
-    inside = {word for start, stop, _ in sentence.multiwords for word in range(start, stop)}
-    for word, space in enumerate(() if sentence.from_treebank else sentence.space_after):
-        if not space and word not in inside:
-            cells[MISC][word] = NO_SPACE
-    for name in sorted(fields, key=lambda name: name == UNCHECKED.upper()):
-        if any(fields[name]) or name in "".join(cells[MISC]):
-            cells[MISC] = list(map(with_attribute, cells[MISC], [name] * length, fields[name]))
+    if not sentence.from_treebank:
+        inside = {word for start, stop, _ in sentence.multiwords for word in range(start, stop)}
+        for word, space in enumerate(sentence.space_after):
+            cells[MISC][word] = GAP if space or word in inside else NO_SPACE
+        for word, bundle in enumerate(cells[FEATS] if "feats" in sentence.columns else ()):
+            try:
+                cells[FEATS][word] = sorted_features(bundle)
+            except InputError:
+                changes.append("a word's features are not written like Case=Nom, so they go to MISC")
+                cells[FEATS][word], cells[MISC][word] = (
+                    GAP,
+                    with_attribute(cells[MISC][word], "Feats", bundle),
+                )
+                unchecked[word] = ",".join(filter(None, [unchecked[word], "feats"]))
+    for name, values in fields.items():
+        if any(values) or name in "".join(cells[MISC]):
+            cells[MISC] = list(map(with_attribute, cells[MISC], [name] * length, values))
     return list(map(list, zip(*cells, strict=True)))
 
 
@@ -64,6 +115,7 @@ def _ranges(sentence: Sentence) -> list[tuple[int, list[str]]]:
 
 def _tidied(row: list[str]) -> list[str]:
     """Only a word's form and lemma, and MISC, may hold spaces, and then only single ones inside."""
+    row = [*row[:FEATS], "".join(row[FEATS].split()), *row[FEATS + 1 :]]
     spaced = (MISC,) if "-" in row[ID] else (FORM, LEMMA, MISC)
     return [
         (re.sub(r"\s{2,}|[\t\n\r]", " ", cell.strip()) if index in spaced else GAP.join(cell.split())) or GAP

@@ -2,20 +2,26 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, groupby, pairwise
+from math import prod
 from typing import Any
 
+from prgraph.base.errors import InputError
+from prgraph.data.spans import OUTSIDE, marks_spans
 from prgraph.formats.annotations import NAMED, column_keys, is_column
 from prgraph.formats.choices import Choices, Column
+from prgraph.formats.documents import Entity, entities, extents, read_spans
 from prgraph.formats.header import TOKEN_NAMES, find, matching, tag_names
 from prgraph.formats.lines import Lines
 from prgraph.formats.messages import advice, error_at
-from prgraph.formats.records import as_spans, fill, sentences_from_text
+from prgraph.formats.records import check_lists, sentences_from_text
 from prgraph.formats.sentence import Sentence
 
 _SHAPE = 'each line should be one object, such as {"tokens": ["Hi"], "tags": ["INTJ"]}'
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _SPAN_NAMES = ("labels?|spans|entities|ents|annotations",)
+_STARTS = "sentence_starts"
 
 
 def read_jsonl(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
@@ -27,15 +33,16 @@ def read_jsonl(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
         tokens = record[token_key] if token_key else None
         text_key = token_key if token_key and choices.token_column and isinstance(tokens, str) else "text"
         is_listed = isinstance(tokens, list) and not any(isinstance(token, dict) for token in tokens)
+        is_listed &= not ("text" in record and choices.tag_column == "spans")
         if not is_listed and isinstance(record.get(text_key), str):
-            yield from map(with_columns, _read_text(record, text_key, choices, name, number))
-            continue
-        record.pop(token_key or "", None)
-        tag_key = _key(record, "tag", choices.tag_column, tag_names(choices.column), name, number)
-        tags, marks = record.pop(tag_key) if tag_key else None, record.pop("machine_tags", None)
-        yield with_columns(
-            fill(Sentence(file=name, format="jsonl", record=record), tokens, tags, number, marks)
-        )
+            sentences = _read_text(record, text_key, choices, name, number)
+        else:
+            record.pop(token_key or "", None)
+            sentences = _read_tokens(record, tokens, choices, name, number)
+        # The whole text is kept once, with the first of its sentences.
+        for sentence in sentences[1:]:
+            sentence.record = {key: value for key, value in record.items() if key not in ("text", text_key)}
+        yield from sentences
 
 
 def with_columns(sentence: Sentence) -> Sentence:
@@ -47,25 +54,59 @@ def with_columns(sentence: Sentence) -> Sentence:
     return sentence
 
 
-def _read_text(
-    record: dict[str, Any], key: str, choices: Choices, name: str, number: int
-) -> Iterator[Sentence]:
+def _read_tokens(
+    record: dict[str, Any], tokens: Any, choices: Choices, name: str, line: int
+) -> list[Sentence]:
+    tag_key = _key(record, "tag", choices.tag_column, tag_names(choices.column), name, line)
+    tags, marks = record.pop(tag_key) if tag_key else None, record.pop("machine_tags", None)
+    starts = record.pop(_STARTS, [0])
+    check_lists(tokens, tags, marks, name, line)
+    usable = [n for n in starts if type(n) is int and 0 < n < len(tokens)] if isinstance(starts, list) else []
+    if starts != [0, *sorted(set(usable))]:
+        raise error_at(name, line, f'"{_STARTS}" should list the first token of each sentence, from 0')
+    whole = with_columns(Sentence(tokens, record=record))
+    text = record.get("text")
+    places = extents(tokens, text) if isinstance(text, str) else None
+    spaces = [*(end < start for (_, end), (start, _) in pairwise(places)), True] if places else []
+    tags, marks = tags or [None] * len(tokens), [mark or "" for mark in marks or ()]
+    sentences, lines = [], [line] * len(tokens)
+    for part in (slice(start, stop) for start, stop in pairwise([0, *usable, len(tokens)])):
+        sentence = Sentence(file=name, format="jsonl", record=record, headings=whole.headings)
+        sentence.columns = {key: values[part] for key, values in whole.columns.items()}
+        sentences.append(sentence.fill(tokens[part], tags[part], lines[part], marks[part], spaces[part]))
+    if places and "spans" in record and (marked := _entities(sentences, str(text))) is not None:
+        given = _spans(record["spans"], str(text), name, line) if not choices.tag_column else marked
+        if given is not None and sorted(span[:3] for span in given) != sorted(span[:3] for span in marked):
+            remedy = "delete one of them" + advice(", or choose one with {}", "tag_column")
+            raise error_at(name, line, f'the tags and the "spans" disagree; {remedy}')
+        if given is not None:
+            del record["spans"]
+    return sentences
+
+
+def _spans(listed: Any, text: str, name: str, line: int) -> list[Entity] | None:
+    try:
+        return read_spans(listed, text)
+    except InputError as error:
+        raise error_at(name, line, str(error)) from None
+
+
+def _read_text(record: dict[str, Any], key: str, choices: Choices, name: str, number: int) -> list[Sentence]:
     text, spans = record[key], None
     if choices.tag_column is None:
         keys = [list(record)[index] for index in matching(record, _SPAN_NAMES)]
     else:
         keys = [_key(record, "tag", choices.tag_column, (), name, number) or ""]
     for span_key in keys:
-        if (found := as_spans(record[span_key])) is not None:
-            spans = [*(spans or []), *found]
+        if (found := _spans(record[span_key], text, name, number)) is not None:
+            spans = [*(spans or []), *((span.start, span.end, span.type) for span in found)]
             del record[span_key]
-    sentences = list(sentences_from_text(text, spans, choices.tokenizer, name, number))
-    if not sentences:
+    if not (sentences := list(sentences_from_text(text, spans, choices.tokenizer, name, number))):
         raise error_at(name, number, f'"{key}" is empty; delete the line')
-    for sentence in sentences:
-        # The whole text is not repeated for each of its sentences.
-        sentence.record = {k: value for k, value in record.items() if k != key or len(sentences) == 1}
-        yield sentence
+    for stale in ("tokens", "tags", "machine_tags", _STARTS) if choices.tag_column == "spans" else ():
+        record.pop(stale, None)
+    sentences[0].record = {"text": text} | record if key != "text" else record
+    return [with_columns(sentences[0]), *sentences[1:]]
 
 
 def _parse(line: str, name: str, number: int) -> dict[str, Any]:
@@ -105,15 +146,50 @@ def _key(
     return found[0] if found else None
 
 
-def format_jsonl(sentence: Sentence) -> str:
-    tags, marks = sentence.tag_cells()
-    record: dict[str, Any] = {"tokens": sentence.tokens, "tags": tags}
-    if sentence.machine_tags:
-        record["machine_tags"] = marks
-    for key, value in sentence.record.items():
+def format_jsonl(sentences: Iterable[Sentence]) -> Iterator[str]:
+    """A line for each sentence, or for each document that was read from one line and is still whole."""
+    for _, group in groupby(sentences, lambda s: (s.file, s.line) if s.format == "jsonl" else object()):
+        document = list(group)
+        text = document[0].record.get("text")
+        if isinstance(text, str) and extents(chain(*(each.written_forms for each in document)), text):
+            yield _line(document, _entities(document, text))
+        else:
+            yield from (_line([sentence], None) for sentence in document)
+
+
+def _entities(document: list[Sentence], text: str) -> list[Entity] | None:
+    """None unless every word has a tag of a scheme for spans."""
+    tags = {tag or "" for sentence in document for tag in sentence.tag_cells()[0]}
+    return entities(document, text) if tags == {OUTSIDE} or marks_spans(tags) else None
+
+
+def _line(document: list[Sentence], found: list[Entity] | None) -> str:
+    def joined(lists: Iterable[list[Any] | None]) -> list[Any]:
+        pairs = zip(lists, document, strict=True)
+        return list(chain.from_iterable(values or [None] * len(each.tokens) for values, each in pairs))
+
+    first, (tags, marks) = document[0], zip(*map(Sentence.tag_cells, document), strict=True)
+    record: dict[str, Any] = {"tokens": joined(each.tokens for each in document), "tags": joined(tags)}
+    if any(each.machine_tags for each in document):
+        record["machine_tags"] = joined(marks)
+    if document[1:]:
+        record[_STARTS] = list(accumulate((len(each.tokens) for each in document[:-1]), initial=0))
+    if found is not None:
+        record["spans"] = list(map(_span, found))
+    for key, value in first.record.items():
         record[f"other_{key}" if key in record else key] = value
-    record |= {sentence.headings.get(key) or key: values for key, values in sentence.columns.items()}
-    if sentence.confidences is not None:
-        record["confidences"] = [float(f"{value:.4g}") for value in sentence.confidences]
-        record["confidence"] = float(f"{sentence.confidence:.4g}")
+    for key in first.columns:
+        record[first.headings.get(key) or key] = joined(each.columns.get(key) for each in document)
+    if first.confidences is not None:
+        record["confidences"] = list(map(_rounded, joined(each.confidences for each in document)))
+        record["confidence"] = _rounded(prod(each.confidence or 0 for each in document))
     return json.dumps(record, ensure_ascii=False) + "\n"
+
+
+def _span(entity: Entity) -> dict[str, Any]:
+    span = {"start": entity.start, "end": entity.end, "label": entity.type, "text": entity.text}
+    return span if entity.confidence is None else span | {"confidence": _rounded(entity.confidence)}
+
+
+def _rounded(probability: float) -> float:
+    return float(f"{probability:.4g}")

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
@@ -37,6 +38,8 @@ _UNREADABLE = {
     ".spacy": "spaCy's DocBin cannot be read; export JSON Lines with a text and its spans",
     ".parquet .arrow": "Parquet and Arrow cannot be read; export JSON Lines with tokens and tags",
 }
+_MARKER = re.compile(r"\\\w+(\s|$)")
+_TIMED_ROW = re.compile(r"([^\t\d][^\t]*)(\t[^\t]*)?(\t\d[\d:.]*){2,12}\t")
 _DESCRIPTIONS = {"tsv": "columns (tsv)", "inline": "word/TAG or word|TAG (inline)"}
 
 
@@ -54,6 +57,7 @@ def choose_format(path: StrPath, sample: list[str], tokenize: bool, columns_chos
     name, named = display_name(path), "text" if path == "-" else format_of(path)
     if named not in (None, "text", "tsv"):
         return named
+    _refuse_tiers(sample, name, columns_chosen)
     looks = _looks_like(sample)
     if named == "tsv":
         return looks if looks == "inline" else named
@@ -76,6 +80,20 @@ def choose_format(path: StrPath, sample: list[str], tokenize: bool, columns_chos
         cause += advice("; {} overrides it", "format", "text")
         warn_at(name, 1, cause + advice(", and {} confirms it", "format", looks))
     return looks or "text"
+
+
+def _refuse_tiers(sample: list[str], name: str, columns_chosen: bool) -> None:
+    """Field linguists' tools put each tier on lines of its own, so that tags are not beside their words."""
+    lines = [line for line in sample if line.strip()]
+    if sum(bool(_MARKER.match(line)) for line in lines) > len(lines) / 2:
+        remedy = r"save the \tx lines alone as plain text, as with sed -n 's/^\\tx //p' FILE > text.txt"
+        raise InputError(f"{name}: Toolbox text, with its backslash markers, cannot be read; {remedy}")
+    tiers = [found[1] for line in lines if (found := _TIMED_ROW.match(line))]
+    if not columns_chosen and sum(a == b for a, b in pairwise(tiers)) >= max(1, (len(lines) - 1) / 2):
+        remedy = 'export it with "Separate column for each tier"'
+        remedy += advice(", and name the tiers with {}", "token_column") + advice(" and {}", "tag_column")
+        cause = "ELAN's export with a row for each annotation cannot be read"
+        raise InputError(f"{name}: {cause}; {remedy}")
 
 
 def is_conll_x(sample: list[str]) -> bool:

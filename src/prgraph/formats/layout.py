@@ -29,6 +29,7 @@ class Layout:
     position: int | None = None
     space: int | None = None
     mark: int | None = None
+    paragraph: int | None = None
     margin: int = 0
 
 

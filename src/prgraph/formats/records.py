@@ -18,22 +18,17 @@ _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|None|null|\d+""")
 _LIST = re.compile(rf"\[\s*(?:(?:{_ITEM.pattern})[,\s]*+)++\]")
 
 
-def fill(sentence: Sentence, tokens: Any, tags: Any, line: int, marks: Any = None) -> Sentence:
-    name = sentence.file
+def check_lists(tokens: Any, tags: Any, marks: Any, name: str, line: int) -> None:
     if not isinstance(tokens, list) or not all(isinstance(token, str) for token in tokens):
         raise error_at(name, line, "the tokens should be a list of strings")
     if not tokens:
         raise error_at(name, line, "the list of tokens is empty; delete the line")
-    for listed in (tags, marks):
-        if listed is None:
-            continue
+    for listed in (each for each in (tags, marks) if each is not None):
         if not isinstance(listed, list) or not all(isinstance(tag, str | None) for tag in listed):
             cause = "the tags should be a list of strings, not class numbers, with null for no tag"
             raise error_at(name, line, cause)
         if len(listed) != len(tokens):
             raise error_at(name, line, f"{len(tokens)} tokens but {len(listed)} tags; write null for no tag")
-    marks = [mark or "" for mark in marks or ()]
-    return sentence.fill(tokens, tags or [None] * len(tokens), [line] * len(tokens), marks)
 
 
 def holds_lists(rows: list[tuple[str, str]]) -> bool:
@@ -57,27 +52,11 @@ def sentence_from_cells(sentence: Sentence, tokens: str, tags: str, line: int) -
         ]
 
     try:
-        lists = parse(tokens), parse(tags) or None
+        words, names = parse(tokens), parse(tags)
     except (ValueError, SyntaxError) as error:
         raise error_at(sentence.file, line, "a cell is not a whole list such as ['Hi', '!']") from error
-    return fill(sentence, *lists, line)
-
-
-def as_spans(listed: Any) -> list[Span] | None:
-    """Read `[start, end, type]` or objects with such keys, as doccano, spaCy and Prodigy write them."""
-    if not isinstance(listed, list):
-        return None
-    spans = []
-    for item in listed:
-        if isinstance(item, dict):
-            keys = (("start", "start_offset"), ("end", "end_offset"), ("label", "type"))
-            item = [item.get(usual, item.get(other)) for usual, other in keys]
-        match item:
-            case [int(start), int(stop), str(kind)]:
-                spans.append((start, stop, kind))
-            case _:
-                return None
-    return spans
+    check_lists(words, names or None, None, sentence.file, line)
+    return sentence.fill(words, names or [None] * len(words), [line] * len(words))
 
 
 def sentences_from_text(

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
@@ -21,10 +22,11 @@ from prgraph.formats.header import TITLE_ROWS, ColumnsIn
 from prgraph.formats.lines import Lines, Rows, extension, peek, read_lines
 from prgraph.formats.messages import display_name, error_at, warn
 
-FORMULA = re.compile(r"=.|[-+@].*\w[(|!]", re.DOTALL)
 DropDowns = Mapping[int, Sequence[str]]
 Table = Iterable[Sequence[str]]
 
+# What a spreadsheet would run, perhaps after the apostrophes that guard it. A signed number is harmless.
+_FORMULA = re.compile(r"'*(?![-+][\d.,]+$)[-=+@].", re.DOTALL)
 _DELIMITERS = "\t;,|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\W*', re.IGNORECASE)
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -93,7 +95,7 @@ def _records(lines: Lines, name: str, delimiter: str, strict: bool = True) -> Ro
         for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=strict):
             cells = list(map(str.strip, cells))
             if "'" in "".join(cells):
-                cells = [cell[1:] if cell[:1] == "'" and _needs_guard(cell) else cell for cell in cells]
+                cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
             yield numbers[0], cells
             numbers.clear()
     except csv.Error as error:
@@ -101,14 +103,11 @@ def _records(lines: Lines, name: str, delimiter: str, strict: bool = True) -> Ro
         raise error_at(name, numbers[0], cause) from error
 
 
-def _needs_guard(cell: str) -> bool:
-    return bool(FORMULA.match(cell.lstrip("'")))
-
-
 def write_csv(stream: TextIO, rows: Table) -> None:
     """CSV has no types, so an apostrophe keeps a cell from running as a formula. Reading takes it off."""
     writer = csv.writer(stream, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    writer.writerows(["'" + cell if _needs_guard(cell) else cell for cell in cells] for cells in rows)
+    guarded = lru_cache(10_000)(lambda cell: "'" + cell if _FORMULA.match(cell) else cell)
+    writer.writerows(map(guarded, cells) for cells in rows)
 
 
 @contextmanager
@@ -221,8 +220,6 @@ def _fill(sheet: Any, rows: Table, drop_downs: DropDowns | None = None) -> None:
         column.width, column.number_format = min(60, 4 + max(map(len, texts))), "@"
     with closing(sheet):
         for number, row in numbered:
-            if number > MAX_SHEET_ROWS:
-                raise InputError(f"a workbook's sheet holds only {MAX_SHEET_ROWS:,} rows; write CSV instead")
             cells = [_text_cell(sheet, text, number) if text else None for text in row]
             for cell in filter(None, cells if number == 1 else ()):
                 cell.font = Font("Calibri", 11, bold=True)

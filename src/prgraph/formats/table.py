@@ -1,5 +1,6 @@
 """Rows of cells into sentences, wherever the rows come from."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import dropwhile, zip_longest
@@ -64,6 +65,12 @@ class TableReader:
         # A sheet usually has a header, perhaps in a language that is not known here.
         lacks_header = self.format != "tsv" and not table.places
         is_unlike = stands_out(tag, tags) if tag else not table.places and tags and all(tags)
+        # A second row of headings follows the first at once, and has no sentence's id.
+        ids = [cell_at(cells, layout.sentence) for _, cells in rows[:2]]
+        if table.places and (
+            rows[0][0] > table.line + 1 or re.search(r"\d", ids[0]) or "" != ids[0] == ids[-1]
+        ):
+            is_unlike = False
         if (lacks_header or is_unlike) and not (tag and (tag in tags or TAG_LIKE.fullmatch(tag))):
             cause = f"{_shown(rows[0])} is unlike the rows below it; if it is a title or a header, delete it"
             if lacks_header and not choices.token_column:
@@ -167,6 +174,7 @@ class TableReader:
                 rows[number] = cells
         columns: dict[int | None, Sequence[str]] = defaultdict(lambda: [""] * len(rows))
         columns.update(enumerate(zip_longest(*rows.values(), fillvalue="")))
+        sentence.opens_paragraph = cell_at(block[0][1], layout.paragraph).lower() in ("yes", "true")
         sentence.headings = column_keys(tuple(layout.others.values()))
         sentence.columns = {
             key: [*columns[i]] for key, i in zip(sentence.headings, layout.others, strict=True)

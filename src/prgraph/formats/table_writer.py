@@ -2,22 +2,31 @@
 
 import pickle
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain, islice
 
+from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_SHEET_ROWS
 from prgraph.formats.cells import join_tabs
+from prgraph.formats.choices import Choices
+from prgraph.formats.columns import read_columns
 from prgraph.formats.sentence import GAP, MACHINE_TAG, Sentence
 
 CONFIDENCES = ("confidence", "sentence_confidence")
+_SENTENCES_TRIED = 200
 _TAKEN = ("sentence", "token", "tag", "word", "form")
 
 
-def table_rows(sentences: Iterable[tuple[str, Sentence]]) -> Iterator[Sequence[str]]:
-    """A header, then a row for each token of the sentences, which come with their ids."""
-    names, count = dict.fromkeys(["sentence", "token", "tag"]), 0
+def table_rows(sentences: Iterable[Sentence], format: str) -> Iterator[Sequence[str]]:
+    """A header, then a row for each token of the sentences, which have ids."""
+    names, count, rows = dict.fromkeys(["sentence", "token", "tag"]), 0, 1
     # The header has only the columns that some sentence needs, so the rows wait on disk.
     with tempfile.TemporaryFile() as waiting:
-        for identifier, sentence in sentences:
-            columns = {"sentence": [identifier] * len(sentence.tokens)} | _columns(sentence)
+        for sentence in sentences:
+            if (rows := rows + len(sentence.tokens)) > MAX_SHEET_ROWS and format == "xlsx":
+                raise InputError(f"a workbook's sheet holds only {MAX_SHEET_ROWS:,} rows; write CSV instead")
+            columns = {"sentence": [sentence.identifier] * len(sentence.tokens)} | _columns(sentence)
             names.update(dict.fromkeys(columns))
             pickle.dump(columns, waiting)
             count += 1
@@ -36,12 +45,18 @@ def _columns(sentence: Sentence) -> dict[str, list[str]]:
     columns.update(zip(CONFIDENCES, _confidences(sentence), strict=False))
     if not all(sentence.space_after):
         columns["space_after"] = ["" if space else "no" for space in sentence.space_after]
+    if sentence.opens_paragraph:
+        columns["newpar"] = ["yes"] + [""] * (len(tags) - 1)
     for key, cells in sentence.columns.items():
-        name = sentence.headings.get(key) or key
-        while name in columns or name.casefold() in _TAKEN:
-            name = f"other {name}"
-        columns[name] = [cell or "" for cell in cells]
+        columns[_heading(sentence, key, columns)] = [cell or "" for cell in cells]
     return columns
+
+
+def _heading(sentence: Sentence, key: str, taken: Container[str]) -> str:
+    name = sentence.headings.get(key) or key
+    while name in taken or name.casefold() in _TAKEN:
+        name = f"other {name}"
+    return name
 
 
 def _confidences(sentence: Sentence) -> list[list[str]]:
@@ -50,11 +65,29 @@ def _confidences(sentence: Sentence) -> list[list[str]]:
     return [[f"{value:.4g}" for value in values], [f"{sentence.confidence:.4g}"] * len(values)]
 
 
-def format_columns(sentence: Sentence) -> str:
+def format_tsv(sentences: Iterator[Sentence]) -> Iterator[str]:
+    """They all have the same columns. A header is written only if the file would not read back without it."""
+    first = list(islice(sentences, _SENTENCES_TRIED))
+    texts, model = list(map(_tsv_lines, first)), first[0]
+    if any(model.headings.get(key, key) for key in model.columns) or not _reads_back(texts, first):
+        names = [_heading(model, key, ()) for key in model.columns]
+        names += [f"{MACHINE_TAG}="] * bool(model.machine_tags) + [*CONFIDENCES] * bool(model.confidences)
+        yield join_tabs(["token", *names, "tag"]) + "\n\n"
+    yield from chain(texts, map(_tsv_lines, sentences))
+
+
+def _reads_back(texts: list[str], sentences: list[Sentence]) -> bool:
+    try:
+        with warnings.catch_warnings(record=True, action="always") as doubts:
+            found = list(read_columns(enumerate("".join(texts).split("\n"), 1), "", Choices()))
+    except InputError:
+        return False
+    return not doubts and [(s.tokens, s.tags) for s in found] == [(s.tokens, s.tags) for s in sentences]
+
+
+def _tsv_lines(sentence: Sentence) -> str:
     tags, marks = sentence.tag_cells()
-    middle = [
-        [" ".join((cell or "").split()) or GAP for cell in cells] for cells in sentence.columns.values()
-    ]
+    middle = [[" ".join((cell or "").split()) or GAP for cell in row] for row in sentence.columns.values()]
     if sentence.machine_tags:
         middle.append([f"{MACHINE_TAG}={mark or GAP}" for mark in marks])
     rows = zip(sentence.tokens, *middle, *_confidences(sentence), [tag or GAP for tag in tags], strict=True)

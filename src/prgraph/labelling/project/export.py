@@ -7,7 +7,7 @@ from prgraph.base.errors import InputError
 from prgraph.formats import Sentence, kept_whole
 from prgraph.formats.annotations import UNCHECKED, Values
 from prgraph.formats.messages import warn
-from prgraph.formats.writing import without_confidences
+from prgraph.formats.writing import identified, without_confidences
 from prgraph.labelling.project import columns
 from prgraph.labelling.project.learning import Learner
 from prgraph.labelling.project.state import State
@@ -48,6 +48,8 @@ def exported(
         if sentence.from_treebank:
             # So that the writer removes the marks that the rows came with.
             sentence.machine_tags = [None] * len(sentence.tokens)
+    if format in _NEED_IDENTIFIERS:
+        sentences = list(identified(sentences, format))
     sources = map(without_confidences, project.sources(range(len(state.tokens))))
     kept = [source for source, each in zip(sources, sentences, strict=True) if all(each.tags) or not complete]
     if complete and not (sentences := [sentence for sentence in sentences if all(sentence.tags)]):

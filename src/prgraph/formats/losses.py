@@ -1,0 +1,124 @@
+"""What of a sentence each output format has a place for, and telling the user of the rest."""
+
+import re
+from collections.abc import Collection, Iterator
+from copy import copy
+
+from prgraph.formats.annotations import NAMED, TREEBANK_COLUMNS, UNCHECKED
+from prgraph.formats.conllu import ID
+from prgraph.formats.messages import advice, error_at, warn, warn_at
+from prgraph.formats.sentence import GAP, Sentence
+
+ID_LETTERS = "bcdfghjklmnpqrst"
+_PLAIN_ID = re.compile(f"([{ID_LETTERS}]{{5}}-)?")  # Before a sentence's number, it says nothing more.
+_BREAKS_A_ROW = re.compile(r"[\t\n\r\0]|^[\s\ufeff]|\s$")
+_CHANGED_BY_SPREADSHEETS = {
+    "tsv": (re.compile(r'"?(=.|[-+@].*\w[(|!])'), "a formula"),
+    "csv": (re.compile(r"([0+]\d+|\d+[/:-]\d+|\d{16,})$"), "a number or a date"),
+}
+# Few would miss these in a copy, so they count only when the output replaces the input.
+_SLIGHT = {"spacing", "paragraphs", "title rows", "the order of the columns", "cell styles"}
+_CELLS_REMEMBERED = 100_000
+
+
+class Fitter:
+    """Fits sentences to a format, one after another."""
+
+    def __init__(self, format: str, column: str, predicted: Collection[str]) -> None:
+        self.format, self.column, self.predicted = format, column, predicted
+        self.lost: dict[str, dict[str, None]] = {}
+        self._count, self._has_warned = 0, format not in _CHANGED_BY_SPREADSHEETS
+        self._harmless: set[str | None] = set()
+        self._tsv_columns: list[str] | None = None
+
+    def __call__(self, sentence: Sentence) -> Sentence:
+        """A copy with only the columns that can be written."""
+        self._count += 1
+        fitted, tag_field = copy(sentence), sentence.conllu_field or self.column
+        keys = [key for key in sentence.columns if key != tag_field.lower()]
+        kept = self._kept(sentence, keys)
+        fitted.columns = {key: sentence.columns.get(key) or [None] * len(sentence.tokens) for key in kept}
+        if (self.format == "jsonl") != (sentence.format == "jsonl"):
+            fitted.headings = {}
+        lost = self.lost.setdefault(sentence.file, {})
+        lost.update(dict.fromkeys(self._losses(sentence)))
+        for key in keys:
+            if (
+                key not in kept
+                and (name := _name(sentence, key)) not in lost
+                and _holds_more(sentence, key, tag_field)
+            ):
+                lost[name] = None
+        if self.format != "jsonl" and not (self.format == "conllu" and sentence.from_treebank):
+            self._check_cells(fitted)
+        return fitted
+
+    def report(self) -> None:
+        for file, lost in self.lost.items():
+            if named := [loss for loss in lost if loss not in _SLIGHT]:
+                warn(f"{file}: left out of the {self.format} output: {', '.join(named)}")
+
+    def _kept(self, sentence: Sentence, keys: list[str]) -> list[str]:
+        if self.format == "conllu":
+            return [key for key in keys if key in TREEBANK_COLUMNS]
+        if self._tsv_columns is not None:
+            return self._tsv_columns
+        # Programs that read `tsv` expect a treebank's token and tag, and nothing between them.
+        is_bare = self.format == "tsv" and (sentence.from_treebank or sentence.format == "jsonl")
+        named = {*self.predicted, *(() if is_bare and UNCHECKED not in keys else NAMED)}
+        kept = [
+            key for key in keys if key in named or not (key in TREEBANK_COLUMNS or self.format == "jsonl")
+        ]
+        self._tsv_columns = kept if self.format == "tsv" else None
+        return kept
+
+    def _losses(self, sentence: Sentence) -> Iterator[str]:
+        yield from sorted(sentence.skipped)
+        if sentence.format == "xlsx":
+            yield "cell styles"
+        if self.format != "conllu":
+            if any(
+                not line.startswith(("# sent_id =", "# text =")) and line != "# newpar"
+                for line in sentence.comments
+            ):
+                yield "comments"
+            yield from ("empty nodes" for _, row in sentence.other_rows if "." in row[ID])
+            yield from ("multiword ranges" for _ in sentence.multiwords)
+        if self.format in ("tsv", "jsonl"):
+            if not _PLAIN_ID.fullmatch((sentence.identifier or "").removesuffix(str(self._count))):
+                yield "sentence ids"
+            if sentence.format != "jsonl" or self.format == "tsv":  # A document's text holds these.
+                yield from ["spacing"] * (not all(sentence.space_after)) + [
+                    "paragraphs"
+                ] * sentence.opens_paragraph
+        if self.format != "jsonl" and sentence.record:
+            yield 'keys other than "tokens" and "tags"'
+
+    def _check_cells(self, sentence: Sentence) -> None:
+        words = [*sentence.tokens, *sentence.tags, *sentence.machine_tags]
+        cells = [*words, *(cell for cells in sentence.columns.values() for cell in cells)]
+        for cell in [cell for cell in cells if cell and cell not in self._harmless]:
+            if _BREAKS_A_ROW.search(cell):
+                if cell in words:
+                    cause = f"{self.format} cannot hold the white space in {cell[:40]!r}"
+                    raise error_at(sentence.file, sentence.line, cause + advice("; use {}", "to", "jsonl"))
+            elif len(self._harmless) < _CELLS_REMEMBERED:
+                self._harmless.add(cell)
+            # Escaping would change the word for every other reader of the file, so the user is told instead.
+            if not self._has_warned and (risk := _CHANGED_BY_SPREADSHEETS[self.format])[0].match(cell):
+                remedy = "import the output's columns as text" + advice(", or use {}", "to", "xlsx")
+                cause = f"a spreadsheet would take {cell[:40]!r} as {risk[1]}; {remedy}"
+                warn_at(sentence.file, sentence.line, cause)
+                self._has_warned = True
+
+
+def _name(sentence: Sentence, key: str) -> str:
+    if (heading := sentence.headings.get(key)) is None:
+        return key.upper()
+    return f"the column {heading[:40]!r}" if heading else "columns other than the token and the tag"
+
+
+def _holds_more(sentence: Sentence, key: str, tag_field: str) -> bool:
+    """Some of what MISC holds has its own place in a `Sentence`."""
+    carried = rf"(SpaceAfter|MachineTag|UNCHECKED|{re.escape(tag_field)})=[^|]*\|?" if key == "misc" else ""
+    return any(re.sub(carried, "", cell) for cell in set(sentence.columns[key]) if cell and cell != GAP)
