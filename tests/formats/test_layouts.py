@@ -53,6 +53,7 @@ QUIET = {
     ),
     "document start": ("a.tsv", "-DOCSTART- -DOCSTART- O\n" + laid_out("{w} N {t}"), {}),
     "document start, no empty line": ("a.tsv", laid_out("{w}\t{t}", "-DOCSTART-\tO\n"), {}),
+    "offsets beside the words": ("a.tsv", laid_out("{w}\t{n}0\t{n}5\t{t}"), {}),
     "ranges in a sheet": (
         "a.csv",
         "sent,id,form,tag\n" + laid_out("{s},{n},{w},{t}", "{s},1-2,both,_\n", ""),
@@ -125,6 +126,11 @@ def test_a_webanno_layer_of_word_classes_has_no_spans(read, noun, verb):
     rows = f"1-1\t0-4\tHens\t{noun}\n1-2\t5-9\tpeck\t{verb}\n1-3\t9-10\t.\t_\n"
     content = "#FORMAT=WebAnno TSV 3.3\n#T_SP=webanno.custom.Class|value\n\n" + rows
     assert read("a.tsv", content) == [[("Hens", noun), ("peck", verb), (".", None)]]
+
+
+def test_elan_s_export_with_a_column_for_each_tier_is_read(read):
+    content = "Begin Time - msec\tEnd Time - msec\tmot\tclasse\n" + laid_out("{n}00\t{n}90\t{w}\t{t}")
+    assert read("a.txt", content, format="tsv", token_column="mot", tag_column="classe") == EXPECTED
 
 
 def test_a_last_column_of_notes_is_doubted(read):
@@ -210,6 +216,10 @@ def test_spans_by_offset_cut_tokens_and_hold_sentences_together(read):
         ("a.tsv", PLAIN.replace("swims\tO", "O"), {}, "line 7: the row has a tag but no token"),
         ("a.tsv", laid_out("{w} N {t}").replace("swims", ""), {}, "line 7: the row has a tag but no token"),
         ("a.tsv", "a\tX\t\nb\tY\tsure?\nc\tX\t\n", {}, "column 3 is mostly empty.*tag_column="),
+        ("a.txt", "\\ref 1\n\\tx hens peck\n\\ps n v\n", {}, "Toolbox.*sed -n"),
+        ("a.txt", "\\ref 1\n\\tx hens peck\n", {"tokenize": True}, "Toolbox"),
+        ("a.txt", laid_out("words\tA\t0:0{n}.2\t0:0{n}.9\t{w}", after=""), {}, "ELAN.*Separate column"),
+        ("a.tsv", laid_out("words\t\t{n}00\t{n}90\t90\t{w}", after=""), {}, "ELAN"),
         ("a.tsv", PLAIN, {"tag_column": 5}, "there is no column 5"),
         ("a.tsv", PLAIN, {"tag_column": "ner"}, "no header names the column 'ner'"),
         ("a.tsv", PLAIN, {"tag_column": 0}, "number from 1"),

@@ -36,6 +36,14 @@ def test_no_csv_cell_is_a_formula(tmp_path):
     assert [row[0] for row in rows[1:5]] == ["=", "'=1+1", "''=1+1", "007"]
 
 
+def test_what_a_spreadsheet_would_run_is_guarded_and_a_number_is_not(tmp_path):
+    cells = ["-ing", "@user", "+x", "--", "-", "-5", "+3.5"]
+    write_sheet(tmp_path / "a.csv", [cells])
+    [saved] = csv.reader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
+    assert saved == ["'-ing", "'@user", "'+x", "'--", "-", "-5", "+3.5"]
+    assert list(read_sheet(tmp_path / "a.csv")) == [(1, cells)]
+
+
 def test_workbook_cells_are_text_and_offer_their_options(tmp_path):
     write_sheet(tmp_path / "a.xlsx", ROWS, drop_downs={1: ["X", "$,"]})
     sheet, options = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets

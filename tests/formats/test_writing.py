@@ -6,16 +6,18 @@ import json
 import unicodedata
 import warnings
 from dataclasses import replace
+from itertools import repeat
 
 import conllu
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from udtools.validator import Validator
 
 from prgraph.base.errors import InputError
 from prgraph.formats import OUTPUT_FORMATS, InputWarning, Sentence, read_sentences, write_sentences
-from prgraph.formats.writing import without_confidences
+from prgraph.formats.annotations import known_values
+from prgraph.formats.writing import identified, without_confidences
 
 RICH = """\
 # newdoc
@@ -46,28 +48,71 @@ def written(sentences, format=None, **options):
     return stream.buffer.getvalue() if format == "xlsx" else stream.buffer.getvalue().decode()
 
 
-letters = st.sampled_from("\"#,;=_ 1-'<>") | st.characters(categories=["L", "M", "N", "P", "S"])
-cells = st.text(letters, min_size=1, max_size=5).filter(
+letters = st.sampled_from("\"#,;=_ 1-'<>@+") | st.characters(categories=["L", "M", "N", "P", "S"])
+TRICKY = "word form token tag POS NE # <s> 1 2 3 0.5 -ing @user '-a Wortart NOUN VERB sep="
+cells = st.sampled_from(TRICKY.split()) | st.text(letters, min_size=1, max_size=5).filter(
     lambda text: (
         text == unicodedata.normalize("NFC", text.strip()) and "  " not in text and "\ufffd" not in text
     )
 )
-pairs = st.tuples(cells, st.none() | cells.filter(lambda tag: tag != "_" and " " not in tag))
+tags = st.none() | cells.filter(lambda tag: tag != "_" and " " not in tag)
+words = st.tuples(cells, tags, tags, st.sampled_from(["Case=Nom", "Case=Acc|Number=Plur"]), st.booleans())
+
+
+def as_sentence(rows, with_columns, with_marks):
+    tokens, tags, lemmas, features, guessed = map(list, zip(*rows, strict=True))
+    sentence = Sentence(tokens, tags, columns={"lemma": lemmas, "feats": features} if with_columns else {})
+    if with_marks:
+        sentence.machine_tags = [tag if guess else None for tag, guess in zip(tags, guessed, strict=True)]
+        sentence.tags = [None if guess else tag for tag, guess in zip(tags, guessed, strict=True)]
+    return sentence
+
+
+def meaning(sentences):
+    lemmas = [[None if v == "_" else v for v in row] for row in known_values(sentences, "lemma")]
+    return [(s.tokens, s.tags, s.tag_cells()) for s in sentences], lemmas, known_values(sentences, "feats")
 
 
 @pytest.mark.parametrize("format", OUTPUT_FORMATS)
 @pytest.mark.filterwarnings("ignore:.*a spreadsheet would")
-@settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck))
-@given(content=st.lists(st.lists(pairs, min_size=1, max_size=4), min_size=1, max_size=3))
-@example(content=[[('","', None), ('""""', "X"), ('"a"', '"b"'), ('""', None)]])
-def test_round_trip(read, format, content):
-    sentences = [Sentence([token for token, _ in rows], [tag for _, tag in rows]) for rows in content]
+@settings(derandomize=True, max_examples=50, deadline=None, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(st.lists(words, min_size=1, max_size=4), min_size=1, max_size=3), st.booleans(), st.booleans()
+)
+def test_round_trip(read, format, content, with_columns, with_marks):
+    sentences = [as_sentence(rows, with_columns, with_marks) for rows in content]
     text = written(sentences, format)
-    assert [list(zip(s.tokens, s.tags, strict=True)) for s in read(f"a.{format}", text)] == content
+    assert meaning(read(f"a.{format}", text)) == meaning(sentences)
     if format == "conllu":
-        assert [[word["form"] for word in parsed] for parsed in conllu.parse(text)] == [
+        assert [[word["form"] for word in each] for each in conllu.parse(text)] == [
             s.tokens for s in sentences
         ]
+
+
+@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+@pytest.mark.parametrize(
+    ("tokens", "tags"),
+    [
+        (['","', '""""', '"a"', '""'], [None, "X", '"b"', None]),
+        (["word", "play"], ["POS", "X"]),
+        (list("abcdef"), ["Det", "N", "V", "N", "P", "N"]),
+    ],
+)
+def test_words_that_look_like_quoting_or_a_header_read_back(read, format, tokens, tags):
+    [again] = read(f"a.{format}", written([Sentence(tokens, tags)], format))
+    assert (again.tokens, again.tags) == (tokens, tags)
+
+
+def test_tsv_has_a_header_only_where_it_needs_one(read):
+    [sentence] = read("a.conllu", RICH)
+    assert written([sentence], "tsv").startswith("Voy\tVERB\n")
+    assert written([sentence], "tsv", predicted=["lemma"]).startswith("token\tlemma\ttag\n\nVoy\tir\tVERB\n")
+
+
+def test_a_workbook_is_refused_at_the_first_row_too_many(monkeypatch):
+    monkeypatch.setattr("prgraph.formats.table_writer.MAX_SHEET_ROWS", 100)
+    with pytest.raises(InputError, match="only 100 rows"):
+        written(repeat(Sentence(["Hens", "peck"], [None, None])), "xlsx")
 
 
 @pytest.mark.parametrize(("column", "index"), [("upos", 3), ("xpos", 4)])
@@ -156,10 +201,10 @@ def test_csv_keeps_a_numeral_s_spelling_and_says_that_a_spreadsheet_would_not(re
 
 @functools.cache  # Making one reads the rules of every language.
 def validator():
-    return Validator(lang="ud", level=1, output=(report := io.StringIO())), report
+    return Validator(lang="ud", level=level, output=(report := io.StringIO())), report
 
 
-def validation_errors(text):
+def validation_errors(text, level=1):
     checker, report = validator()
     earlier = report.tell()
     checker.validate_file_handle(io.StringIO(text))
@@ -208,6 +253,70 @@ def test_awkward_text_is_written_as_valid_conllu(read):
     assert (first[-1]["misc"], second[-1]["misc"]) == ({"SpaceAfter": "No"}, None)
 
 
+def with_heads(text):
+    """As a parser would fill them, so that the validator goes on to the metadata."""
+    lines = [line.split("\t") for line in text.split("\n")]
+    for cells in (cells for cells in lines if cells[0].isdigit()):
+        cells[6:8] = ["0", "root"] if cells[0] == "1" else ["1", "dep"]
+    return "\n".join(map("\t".join, lines))
+
+
+def treebank(*comments, forms=("Hens", "peck", ".")):
+    rows = (f"{number}\t{form}\t_\tX" + "\t_" * 6 for number, form in enumerate(forms, 1))
+    return "\n".join([*comments, *rows, "\n"])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.conllu", treebank() * 2),
+        ("a.conllu", treebank("# sent_id = 1", "# text = Hens peck .") * 3),
+        ("a.conllu", treebank("# sent_id = a b", "# text = Hens peck.")),
+        ("a.conllu", treebank("# sent_id = 1", "# text = Hens pick.")),
+        ("a.conllu", treebank("# text = Hens peck .").replace("X\t_\t_", "X\t_\tNumber= Plur")),
+        ("a.conllu", treebank("# text = al.", "1-2\tal" + "\t_" * 8, forms=["a", "el", "."])),
+        ("a.conll", treebank()),
+        ("a.csv", "sentence,token,tag,feats\nx/y/z,12  000,NUM,b=c\nx/y/z,hens,NOUN,Number=Plur|Case=Nom\n"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::prgraph.formats.InputWarning")
+def test_ids_texts_and_features_pass_the_validator(read, name, content):
+    if name != "a.csv":
+        assert validation_errors(with_heads(content), level=2)
+    text = written(read(name, content), "conllu")
+    assert validation_errors(with_heads(text), level=2) == ""
+    assert written(read("b.conllu", text)) == text
+
+
+def test_a_text_that_spells_the_forms_is_kept_and_gives_their_spacing(read):
+    [parsed] = conllu.parse(written(read("a.conllu", treebank("# text = Hens peck."))))
+    assert (parsed.metadata["text"], parsed[1]["misc"]) == ("Hens peck.", {"SpaceAfter": "No"})
+
+
+def test_one_bad_cell_costs_no_other_word_its_features(read):
+    sheet = read("a.csv", "sentence,token,tag,feats\n1,Hens,NOUN,Number=Plur\n1,peck,VERB,present\n")
+    with pytest.warns(InputWarning, match="line 2: .*go to MISC"):
+        text = written(sheet, "conllu")
+    assert known_values(read("a.conllu", text), "feats") == [["Number=Plur", None]]
+    assert conllu.parse(text)[0][1]["misc"]["Feats"] == "present"
+
+
+@pytest.mark.parametrize("format", ["conllu", "csv", "xlsx"])
+def test_a_paragraph_stays_one(read, format):
+    sentences = [Sentence(["Yes"], ["X"], opens_paragraph=opens) for opens in (True, False, True)]
+    again = read(f"a.{format}", written(sentences, format))
+    assert ["newpar" in each.metadata for each in conllu.parse(written(again, "conllu"))] == [
+        True,
+        False,
+        True,
+    ]
+
+
+def test_a_repeated_id_is_changed_alike_in_every_selection(read):
+    sentences = list(identified(read("a.conllu", treebank("# sent_id = s") * 3), "conllu"))
+    assert written(sentences).endswith(written(sentences[2:]))
+
+
 def test_sentence_ids_never_repeat(read):
     with pytest.warns(InputWarning, match="a second time"):
         restarting = read("a.csv", "sentence,token\n1,Hi\n2,Yes\n1,No\n")
@@ -253,7 +362,7 @@ def test_a_sheet_keeps_ids_and_spacing(read, format):
 
 
 def test_a_chosen_conllu_field_is_the_one_written(read):
-    content = "1\tOrvi\t_\tPROPN\t_\t_\t_\t_\t_\tNE=B-LOC\n\n"
+    content = "# sent_id = 1\n# text = Orvi\n1\tOrvi\t_\tPROPN\t_\t_\t_\t_\t_\tNE=B-LOC\n\n"
     [sentence] = read("a.conllu", content, tag_column="NE")
     assert sentence.tags == ["B-LOC"]
     assert written([replace(sentence, tags=["O"])]) == content.replace("B-LOC", "O")

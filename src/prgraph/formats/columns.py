@@ -66,7 +66,9 @@ class _Markup:
         """Token rows and empty rows. What the other lines say goes to `notes`."""
         previous = position = 0
         for number, line in lines:
-            if (self.has_chunks or may_be_markup(line)) and (kind := self._kind(line.rstrip(), not previous)):
+            if (self.has_chunks or line[:1] in "#<-s \t") and (
+                kind := self._kind(line.rstrip(), not previous)
+            ):
                 if kind == "glue":
                     notes.append((previous, kind, ""))
                 elif found := SENTENCE_ID.fullmatch(line):
@@ -87,7 +89,7 @@ class _Markup:
     def _kind(self, line: str, opens_sentence: bool) -> str | None:
         """None for a token's row. Otherwise "boundary", "glue" or "other"."""
         if not may_be_markup(line):
-            return "other" if _CHUNK_BRACKET.fullmatch(line) else None
+            return "other" if self.has_chunks and _CHUNK_BRACKET.fullmatch(line) else None
         if element := _ELEMENT.fullmatch(line):
             if not (element[1] or element[3] or element[2] in self.elements):
                 return None  # Such as <unk>.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import cast
 
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
@@ -14,7 +15,6 @@ from prgraph.formats.sentence import FIELDS, GAP, MACHINE_TAG, Sentence
 
 CONFIDENCE = "# confidence ="
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
-_SPACE = re.compile(r"\s")
 _UNCHECKED = UNCHECKED.upper()
 
 
@@ -23,7 +23,8 @@ def format_conllu(sentence: Sentence, column: str, changes: list[str]) -> str:
     rows = _word_rows(sentence, sentence.conllu_field or column.upper(), changes)
     for place, row in reversed(_checked_rows(sentence) or _ranges(sentence)):
         rows.insert(place, row.copy())
-    if _SPACE.search("".join(map("".join, rows))) and rows != (rows := list(map(_tidied, rows))):
+    letters = "".join(map("".join, rows))
+    if letters.split() != [letters] and rows != (rows := list(map(_tidied, rows))):
         changes.append(
             "CoNLL-U forbids some of this sentence's white space, so it is trimmed or written as _"
         )
@@ -47,7 +48,7 @@ def _comments(sentence: Sentence, rows: list[list[str]], changes: list[str]) -> 
         inside = {word + 1 for start, stop, _ in sentence.multiwords for word in range(start, stop)}
         rows = [row for row in rows if "-" in row[ID] or (row[ID].isdigit() and int(row[ID]) not in inside)]
     text = "".join([row[FORM] if NO_SPACE in row[MISC] else row[FORM] + " " for row in rows]).rstrip()
-    if given.split() != text.split():
+    if given != text and given.split() != text.split():
         if places := given and extents([normalise(row[FORM]) for row in rows], normalise(given)):
             # The forms are right, so the text knows better where the spaces were.
             for row, ((_, end), (start, _)) in zip(rows, pairwise(places), strict=False):
@@ -82,9 +83,8 @@ def _word_rows(sentence: Sentence, tag_field: str, changes: list[str]) -> list[l
     if sentence.confidences is not None:
         fields["Confidence"] = [f"{value:.4g}" for value in sentence.confidences]
     fields[_UNCHECKED] = unchecked = list(fields.pop(_UNCHECKED, [None] * length))
-    cells = [
-        [cell or GAP for cell in fields.pop(name)] if name in fields else [GAP] * length for name in FIELDS
-    ]
+    given = (fields.pop(name, ()) or [GAP] * length for name in FIELDS)
+    cells = [cast(list[str], [*row]) if all(row) else [cell or GAP for cell in row] for row in given]
     if not sentence.from_treebank:
         inside = {word for start, stop, _ in sentence.multiwords for word in range(start, stop)}
         for word, space in enumerate(sentence.space_after):

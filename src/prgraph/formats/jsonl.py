@@ -32,7 +32,7 @@ def read_jsonl(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
         token_key = _key(record, "token", choices.token_column, TOKEN_NAMES, name, number)
         tokens = record[token_key] if token_key else None
         text_key = token_key if token_key and choices.token_column and isinstance(tokens, str) else "text"
-        is_listed = isinstance(tokens, list) and not any(isinstance(token, dict) for token in tokens)
+        is_listed = isinstance(tokens, list) and dict not in map(type, tokens)
         is_listed &= not ("text" in record and choices.tag_column == "spans")
         if not is_listed and isinstance(record.get(text_key), str):
             sentences = _read_text(record, text_key, choices, name, number)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator
-from copy import copy
+from dataclasses import replace
+from itertools import chain, filterfalse
 
 from prgraph.formats.annotations import NAMED, TREEBANK_COLUMNS, UNCHECKED
 from prgraph.formats.conllu import ID
@@ -11,13 +12,14 @@ from prgraph.formats.sentence import GAP, Sentence
 
 ID_LETTERS = "bcdfghjklmnpqrst"
 _PLAIN_ID = re.compile(f"([{ID_LETTERS}]{{5}}-)?")  # Before a sentence's number, it says nothing more.
+_CARRIED_COMMENT = re.compile("# (sent_id =|text =|newpar$)")
 _BREAKS_A_ROW = re.compile(r"[\t\n\r\0]|^[\s\ufeff]|\s$")
 _CHANGED_BY_SPREADSHEETS = {
     "tsv": (re.compile(r'"?(=.|[-+@].*\w[(|!])'), "a formula"),
     "csv": (re.compile(r"([0+]\d+|\d+[/:-]\d+|\d{16,})$"), "a number or a date"),
 }
 # Few would miss these in a copy, so they count only when the output replaces the input.
-_SLIGHT = {"spacing", "paragraphs", "title rows", "the order of the columns", "cell styles"}
+_SLIGHT = {"spacing", "title rows", "the order of the columns", "cell styles"}
 _CELLS_REMEMBERED = 100_000
 
 
@@ -32,22 +34,20 @@ class Fitter:
         self._tsv_columns: list[str] | None = None
 
     def __call__(self, sentence: Sentence) -> Sentence:
-        """A copy with only the columns that can be written."""
+        """With only the columns that can be written."""
         self._count += 1
-        fitted, tag_field = copy(sentence), sentence.conllu_field or self.column
+        tag_field = sentence.conllu_field or self.column
         keys = [key for key in sentence.columns if key != tag_field.lower()]
         kept = self._kept(sentence, keys)
-        fitted.columns = {key: sentence.columns.get(key) or [None] * len(sentence.tokens) for key in kept}
-        if (self.format == "jsonl") != (sentence.format == "jsonl"):
-            fitted.headings = {}
+        fitted, is_alike = sentence, (self.format == "jsonl") == (sentence.format == "jsonl")
+        if kept != list(sentence.columns) or (kept and not is_alike):
+            columns = {key: sentence.columns.get(key) or [None] * len(sentence.tokens) for key in kept}
+            fitted = replace(sentence, columns=columns, headings=sentence.headings if is_alike else {})
         lost = self.lost.setdefault(sentence.file, {})
         lost.update(dict.fromkeys(self._losses(sentence)))
         for key in keys:
-            if (
-                key not in kept
-                and (name := _name(sentence, key)) not in lost
-                and _holds_more(sentence, key, tag_field)
-            ):
+            name = _name(sentence, key)
+            if key not in kept and name not in lost and _holds_more(sentence, key, tag_field):
                 lost[name] = None
         if self.format != "jsonl" and not (self.format == "conllu" and sentence.from_treebank):
             self._check_cells(fitted)
@@ -77,27 +77,22 @@ class Fitter:
         if sentence.format == "xlsx":
             yield "cell styles"
         if self.format != "conllu":
-            if any(
-                not line.startswith(("# sent_id =", "# text =")) and line != "# newpar"
-                for line in sentence.comments
-            ):
+            if not all(map(_CARRIED_COMMENT.match, sentence.comments)):
                 yield "comments"
             yield from ("empty nodes" for _, row in sentence.other_rows if "." in row[ID])
             yield from ("multiword ranges" for _ in sentence.multiwords)
         if self.format in ("tsv", "jsonl"):
             if not _PLAIN_ID.fullmatch((sentence.identifier or "").removesuffix(str(self._count))):
                 yield "sentence ids"
-            if sentence.format != "jsonl" or self.format == "tsv":  # A document's text holds these.
-                yield from ["spacing"] * (not all(sentence.space_after)) + [
-                    "paragraphs"
-                ] * sentence.opens_paragraph
+            if self.format == "tsv" or sentence.format != "jsonl":  # A document's text holds its spacing.
+                yield from ["spacing"] if sentence.opens_paragraph or not all(sentence.space_after) else ()
         if self.format != "jsonl" and sentence.record:
             yield 'keys other than "tokens" and "tags"'
 
     def _check_cells(self, sentence: Sentence) -> None:
         words = [*sentence.tokens, *sentence.tags, *sentence.machine_tags]
-        cells = [*words, *(cell for cells in sentence.columns.values() for cell in cells)]
-        for cell in [cell for cell in cells if cell and cell not in self._harmless]:
+        cells = list(chain(words, *sentence.columns.values()))
+        for cell in filter(None, filterfalse(self._harmless.__contains__, cells)):
             if _BREAKS_A_ROW.search(cell):
                 if cell in words:
                     cause = f"{self.format} cannot hold the white space in {cell[:40]!r}"

@@ -19,12 +19,12 @@ _LIST = re.compile(rf"\[\s*(?:(?:{_ITEM.pattern})[,\s]*+)++\]")
 
 
 def check_lists(tokens: Any, tags: Any, marks: Any, name: str, line: int) -> None:
-    if not isinstance(tokens, list) or not all(isinstance(token, str) for token in tokens):
+    if not isinstance(tokens, list) or set(map(type, tokens)) - {str}:
         raise error_at(name, line, "the tokens should be a list of strings")
     if not tokens:
         raise error_at(name, line, "the list of tokens is empty; delete the line")
     for listed in (each for each in (tags, marks) if each is not None):
-        if not isinstance(listed, list) or not all(isinstance(tag, str | None) for tag in listed):
+        if not isinstance(listed, list) or set(map(type, listed)) - {str, type(None)}:
             cause = "the tags should be a list of strings, not class numbers, with null for no tag"
             raise error_at(name, line, cause)
         if len(listed) != len(tokens):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from prgraph.base.limits import MAX_SENTENCE_TOKENS, MAX_TAG_CHARACTERS, MAX_TOKEN_CHARACTERS
@@ -13,6 +14,11 @@ MACHINE_TAG = "MachineTag"
 NO_TOKEN = "the row has a tag but no token"
 RUNNING_TEXT = "running text"
 Values = list[str | None]
+
+
+@lru_cache(maxsize=1000)
+def _as_tag(cell: str | None) -> str | None:
+    return cell.strip() if cell and cell.strip() not in ("", GAP) else None
 
 
 class WrittenToken(NamedTuple):
@@ -99,11 +105,11 @@ class Sentence:
         spaces: Sequence[bool] = (),
     ) -> Self:
         """`add` for all the tokens of an empty sentence. It is quicker where all is ordinary."""
-        names = {tag: tag.strip() if tag and tag.strip() not in ("", GAP) else None for tag in set(tags)}
+        names = list(map(_as_tag, tags))
         longest = max(map(len, [*tokens, *filter(None, names)]), default=0)
         is_small = 0 < longest <= MAX_TAG_CHARACTERS and len(tokens) <= MAX_SENTENCE_TOKENS
         if is_small and all(tokens) and marks.count(None) == len(marks):
-            self.tokens, self.tags, self.line = list(tokens), list(map(names.get, tags)), lines[0]
+            self.tokens, self.tags, self.line = list(tokens), names, lines[0]
             self.space_after = [] if all(spaces) else list(spaces)
             return self
         for word, token in enumerate(tokens):
@@ -118,8 +124,7 @@ class Sentence:
 
         A tag that differs from its `mark` has been corrected, and so counts as checked.
         """
-        tag = tag and tag.strip()
-        tag = tag if tag and tag != GAP else None
+        tag = _as_tag(tag)
         if not token:
             cause = NO_TOKEN if tag else "the token is empty"
             raise error_at(self.file, line, f"{cause}; fill it in or delete it")

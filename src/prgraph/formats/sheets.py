@@ -93,9 +93,8 @@ def _records(lines: Lines, name: str, delimiter: str, strict: bool = True) -> Ro
 
     try:
         for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=strict):
-            cells = list(map(str.strip, cells))
-            if "'" in "".join(cells):
-                cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+            if (joined := "".join(cells)).split() != [joined] or "'" in joined:
+                cells = [c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in map(str.strip, cells)]
             yield numbers[0], cells
             numbers.clear()
     except csv.Error as error:

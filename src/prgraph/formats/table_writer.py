@@ -90,5 +90,7 @@ def _tsv_lines(sentence: Sentence) -> str:
     middle = [[" ".join((cell or "").split()) or GAP for cell in row] for row in sentence.columns.values()]
     if sentence.machine_tags:
         middle.append([f"{MACHINE_TAG}={mark or GAP}" for mark in marks])
-    rows = zip(sentence.tokens, *middle, *_confidences(sentence), [tag or GAP for tag in tags], strict=True)
-    return "\n".join(map(join_tabs, rows)) + "\n\n"
+    columns = [sentence.tokens, *middle, *_confidences(sentence), [tag or GAP for tag in tags]]
+    rows = list(zip(*columns, strict=True))
+    text = "\n".join(map("\t".join, rows))
+    return ("\n".join(map(join_tabs, rows)) if '"' in text else text) + "\n\n"

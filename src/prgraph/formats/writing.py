@@ -118,8 +118,7 @@ def identified(sentences: Iterable[Sentence], format: str) -> Iterator[Sentence]
             identifier += f"-{number}"
         if sentence.identifier:
             given.add(identifier)
-        sentence.identifier = identifier
-        yield sentence
+        yield sentence if identifier == sentence.identifier else replace(sentence, identifier=identifier)
 
 
 def _conllu(sentences: Iterable[Sentence], column: str) -> Iterator[str]:
