@@ -200,12 +200,12 @@ def test_csv_keeps_a_numeral_s_spelling_and_says_that_a_spreadsheet_would_not(re
 
 
 @functools.cache  # Making one reads the rules of every language.
-def validator():
+def validator(level):
     return Validator(lang="ud", level=level, output=(report := io.StringIO())), report
 
 
 def validation_errors(text, level=1):
-    checker, report = validator()
+    checker, report = validator(level)
     earlier = report.tell()
     checker.validate_file_handle(io.StringIO(text))
     return report.getvalue()[earlier:]

@@ -39,7 +39,7 @@ _UNREADABLE = {
     ".parquet .arrow": "Parquet and Arrow cannot be read; export JSON Lines with tokens and tags",
 }
 _MARKER = re.compile(r"\\\w+(\s|$)")
-_TIMED_ROW = re.compile(r"([^\t\d][^\t]*)(\t[^\t]*)?(\t\d[\d:.]*){2,12}\t")
+_TIMED_ROW = re.compile(r"([^\t\d][^\t]*)(\t[^\t]*)?(\t\d[\d:.]*){2,12}\t[^\t]*$")
 _DESCRIPTIONS = {"tsv": "columns (tsv)", "inline": "word/TAG or word|TAG (inline)"}
 
 
