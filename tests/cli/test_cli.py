@@ -51,7 +51,7 @@ def test_the_model_remembers_its_column(run):
     run("convert", TAGGED, "--column", "xpos", "-o", "x.conllu")
     assert_refused(run("train", "x.conllu", "-o", "m"), "--column xpos")
     run("train", "x.conllu", "--column", "xpos", "-o", "m", *QUICK)
-    assert run("tag", "m", "x.conllu").out == Path("x.conllu").read_text()
+    assert run("tag", "m", "x.conllu").out.replace("# by_machine = yes\n", "") == Path("x.conllu").read_text()
     assert json.loads(run("eval", "m", "x.conllu", "--json").out)["accuracy"] == 1
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from command_runner import QUICK, RAW, TAGGED, assert_refused, write
 
-from prgraph import Tagger
+from prgraph import Tagger, read_sentences
 
-TREEBANK = "# sent_id = a\n1\tHens\then\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
+TREEBANK = "# sent_id = a\n# text = Hens\n1\tHens\then\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
 
 
 def tokens(result):
@@ -98,6 +98,18 @@ def test_machine_tags_are_neither_learnt_nor_scored(run, model):
     assert Tagger.load("m").classes_ == ["DET", "NOUN"]
     assert json.loads(run("eval", model, marked, "--json").out)["tokens"] == 2
     assert json.loads(run("tag", model, marked, "--keep-tags").out)["machine_tags"] == [None, None, "VERB"]
+
+
+@pytest.mark.parametrize("format", ["conllu", "jsonl", "csv", "xlsx"])
+def test_output_says_which_sentences_a_machine_tagged(run, model, format):
+    partly = write("a.tsv", "Hens\tNOUN\npeck\tVERB\n\nCows\tNOUN\ngraze\t_\n")
+    assert run("tag", model, partly, "--keep-tags", "-o", name := f"b.{format}") == (0, "", "")
+    assert run("convert", name, "-o", "c.conllu") == (0, "", "")
+    assert run("tag", model, "c.conllu", "--keep-tags", "-o", "d.conllu").status == 0
+    for each in (name, "c.conllu", "d.conllu"):
+        assert [(s.by_machine, all(s.tags)) for s in read_sentences(each)] == [(False, True), (True, True)]
+    assert Path("d.conllu").read_text().count("by_machine") == 1
+    assert "the mark that a machine gave" in run("convert", name, "--to", "tsv").err
 
 
 def test_escape_codes_never_reach_the_terminal(run, model):

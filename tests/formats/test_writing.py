@@ -288,6 +288,12 @@ def test_ids_texts_and_features_pass_the_validator(read, name, content):
     assert written(read("b.conllu", text)) == text
 
 
+def test_the_mark_of_a_machine_passes_the_validator():
+    text = written([Sentence(["Hens", "peck"], ["NOUN", "VERB"], by_machine=True)], "conllu")
+    assert validation_errors(with_heads(text), level=2) == ""
+    assert conllu.parse(text)[0].metadata["by_machine"] == "yes"
+
+
 def test_a_text_that_spells_the_forms_is_kept_and_gives_their_spacing(read):
     [parsed] = conllu.parse(written(read("a.conllu", treebank("# text = Hens peck."))))
     assert (parsed.metadata["text"], parsed[1]["misc"]) == ("Hens peck.", {"SpaceAfter": "No"})

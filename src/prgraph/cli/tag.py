@@ -45,7 +45,7 @@ def tag(
         sentences = (_untagged(sentence, pipeline.columns[1:]) for sentence in sentences)
     tagged = pipeline.annotate(sentences, keep_tags, confidence)
     to = to or ("conllu" if pipeline.columns else None)
-    write_output(tagged, output, to, reading["column"], in_place, "tagging", pipeline.columns[1:])
+    write_output(tagged, output, to, reading["column"], in_place, "tagging", ["tag", *pipeline.columns[1:]])
 
 
 def _untagged(sentence: Sentence, columns: Sequence[str]) -> Sentence:

@@ -11,12 +11,13 @@ from prgraph.formats.choices import Choices, Column
 from prgraph.formats.header import find
 from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import advice, count_of, error_at, warn_at
-from prgraph.formats.sentence import FIELDS, GAP, MACHINE_TAG, Sentence, Values, WrittenToken
+from prgraph.formats.sentence import BY_MACHINE, FIELDS, GAP, MACHINE_TAG, Sentence, Values, WrittenToken
 
 ID, FORM, LEMMA, FEATS, DEPS, MISC = 0, 1, 2, 5, 8, 9
 DECLARED_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)\s*")
 NO_SPACE = "SpaceAfter=No"
+MACHINE_COMMENT = f"# {BY_MACHINE} = yes"
 
 
 def attribute(misc: str, name: str) -> str | None:
@@ -55,7 +56,9 @@ def read_conllu(lines: Lines, name: str, format: str, choices: Choices) -> Itera
         row = split_tabs(line) if from_spreadsheet else line.split("\t")
         if line[0] in '#"' and row[0].startswith("#") and (names[0] == "ID" or len(row) < len(names)):
             sentence.line = number
-            if names == FIELDS or not DECLARED_COLUMNS.match(row[0]):
+            if row[0].rstrip() == MACHINE_COMMENT:
+                sentence.by_machine = True
+            elif names == FIELDS or not DECLARED_COLUMNS.match(row[0]):
                 sentence.comments.append("\t".join(row).rstrip("\t"))
             else:
                 sentence.skipped.add("the order of the columns")

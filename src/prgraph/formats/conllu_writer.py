@@ -8,7 +8,17 @@ from typing import cast
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.formats.annotations import UNCHECKED, sorted_features
-from prgraph.formats.conllu import FEATS, FORM, ID, LEMMA, MISC, NO_SPACE, SENTENCE_ID, with_attribute
+from prgraph.formats.conllu import (
+    FEATS,
+    FORM,
+    ID,
+    LEMMA,
+    MACHINE_COMMENT,
+    MISC,
+    NO_SPACE,
+    SENTENCE_ID,
+    with_attribute,
+)
 from prgraph.formats.documents import extents
 from prgraph.formats.messages import advice, error_at
 from prgraph.formats.sentence import FIELDS, GAP, MACHINE_TAG, Sentence
@@ -59,7 +69,7 @@ def _comments(sentence: Sentence, rows: list[list[str]], changes: list[str]) -> 
     if sentence.confidences is not None:
         comments = [line for line in comments if not line.startswith(CONFIDENCE)]
         comments.append(f"{CONFIDENCE} {sentence.confidence:.4g}")
-    return comments
+    return comments + [MACHINE_COMMENT] * sentence.by_machine
 
 
 def _find(comments: list[str], pattern: re.Pattern[str]) -> tuple[int, str]:

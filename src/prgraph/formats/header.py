@@ -105,5 +105,5 @@ def columns_in(cells: list[str], choices: Choices, token_alone: bool = True) -> 
     else:
         is_header = token_alone and bool(places["token"])
     places |= {"space": matching(cells, ["spaceafter"]), "mark": matching(cells, ["machinetags?"])}
-    places["paragraph"] = matching(cells, ["newpar"])
+    places |= {"paragraph": matching(cells, ["newpar"]), "by_machine": matching(cells, ["bymachine"])}
     return {role: found for role, found in places.items() if found} if is_header else {}

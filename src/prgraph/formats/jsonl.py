@@ -16,7 +16,7 @@ from prgraph.formats.header import TOKEN_NAMES, find, matching, tag_names
 from prgraph.formats.lines import Lines
 from prgraph.formats.messages import advice, error_at
 from prgraph.formats.records import check_lists, sentences_from_text
-from prgraph.formats.sentence import Sentence
+from prgraph.formats.sentence import BY_MACHINE, Sentence
 
 _SHAPE = 'each line should be one object, such as {"tokens": ["Hi"], "tags": ["INTJ"]}'
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -29,6 +29,7 @@ def read_jsonl(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
         if not line.strip():
             continue
         record = _parse(line, name, number)
+        by_machine = record.get(BY_MACHINE) is True and record.pop(BY_MACHINE)
         token_key = _key(record, "token", choices.token_column, TOKEN_NAMES, name, number)
         tokens = record[token_key] if token_key else None
         text_key = token_key if token_key and choices.token_column and isinstance(tokens, str) else "text"
@@ -42,7 +43,9 @@ def read_jsonl(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
         # The whole text is kept once, with the first of its sentences.
         for sentence in sentences[1:]:
             sentence.record = {key: value for key, value in record.items() if key not in ("text", text_key)}
-        yield from sentences
+        for sentence in sentences:
+            sentence.by_machine = by_machine
+            yield sentence
 
 
 def with_columns(sentence: Sentence) -> Sentence:
@@ -172,6 +175,8 @@ def _line(document: list[Sentence], found: list[Entity] | None) -> str:
     record: dict[str, Any] = {"tokens": joined(each.tokens for each in document), "tags": joined(tags)}
     if any(each.machine_tags for each in document):
         record["machine_tags"] = joined(marks)
+    if any(each.by_machine for each in document):
+        record[BY_MACHINE] = True
     if document[1:]:
         record[_STARTS] = list(accumulate((len(each.tokens) for each in document[:-1]), initial=0))
     if found is not None:

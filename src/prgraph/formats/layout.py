@@ -30,6 +30,7 @@ class Layout:
     space: int | None = None
     mark: int | None = None
     paragraph: int | None = None
+    by_machine: int | None = None
     margin: int = 0
 
 

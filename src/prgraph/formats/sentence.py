@@ -11,6 +11,7 @@ from prgraph.formats.messages import advice, error_at
 GAP = "_"
 FIELDS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 MACHINE_TAG = "MachineTag"
+BY_MACHINE = "by_machine"
 NO_TOKEN = "the row has a tag but no token"
 RUNNING_TEXT = "running text"
 Values = list[str | None]
@@ -60,6 +61,8 @@ class Sentence:
     skipped: set[str] = field(default_factory=set)
 
     # Set by the tagger.
+    by_machine: bool = False
+    """Whether a tagger gave any of `tags` or of the columns' values, with no mark on each. Files keep it."""
     confidences: list[float] | None = None
     confidence: float | None = None
 

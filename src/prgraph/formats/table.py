@@ -175,6 +175,7 @@ class TableReader:
         columns: dict[int | None, Sequence[str]] = defaultdict(lambda: [""] * len(rows))
         columns.update(enumerate(zip_longest(*rows.values(), fillvalue="")))
         sentence.opens_paragraph = cell_at(block[0][1], layout.paragraph).lower() in ("yes", "true")
+        sentence.by_machine = any(cell.lower() in ("yes", "true") for cell in columns[layout.by_machine])
         sentence.headings = column_keys(tuple(layout.others.values()))
         sentence.columns = {
             key: [*columns[i]] for key, i in zip(sentence.headings, layout.others, strict=True)

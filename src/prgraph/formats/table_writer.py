@@ -11,7 +11,7 @@ from prgraph.base.limits import MAX_SHEET_ROWS
 from prgraph.formats.cells import join_tabs
 from prgraph.formats.choices import Choices
 from prgraph.formats.columns import read_columns
-from prgraph.formats.sentence import GAP, MACHINE_TAG, Sentence
+from prgraph.formats.sentence import BY_MACHINE, GAP, MACHINE_TAG, Sentence
 
 CONFIDENCES = ("confidence", "sentence_confidence")
 _SENTENCES_TRIED = 200
@@ -49,6 +49,8 @@ def _columns(sentence: Sentence) -> dict[str, list[str]]:
         columns["newpar"] = ["yes"] + [""] * (len(tags) - 1)
     for key, cells in sentence.columns.items():
         columns[_heading(sentence, key, columns)] = [cell or "" for cell in cells]
+    if sentence.by_machine:
+        columns[BY_MACHINE] = ["yes"] * len(tags)
     return columns
 
 

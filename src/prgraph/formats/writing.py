@@ -34,7 +34,7 @@ def write_sentences(
     """Write sentences as they arrive, by default in the output format nearest to the one they came in.
 
     XLSX goes to the stream's `buffer`. With `replaces_input`, any loss is an error.
-    The `predicted` columns are written even where the format would leave out a treebank's own.
+    The `predicted` columns, "tag" among them, are written even where a treebank's own would be left out.
     """
     if format not in (None, *OUTPUT_FORMATS):
         raise InputError(f"the output format is one of {', '.join(OUTPUT_FORMATS)}, not {format!r}")
@@ -77,6 +77,7 @@ def with_tags(sentence: Sentence, tags: Sequence[str], keep: bool) -> Sentence:
         tagged.tags, tagged.machine_tags = kept, list(tags)
     else:
         tagged.tags = [old or new for old, new in zip(kept, tags, strict=True)]
+        tagged.by_machine |= not all(kept)
     return tagged
 
 

@@ -12,7 +12,7 @@ from prgraph.base.progress import report
 from prgraph.base.stored import Count, Stored, nested, part, records
 from prgraph.data.corpus import Corpus, Tags
 from prgraph.formats.annotations import OTHER_COLUMNS
-from prgraph.formats.sentence import GAP, Sentence
+from prgraph.formats.sentence import GAP, Sentence, Values
 from prgraph.morphology.casing import Use
 from prgraph.morphology.evidence import Evidence
 from prgraph.morphology.inflection import Inflector
@@ -102,10 +102,13 @@ class Columns:
         corpus = Corpus.from_sentences([sentence.tokens for sentence in sentences], tags, self.tagset)
         found = self._filled(corpus, {name: [*chain(*filter(None, rows))] for name, rows in known.items()})
         own = {name: corpus.split(found[name]) for name in OTHER_COLUMNS if name in found}
-        return [
-            replace(sentence, columns=sentence.columns | {name: rows[number] for name, rows in own.items()})
-            for number, sentence in enumerate(sentences)
-        ]
+        copies = []
+        for number, sentence in enumerate(sentences):
+            filled: dict[str, Values] = {name: [*rows[number]] for name, rows in own.items()}
+            is_kept = all(name in known and all(known[name][number] or [None]) for name in own)
+            by_machine = sentence.by_machine or not is_kept
+            copies.append(replace(sentence, columns=sentence.columns | filled, by_machine=by_machine))
+        return copies
 
     def _filled(self, corpus: Corpus, kept: Known) -> dict[str, list[str]]:
         """The columns of a tagged text, with the values in `kept` left as they are."""
