@@ -25,3 +25,11 @@ def toy_corpus():
         return corpus if labelled is None else corpus.keep_tags(np.arange(labelled))
 
     return make
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_settings_folder(tmp_path_factory):
+    """The commands may keep their outputs' seals there, and keep the page's secret."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("settings")))
+        yield

@@ -1,6 +1,8 @@
 """What the tests of the labelling project, its commands and its page share."""
 
+import csv
 from functools import partial
+from pathlib import Path
 
 from command_runner import RAW, TAGGED
 
@@ -40,6 +42,18 @@ def example(path):
 def give(project, sentence, token, name, key=None, spot_check=False):
     tag = name and project.state().tags[name].tag
     return project.record(partial(edits.answer, [Answer(sentence, token, tag, spot_check)]), key)
+
+
+def read_rows(path):
+    return list(csv.DictReader(Path(path).read_text("utf-8-sig").splitlines()))
+
+
+def write_rows(path, rows):
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list({name: None for row in rows for name in row}))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
 
 
 def answers(path):

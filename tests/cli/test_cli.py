@@ -179,7 +179,9 @@ MANY_TAGS = "".join(f"w{number}\tT{number}\n\n" for number in range(501))
 def test_train_refuses_before_it_starts(run, monkeypatch, content, options, message):
     monkeypatch.setattr("prgraph.api.trainer.Trainer.fit", lambda *_, **__: pytest.fail("training started"))
     write("words.txt", "red ADJ\n")
-    assert_refused(run("train", write("a.tsv", content), "-o", write("m", "old"), *options), message)
+    assert_refused(
+        run("train", write("a.tsv", content), "--force", "-o", write("m", "old"), *options), message
+    )
     assert (Path("m").read_text(), Path("a.tsv").read_text()) == ("old", content)
 
 
@@ -198,6 +200,6 @@ def test_unusable_models(run, model):
 
 def test_a_late_fault_leaves_the_old_output_whole(run):
     source = write("a.tsv", (GOOD + "\n") * 500 + "short\n")
-    assert_refused(run("convert", source, "-o", write("out.jsonl", "old")), "a.tsv, line 1501")
+    assert_refused(run("convert", source, "--force", "-o", write("out.jsonl", "old")), "a.tsv, line 1501")
     assert Path("out.jsonl").read_text() == "old"
     assert set(Path().iterdir()) == {Path("a.tsv"), Path("out.jsonl")}

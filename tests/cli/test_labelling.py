@@ -40,7 +40,7 @@ def test_from_raw_text_through_sheets_to_a_model(run):
             csv.writer(file).writerows(
                 [header, *([*row[:4], tag] for row, tag in zip(rows, tags, strict=True))]
             )
-        assert_refused(run("ask", "p", "-o", "batch.csv"), "it has answers that the project lacks")
+        assert_refused(run("ask", "p", "-o", "batch.csv"), "someone's work")
         assert run("answer", "p", "batch.csv").out == f"20 new answers; p now has {20 * batch + 20}\n"
     assert run("export", "p", "-o", "my.model").status == 0
     assert run("tag", "my.model", write("new.txt", "the mill .\n")).out == "the\tX\nmill\tX\n.\tPUNCT\n\n"
@@ -121,13 +121,13 @@ def test_a_refusal_leaves_every_file_as_it_was(run, arguments, message):
 def test_export_replaces_neither_a_source_nor_answers_that_wait(run):
     text = write("a.txt", "The hen came, and left. We saw it.\n")
     run("label", "p", "--text", text, "--tags", "N,V", "--tokenize")
-    assert_refused(run("export", "p", "--to", "tsv", "-o", text), "would replace one of the inputs")
+    assert_refused(run("export", "p", "--to", "tsv", "-o", text), "someone's work")
     run("ask", "p", "-n", "1", "-o", "batch.csv")
     header, row = csv.reader(Path("batch.csv").read_text("utf-8-sig").splitlines())
     row[header.index("tag")] = "N"
     with Path("batch.csv").open("w", newline="") as file:
         csv.writer(file).writerows([header, row])
-    assert_refused(run("export", "p", "-o", "batch.csv"), "answers that the project lacks")
+    assert_refused(run("export", "p", "-o", "batch.csv"), "someone's work")
 
 
 def test_a_text_is_not_added_again_with_other_splits(run):

@@ -44,7 +44,7 @@ def in_the_foreground():
 @pytest.mark.parametrize("tag", [interrupt, interrupt_a_callback, interrupt_a_callback_then_fail])
 def test_ctrl_c(run, model, monkeypatch, tag):
     monkeypatch.setattr(Predictor, "predict", tag)
-    result = run("tag", model, RAW, "-o", write("out.tsv", "old"))
+    result = run("tag", model, RAW, "--force", "-o", write("out.tsv", "old"))
     assert (result.status, result.err.strip()) == (130, "prgraph: error: interrupted")
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"out.tsv": "old"}
 
@@ -85,7 +85,7 @@ def test_sigterm_leaves_no_temporary_file(run, model, monkeypatch):
         signal.raise_signal(signal.SIGTERM)
 
     monkeypatch.setattr(Predictor, "predict", terminate)
-    assert run("tag", model, RAW, "-o", write("out.tsv", "old")).status == 143
+    assert run("tag", model, RAW, "--force", "-o", write("out.tsv", "old")).status == 143
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"out.tsv": "old"}
     assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 

@@ -2,7 +2,7 @@
 
 import click
 
-from prgraph.cli import options
+from prgraph.cli import guard, options
 from prgraph.formats.messages import count_of, warn
 from prgraph.labelling.project.batches import FilledSheets
 from prgraph.labelling.project.store import Project
@@ -16,9 +16,13 @@ from prgraph.labelling.project.store import Project
 )
 def answer(path: str, sheets: tuple[str, ...], encoding: str) -> None:
     """Take the answers in filled spreadsheets into PROJECT."""
+    seals = [guard.seal_of(sheet, "ask") for sheet in sheets]
     with Project(path) as project:
         batches = FilledSheets(sheets, encoding, project)
         state = project.record(batches)
+    if not batches.outdated:  # The project has all their answers, so `ask` may write over them.
+        for sheet, seal in zip(sheets, seals, strict=True):
+            guard.keep(sheet, seal)
     others = {
         "changed": batches.changed,
         "already known": batches.same,

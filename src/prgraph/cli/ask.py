@@ -8,21 +8,11 @@ import click
 
 from prgraph.base.errors import InputError
 from prgraph.cli import options
-from prgraph.cli.output import check_output, naming
+from prgraph.cli.output import check_output, replacing
 from prgraph.formats.messages import count_of
-from prgraph.labelling.project.batches import holds_new_answers, write_batch
+from prgraph.labelling.project.batches import write_batch
 from prgraph.labelling.project.learning import Learner, next_questions
 from prgraph.labelling.project.store import Project, StorageError
-
-
-def _answer_command(sheet: str, project: Project) -> str:
-    return shlex.join(["prgraph", "answer", str(project.path), sheet])
-
-
-def check_no_answers_wait(output: str, project: Project) -> None:
-    if holds_new_answers(output, project):
-        remedy = f"choose another name, or first run: {_answer_command(output, project)}"
-        raise InputError(f"{output}: it has answers that the project lacks; {remedy}")
 
 
 @click.command()
@@ -31,6 +21,7 @@ def check_no_answers_wait(output: str, project: Project) -> None:
     "-n", "count", type=click.IntRange(min=1), default=50, metavar="N", help="How many.  [default: 50]"
 )
 @click.option("-o", "--output", required=True, metavar="SHEET", help="The .xlsx or .csv file to write.")
+@options.force
 @options.threads
 def ask(path: str, count: int, output: str, threads: int) -> None:
     """Write PROJECT's most useful questions to a spreadsheet."""
@@ -39,14 +30,13 @@ def ask(path: str, count: int, output: str, threads: int) -> None:
     check_output(output, [path])
     with Project(path) as project:
         state = project.state()
-        check_no_answers_wait(output, project)
         labeller = Learner(threads).taught(state)
         if not (questions := next_questions(labeller, state, count)):
             raise InputError(f"{path}: every word has been answered or skipped; there is nothing to ask")
-        with naming(output):
-            write_batch(output, project, questions, state)
+        with replacing(output) as temporary:
+            write_batch(temporary, project, questions, state)
         click.echo(f"Wrote {count_of(len(questions), 'question')} to {output}")
-        click.echo(f"Fill in the column 'tag', then run: {_answer_command(output, project)}")
+        click.echo(f"Fill in the column 'tag', then run: {shlex.join(['prgraph', 'answer', path, output])}")
         if estimate := labeller.estimate():
             interval = f"{estimate.low:.0%} to {estimate.high:.0%}"
             click.echo(f"Estimated accuracy of the machine tags so far: {estimate.accuracy:.0%} ({interval})")

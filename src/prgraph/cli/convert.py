@@ -20,7 +20,7 @@ def convert(file: str, to: str | None, output: str, **reading: Any) -> None:
 
     A warning lists whatever the new format has no place for.
     """
-    check_output(output)
+    check_output(output, in_place=(in_place := is_same_file(output, file)))
     to = output_format(to, output)
     sentences = read_sentences(file, **options.given(reading))
-    write_output(sentences, output, to, reading["column"] or "upos", is_same_file(output, file), "converting")
+    write_output(sentences, output, to, reading["column"] or "upos", in_place, "converting")

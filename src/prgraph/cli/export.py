@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from prgraph.cli import options
-from prgraph.cli.ask import check_no_answers_wait
-from prgraph.cli.output import check_output, naming, output_format, write_output
+from prgraph.cli.output import check_output, output_format, replacing, write_output
 from prgraph.formats import OUTPUT_FORMATS
 from prgraph.labelling.project.export import exported, trained
 from prgraph.labelling.project.store import Project
@@ -33,14 +32,12 @@ def export(
         raise click.UsageError("--to and --complete are for text, not for a model")
     if model and output == "-":
         raise click.UsageError("a model cannot go to standard output; give -o a file name")
+    check_output(output, [path], is_model=model)
     with Project(path) as project:
-        files = {sentence.file for sentence in project.sources(range(len(project.state().tokens)))}
-        check_output(output, [path, *(file for file in files if Path(file).is_file())])
-        check_no_answers_wait(output, project)
         if model:
             fitted = trained(project, threads)
-            with naming(output):
-                fitted.save(output)
+            with replacing(output, by_model=True) as temporary:
+                fitted.save(temporary)
         else:
             to = output_format(to, output) or "conllu"
             write_output(exported(project, to, checked, complete, threads), output, to, project.column)

@@ -12,7 +12,7 @@ import click
 
 from prgraph.base.errors import InputError
 from prgraph.cli import options
-from prgraph.cli.output import check_output
+from prgraph.cli.output import check_writable
 from prgraph.cli.terminal import counted
 from prgraph.formats import Sentence, read_sentences
 from prgraph.formats.messages import count_of
@@ -89,7 +89,7 @@ def label(
 def _add(
     path: str, files: tuple[str, ...], tags: str | None, ignore_tags: bool, reading: dict[str, Any]
 ) -> None:
-    check_output(path, files)
+    check_writable(path, files)
     if path == "-":
         raise click.UsageError("a project cannot go to standard output; give it a file name")
     tagset = {} if tags is None else read_tagset(tags, reading["encoding"])

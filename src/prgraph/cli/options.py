@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from prgraph.cli.guard import force
 from prgraph.formats import INPUT_FORMATS, OUTPUT_FORMATS
 
 FILE = click.Path(exists=True, dir_okay=False)
@@ -49,8 +50,13 @@ lexicon = click.option("--lexicon", type=FILE, help="A word on each line, then t
 threads = click.option(
     "--threads", type=click.IntRange(min=1), default=1, show_default=True, metavar="N", help="Threads to use."
 )
-output = click.option(
-    "-o", "--output", default="-", metavar="FILE", help="Write here, not to standard output."
+output = _together(
+    [
+        click.option(
+            "-o", "--output", default="-", metavar="FILE", help="Write here, not to standard output."
+        ),
+        force,
+    ]
 )
 to = click.option(
     "--to",

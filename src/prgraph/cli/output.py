@@ -12,6 +12,7 @@ from typing import TextIO
 
 from prgraph.base.errors import InputError
 from prgraph.base.storage import atomic_path
+from prgraph.cli import guard
 from prgraph.cli.terminal import counted
 from prgraph.formats import OUTPUT_FORMATS, Sentence, write_sentences
 from prgraph.formats.kinds import format_of, why_unreadable
@@ -27,8 +28,16 @@ def is_same_file(output: str, source: str | None) -> bool:
     return sys.stdin is not None and os.path.samestat(Path(output).stat(), os.fstat(sys.stdin.fileno()))
 
 
-def check_output(path: str, inputs: Iterable[str | None] = ()) -> None:
-    """Fail now, not after the work, if `path` cannot be written or would replace one of `inputs`."""
+def check_output(
+    path: str, inputs: Iterable[str | None] = (), in_place: bool = False, is_model: bool = False
+) -> None:
+    """Fail now, not after the work. A file that is rewritten `in_place` keeps all that it holds."""
+    check_writable(path, inputs)
+    if path != "-" and not in_place:
+        guard.check_replaceable(path, is_model)
+
+
+def check_writable(path: str, inputs: Iterable[str | None]) -> None:
     if path == "-":
         if sys.stdout is None:
             raise InputError("standard output is closed")
@@ -72,21 +81,21 @@ def write_output(
     predicted: Iterable[str] = (),
 ) -> None:
     # Without the byte-order mark, Excel would not take a CSV file for UTF-8.
-    with open_output(path, "utf-8-sig" if to == "csv" else "utf-8") as stream:
+    with open_output(path, "utf-8-sig" if to == "csv" else "utf-8", replaces_input) as stream:
         # A bar would break up the sentences if they go to the same terminal.
         shown = sentences if stream.isatty() else counted(sentences, activity)
         write_sentences(shown, stream, to, column, True, replaces_input, tuple(predicted))
 
 
 @contextmanager
-def open_output(path: str, encoding: str = "utf-8") -> Iterator[TextIO]:
+def open_output(path: str, encoding: str = "utf-8", in_place: bool = False) -> Iterator[TextIO]:
     """Standard output, or a file that replaces `path` only once it is complete."""
     if path == "-":
-        with naming("standard output"):
+        with _naming("standard output"):
             yield sys.stdout
             sys.stdout.flush()
         return
-    with naming(path), atomic_path(path) as temporary, temporary.open("wb") as file, ExitStack() as stack:
+    with replacing(path, in_place) as temporary, temporary.open("wb") as file, ExitStack() as stack:
         binary = (
             stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)) if is_compressed(path) else file
         )
@@ -94,7 +103,19 @@ def open_output(path: str, encoding: str = "utf-8") -> Iterator[TextIO]:
 
 
 @contextmanager
-def naming(path: str) -> Iterator[None]:
+def replacing(path: str, in_place: bool = False, by_model: bool = False) -> Iterator[Path]:
+    """A temporary path that then takes the place of `path`, unless someone has changed that meanwhile."""
+    seal = b""
+    with _naming(path), atomic_path(path) as temporary:
+        yield temporary
+        if not in_place:
+            seal = guard.seal_of(temporary)
+            guard.check_replaceable(path, by_model)
+    guard.keep(path, seal)
+
+
+@contextmanager
+def _naming(path: str) -> Iterator[None]:
     """Attribute a failed write to `path`: the system names no file, or only the temporary one."""
     try:
         yield

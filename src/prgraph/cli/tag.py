@@ -36,11 +36,10 @@ def tag(
     **reading: Any,
 ) -> None:
     """Tag the sentences in FILE with MODEL."""
-    check_output(output, [model, lexicon])
+    check_output(output, [model, lexicon], in_place := is_same_file(output, file))
     to = output_format(to, output)
     pipeline, reading = open_model(model, threads, lexicon, reading)
     sentences = read_sentences(file, **reading)
-    in_place = is_same_file(output, file)
     if in_place and not keep_tags:
         sentences = (_untagged(sentence, pipeline.columns[1:]) for sentence in sentences)
     tagged = pipeline.annotate(sentences, keep_tags, confidence)

@@ -13,7 +13,7 @@ from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SECOND_ORDER_TAGS, VECTORS_KEPT
 from prgraph.base.progress import listening
 from prgraph.cli import options
-from prgraph.cli.output import check_output, naming
+from prgraph.cli.output import check_output, replacing
 from prgraph.cli.terminal import stage_bar
 from prgraph.cli.training_data import read_labelled, read_raw, tagset_of
 from prgraph.formats import Sentence, read_lexicon, read_vectors
@@ -37,6 +37,7 @@ _TAGS_LISTED = 20
     help="Raw text; any tags in it are ignored. Repeat for more files.",
 )
 @click.option("-o", "--output", required=True, metavar="MODEL", help="Where to save the model.")
+@options.force
 @click.option(
     "--predict",
     metavar="COLUMNS",
@@ -116,7 +117,7 @@ def train(
         )
     columns = () if predict is None else chosen_columns(predict)
     method = method or (_ENCODER_METHOD if encoder else DEFAULT_METHOD)
-    check_output(output, [*labelled, *unlabelled, lexicon, vectors])
+    check_output(output, [*labelled, *unlabelled, lexicon, vectors], is_model=True)
 
     from prgraph.api.trainer import Trainer
     from prgraph.cli import cross_validation
@@ -163,8 +164,8 @@ def train(
         pipeline = trainer.fit(sentences, untagged if columns else raw).pipeline
     if columns:
         raw = RawText.read(each.tokens for each in pipeline.splitting(untagged))
-    with naming(output):
-        pipeline.save(output)
+    with replacing(output, by_model=True) as temporary:
+        pipeline.save(temporary)
     seconds = time.perf_counter() - started
     click.echo(f"Trained {method} in {seconds:.1f} s and saved it to {printable(output)}")
     click.echo(_describe_data(tagged, blank, raw, tagset))

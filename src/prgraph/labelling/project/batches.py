@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prgraph.base.characters import normalise, printable
@@ -53,7 +52,7 @@ def write_batch(path: StrPath, project: Project, questions: Sequence["Question"]
     legend = [["In the column tag", "Meaning"], *(meanings | keywords).items()]
     write_sheet(path, rows, {_HEADER.index("tag"): list(state.tags)}, legend)
     if extension(path) != ".xlsx" and (risky := next(filter(_NOT_A_WORD.match, state.tags), None)):
-        warn(f"{path}: a spreadsheet may turn the tag {risky!r} into a number, date or formula; use .xlsx")
+        warn(f"a spreadsheet may turn the tag {risky!r} into a number, date or formula; use .xlsx")
 
 
 def _context(sentence: Sentence, token: int, reach: int) -> str:
@@ -136,19 +135,6 @@ class FilledSheets:
             remedy = "restore the word, undo a sort that left some columns out, or reopen the file as UTF-8"
             raise InputError(f"{cause}; {remedy}")
         return place, bool(found["random"])
-
-
-def holds_new_answers(path: StrPath, project: Project) -> bool:
-    """Whether replacing this file would lose someone's work."""
-    try:
-        filled = Path(path).is_file() and any(row["tag"] for _, _, row in _read(path, "utf-8"))
-    except InputError:
-        return False
-    try:
-        change = filled and FilledSheets([path], "utf-8", project)(state := project.state())
-    except InputError:
-        return True
-    return bool(change and any(answer[:2] not in state.answers for answer in change.answers))
 
 
 def _read(path: StrPath, encoding: str) -> Iterator[tuple[str, int, dict[str, str]]]:
