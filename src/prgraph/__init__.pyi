@@ -4,6 +4,7 @@ from .base.errors import InputError as InputError
 from .base.errors import NumericalError as NumericalError
 from .base.errors import PrgraphError as PrgraphError
 from .data.corpus import Corpus as Corpus
+from .formats.documents import Entity as Entity
 from .formats.messages import InputWarning as InputWarning
 from .formats.reading import read_sentences as read_sentences
 from .formats.sentence import Sentence as Sentence

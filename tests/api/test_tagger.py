@@ -129,6 +129,23 @@ def test_bio_sequences_are_always_legal(method):
     assert all(before[1:] == tag[1:] for before, tag in inside)
 
 
+def test_entities_are_found_in_a_string(tagger):
+    fitted = Tagger("crf").fit(NAMES * 3, SPANS * 3)
+    text = " \r\n" + "  ".join(NAMES[0])
+    first, second = fitted.entities(text)
+    assert [(each.type, text[each.start : each.end].split()) for each in (first, second)] == [
+        ("PER", NAMES[0][:2]),
+        ("LOC", NAMES[0][3:]),
+    ]
+    assert (first.start, second.text) == (3, "  ".join(NAMES[0][3:]))
+    assert first.confidence == min(fitted.tag(NAMES)[0].confidences[:2])
+    assert fitted.entities(" ") == []
+    with pytest.raises(InputError, match="one string"):
+        fitted.entities(NAMES)
+    with pytest.raises(InputError, match="mark no spans"):
+        tagger.entities(text)
+
+
 def test_a_span_that_opens_with_i_is_read_as_b():
     with pytest.warns(UserWarning, match="read as B-"):
         fitted = Tagger("crf").fit(NAMES, [["I-PER", *SPANS[0][1:]], SPANS[1]])

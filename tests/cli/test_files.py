@@ -112,6 +112,12 @@ def test_output_says_which_sentences_a_machine_tagged(run, model, format):
     assert "the mark that a machine gave" in run("convert", name, "--to", "tsv").err
 
 
+def test_too_long_a_text_for_a_workbook_is_refused_before_it_is_tagged(run, model, monkeypatch):
+    monkeypatch.setattr("prgraph.formats.table_writer.MAX_SHEET_ROWS", 100)
+    monkeypatch.delattr("prgraph.api.pipeline.Pipeline.annotate")
+    assert_refused(run("tag", model, RAW, "-o", "a.xlsx"), "only 100 rows; write CSV")
+
+
 def test_escape_codes_never_reach_the_terminal(run, model):
     gold = write("a\x1b[2J.tsv", "Hens\t\x1b[31mX\npeck\tVERB\n")
     for arguments in (["eval", model, gold], ["train", gold, "-o", "m", *QUICK], ["tag", gold, gold]):

@@ -7,7 +7,8 @@ from dataclasses import replace
 import pytest
 
 from prgraph.base.errors import InputError
-from prgraph.formats import Entity, Sentence, entities, read_sentences, write_sentences
+from prgraph.formats import Sentence, read_sentences, write_sentences
+from prgraph.formats.documents import Entity, entities
 from prgraph.formats.sentence import WrittenToken
 from prgraph.formats.writing import with_tags
 

@@ -9,7 +9,7 @@ import treebank
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prgraph import InputError, Sentence, Tagger
+from prgraph import InputError, Sentence, Tagger, read_sentences
 from prgraph.api.annotator import Annotator
 from prgraph.base.archive import load_arrays, save_arrays
 from prgraph.formats import write_sentences
@@ -94,6 +94,31 @@ def test_a_blank_is_no_features_and_none_is_no_label():
 
     assert learnt("_") == ["_", "Number=Sing"]
     assert learnt(None) == ["Degree=Pos", "Number=Sing"]
+
+
+def test_sentences_that_have_no_features_yet_cost_the_others_nothing(tmp_path, gold):
+    def accuracy(text):
+        (tmp_path / "a.conllu").write_text(text)
+        return (
+            Annotator("feats", Tagger("crf")).fit(read_sentences(tmp_path / "a.conllu")).score(gold)["feats"]
+        )
+
+    full, later = treebank.conllu(15, 1), [line.split("\t") for line in treebank.conllu(45, 4).split("\n")]
+    blank = "\n".join("\t".join([*row[:5], "_", *row[6:]] if row[1:] else row) for row in later)
+    assert accuracy(full + blank) >= accuracy(full) - 0.01 > 0.7
+
+
+def test_an_address_is_its_own_lemma(annotator):
+    ending = "/Fibanik"
+    words = [
+        f"https://a.example{ending}",
+        f"a.example{ending}",
+        "Mara@example.fibanik",
+        "@fibanik",
+        "fibanik",
+    ]
+    found = annotator.annotate([Sentence(words, ["NOUN"] * 5)], keep=True)
+    assert column(found, "lemma") == [*words[:4], "fiban"]
 
 
 def test_keep_fills_only_the_gaps(annotator, gold):

@@ -22,6 +22,8 @@ from prgraph.base.storage import StrPath
 from prgraph.data import evaluation
 from prgraph.data.corpus import Corpus, Sequences, Tags
 from prgraph.data.raw import RawText
+from prgraph.data.spans import marks_spans
+from prgraph.formats.documents import Entity, entities
 from prgraph.formats.sentence import Sentence
 from prgraph.graph.graph import Graph
 from prgraph.numeric.parallel import use_threads
@@ -143,6 +145,16 @@ class Tagger(BaseEstimator):
         """Tags with their confidences. `known` has the shape of `y`, and its tags are kept."""
         with use_threads(self._threads()):
             return self._tags().tag(X, known)
+
+    def entities(self, text: str) -> list[Entity]:
+        """The spans that its tags mark in running text, in order."""
+        tags = self._tags()
+        if not isinstance(text, str):
+            raise InputError("give the text as one string; for sentences of words, use `tag`")
+        if not marks_spans(tags.tagset):
+            raise InputError("this tagger's tags mark no spans, as O, B-LOC and I-LOC do; use `tag`")
+        pipeline = replace(self._pipeline, threads=self._threads())
+        return entities(list(pipeline.annotate(text, confidence=True)), text)
 
     def score(self, X: Sequences, y: Tags) -> float:
         """Accuracy on the tokens that `y` tags."""

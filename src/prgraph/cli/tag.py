@@ -11,6 +11,7 @@ from prgraph.cli.output import check_output, is_same_file, output_format, write_
 from prgraph.formats import Sentence, read_sentences
 from prgraph.formats.annotations import known_values
 from prgraph.formats.messages import error_at
+from prgraph.formats.table_writer import within_a_sheet
 
 
 @click.command()
@@ -42,6 +43,8 @@ def tag(
     sentences = read_sentences(file, **reading)
     if in_place and not keep_tags:
         sentences = (_untagged(sentence, pipeline.columns[1:]) for sentence in sentences)
+    if to == "xlsx":  # Reading is quick, so too long a text is refused before any of it is tagged.
+        sentences = iter(list(within_a_sheet(sentences)))
     tagged = pipeline.annotate(sentences, keep_tags, confidence)
     to = to or ("conllu" if pipeline.columns else None)
     write_output(tagged, output, to, reading["column"], in_place, "tagging", ["tag", *pipeline.columns[1:]])

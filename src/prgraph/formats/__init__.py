@@ -1,6 +1,5 @@
 """Reading and writing the files that users keep their sentences, lexicons and vectors in."""
 
-from prgraph.formats.documents import Entity, entities
 from prgraph.formats.kinds import INPUT_FORMATS, OUTPUT_FORMATS
 from prgraph.formats.lexicon import read_lexicon
 from prgraph.formats.messages import InputWarning, options_spelt
@@ -14,11 +13,9 @@ from prgraph.formats.writing import write_sentences
 __all__ = [
     "INPUT_FORMATS",
     "OUTPUT_FORMATS",
-    "Entity",
     "InputWarning",
     "Sentence",
     "check_tags",
-    "entities",
     "kept_whole",
     "options_spelt",
     "read_lexicon",

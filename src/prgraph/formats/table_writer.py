@@ -18,14 +18,20 @@ _SENTENCES_TRIED = 200
 _TAKEN = ("sentence", "token", "tag", "word", "form")
 
 
-def table_rows(sentences: Iterable[Sentence], format: str) -> Iterator[Sequence[str]]:
+def within_a_sheet(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    rows = 1
+    for sentence in sentences:
+        if (rows := rows + len(sentence.tokens)) > MAX_SHEET_ROWS:
+            raise InputError(f"a workbook's sheet holds only {MAX_SHEET_ROWS:,} rows; write CSV instead")
+        yield sentence
+
+
+def table_rows(sentences: Iterable[Sentence]) -> Iterator[Sequence[str]]:
     """A header, then a row for each token of the sentences, which have ids."""
-    names, count, rows = dict.fromkeys(["sentence", "token", "tag"]), 0, 1
+    names, count = dict.fromkeys(["sentence", "token", "tag"]), 0
     # The header has only the columns that some sentence needs, so the rows wait on disk.
     with tempfile.TemporaryFile() as waiting:
         for sentence in sentences:
-            if (rows := rows + len(sentence.tokens)) > MAX_SHEET_ROWS and format == "xlsx":
-                raise InputError(f"a workbook's sheet holds only {MAX_SHEET_ROWS:,} rows; write CSV instead")
             columns = {"sentence": [sentence.identifier] * len(sentence.tokens)} | _columns(sentence)
             names.update(dict.fromkeys(columns))
             pickle.dump(columns, waiting)

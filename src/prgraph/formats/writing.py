@@ -17,7 +17,7 @@ from prgraph.formats.losses import ID_LETTERS, Fitter
 from prgraph.formats.messages import error_at, warn_at
 from prgraph.formats.sentence import GAP, Sentence
 from prgraph.formats.sheets import write_csv, write_xlsx
-from prgraph.formats.table_writer import CONFIDENCES, format_tsv, table_rows
+from prgraph.formats.table_writer import CONFIDENCES, format_tsv, table_rows, within_a_sheet
 
 _PROBABILITY = re.compile(r"1|0\.\d+|\d(\.\d+)?e-\d+")
 
@@ -62,9 +62,9 @@ def write_sentences(
         case "conllu":
             stream.writelines(_conllu(identified(fitted(), format), column))
         case "csv":
-            write_csv(stream, table_rows(identified(fitted(), format), format))
+            write_csv(stream, table_rows(identified(fitted(), format)))
         case "xlsx":
-            write_xlsx(stream.buffer, table_rows(identified(fitted(), format), format))
+            write_xlsx(stream.buffer, table_rows(identified(within_a_sheet(fitted()), format)))
     if warn_of_losses:
         fitter.report()
 
