@@ -112,6 +112,19 @@ def test_output_says_which_sentences_a_machine_tagged(run, model, format):
     assert "the mark that a machine gave" in run("convert", name, "--to", "tsv").err
 
 
+@pytest.mark.parametrize("name", ["new.jsonl", "new.txt"])
+def test_text_goes_in_and_spans_come_out(run, name):
+    text, spans = "Mara saw Lake Umber.", [[0, 4, "PER"], [9, 19, "LOC"]]
+    labelled = write("a.jsonl", (json.dumps({"text": text, "label": spans}) + "\n") * 5)
+    assert run("train", labelled, "-o", "m", *QUICK).status == 0
+    write(name, text if name == "new.txt" else json.dumps({"text": text}))
+    assert run("tag", "m", name, "--tokenize", "--confidence", "-o", "out.jsonl") == (0, "", "")
+    record = json.loads(Path("out.jsonl").read_text())
+    assert (record["text"], [[s["start"], s["end"], s["label"]] for s in record["spans"]]) == (text, spans)
+    assert all(0.3 < span["confidence"] <= 1 for span in record["spans"])
+    assert run("eval", "m", "out.jsonl").status == 0
+
+
 def test_too_long_a_text_for_a_workbook_is_refused_before_it_is_tagged(run, model, monkeypatch):
     monkeypatch.setattr("prgraph.formats.table_writer.MAX_SHEET_ROWS", 100)
     monkeypatch.delattr("prgraph.api.pipeline.Pipeline.annotate")

@@ -4,6 +4,7 @@ import io
 import json
 from dataclasses import replace
 
+import conllu
 import pytest
 
 from prgraph.base.errors import InputError
@@ -46,6 +47,15 @@ def test_a_document_keeps_its_text_and_id_and_gains_its_spans(read):
     again = read(first, second)
     assert [(s.tokens, s.text) for s in again] == [(s.tokens, s.text) for s in sentences]
     assert written(map(tagged, again)) == [first, second]
+
+
+def test_a_document_keeps_its_id_and_paragraphs_in_conllu(read):
+    sentences = read({"id": "tale 7", "text": "Go. Stay.\n\nRun.\nWalk."})
+    for each in (sentences, read(*written(sentences))):
+        write_sentences(each, stream := io.StringIO(), "conllu", warn_of_losses=True)
+        parsed = [sentence.metadata for sentence in conllu.parse(stream.getvalue())]
+        assert [comments.get("newdoc id") for comments in parsed] == ["tale 7", None, None, None]
+        assert ["newpar" in comments for comments in parsed] == [True, False, True, False]
 
 
 def test_a_document_that_is_partly_tagged_or_partly_there_has_no_spans(read):

@@ -98,7 +98,7 @@ WARNED = {
     "lemma last": ("a.tsv", laid_out("{w}\t{t}\t{low}"), {}, "read from column 2"),
     "nested tags": ("a.tsv", laid_out("{n}\t{w}\t{t}\tO"), {}, "read from column 3"),
     "title": ("a.tsv", "Field notes\t\n" + PLAIN, {}, "'Field notes' is taken for a title"),
-    "titles apart": ("a.tsv", "Notes\t\nMay 2024\t\n\t\n" + PLAIN, {}, "rows are read after line 2"),
+    "titles apart": ("a.tsv", "My notes\t\nMay 2024\t\n\t\n" + PLAIN, {}, "is taken for a title"),
     "foreign header": ("a.csv", "Wort,Art\n" + laid_out("{w},{t}"), {"token_column": 1}, "'Wort Art'"),
     "slashes in .txt": ("a.txt", laid_out("{w}/{t}", after="", joiner=" "), {}, "word/TAG"),
     "no extension": ("eng.train", laid_out("{w} {t}"), {}, "looks like columns"),
@@ -117,7 +117,7 @@ def test_a_guess_is_announced(read, name, content, options, message):
 
 
 def test_a_doubted_first_row_is_read_once_the_tags_are_chosen(read):
-    with pytest.warns(InputWarning, match="'Now' is read as a token"):
+    with pytest.warns(InputWarning, match="'Now' is unlike"):
         assert read("a.tsv", "Now\t\n" + PLAIN, tag_column=2)[0][:2] == [("Now", None), ("See", "O")]
 
 
@@ -130,12 +130,9 @@ def test_a_webanno_layer_of_word_classes_has_no_spans(read, noun, verb):
 
 def test_elan_s_export_with_a_column_for_each_tier_is_read(read):
     content = "Begin Time - msec\tEnd Time - msec\tmot\tclasse\n" + laid_out("{n}00\t{n}90\t{w}\t{t}")
-    assert read("a.txt", content, format="tsv", token_column="mot", tag_column="classe") == EXPECTED
-
-
-def test_a_last_column_of_notes_is_doubted(read):
-    with pytest.warns(InputWarning, match="column 2 looks more like"):
-        read("a.tsv", laid_out("{w}\t{t}\tsure"))
+    assert read("a.tsv", content, token_column="mot", tag_column="classe") == EXPECTED
+    with pytest.warns(InputWarning, match="looks like columns"):
+        assert read("a.txt", content.replace("mot\tclasse", "token\ttag")) == EXPECTED
 
 
 @pytest.mark.parametrize("row", ["Word\tNE", "form\tPOS", "#\tO", "<s>\tO", "#x\tnew"])
@@ -153,16 +150,12 @@ def test_an_untagged_word_that_could_name_a_column_is_kept(read, options):
     assert read("a.csv", "Fill,VERB\nthe,DET\nform,\nnow,ADV\n", **options) == expected
 
 
-def test_a_first_row_whose_tag_is_like_the_others_is_kept(read):
-    with pytest.warns(InputWarning, match="'Die Artikel' is read as a token"):
-        (sentence,) = read("a.csv", "Die;Artikel\nKatze;Nomen\nruht;Verb\n", token_column=1, tag_column=2)
-    assert sentence == [("Die", "Artikel"), ("Katze", "Nomen"), ("ruht", "Verb")]
-
-
-def test_a_first_row_above_tags_that_all_recur_is_a_header(read):
-    with pytest.warns(InputWarning, match="'Wort Art' is taken for a title.*put a header"):
-        (sentence,) = read("a.csv", "Wort;Art\n" + "Katze;Nomen\nruht;Verb\n" * 2, token_column=1)
-    assert sentence == [("Katze", "Nomen"), ("ruht", "Verb")] * 2
+def test_a_sheet_s_first_row_that_may_be_its_header_is_refused_until_it_is_named(read):
+    content = "Wort;Art\n" + "Katze;Nomen\nruht;Verb\n\n" * 2
+    with pytest.raises(InputError, match="line 1: no header.*its own names with token_column="):
+        read("a.csv", content, token_column=1, tag_column=2)
+    sentences = read("a.csv", content, token_column="Wort", tag_column="Art")
+    assert sentences == [[("Katze", "Nomen"), ("ruht", "Verb")]] * 2
 
 
 @pytest.mark.parametrize("tokenize", [False, True])
@@ -215,7 +208,18 @@ def test_spans_by_offset_cut_tokens_and_hold_sentences_together(read):
         ("a.csv", "sent,word,tag\nNr,(text),(class)\n" + laid_out("{s},{w},{t}"), {}, "line 2: .* unlike"),
         ("a.tsv", PLAIN.replace("swims\tO", "O"), {}, "line 7: the row has a tag but no token"),
         ("a.tsv", laid_out("{w} N {t}").replace("swims", ""), {}, "line 7: the row has a tag but no token"),
-        ("a.tsv", "a\tX\t\nb\tY\tsure?\nc\tX\t\n", {}, "column 3 is mostly empty.*tag_column="),
+        ("a.tsv", "a\tX\t\nb\tY\tsure?\nc\tX\t\n", {}, r"column 3 \(sure\?\) may hold notes.*tag_column="),
+        ("a.tsv", laid_out("{w}\t{t}\tsure"), {}, "column 3 .* may hold notes.*tag_column="),
+        ("a.tsv", "Notes\t\nMay 2024\t\n\t\n" + PLAIN, {}, "line 1: 'Notes' is unlike"),
+        ("a.tsv", laid_out("{t}\t{w}"), {}, "line 1: .*swapped.*token_column="),
+        ("a.tsv", laid_out("{n}\t{w}\tN\t{t}"), {"column": "xpos"}, "XPOS.*tag_column="),
+        (
+            "a.txt",
+            "Begin Time - msec\tmot\tclasse\n" + laid_out("{n}00\t{w}\t{t}"),
+            {},
+            "ELAN.*token_column=",
+        ),
+        ("a.txt", laid_out("tx\tA\t{n}00\t{n}90\t{w}\ta.eaf", after=""), {}, "ELAN"),
         ("a.txt", "\\ref 1\n\\tx hens peck\n\\ps n v\n", {}, "Toolbox.*sed -n"),
         ("a.txt", "\\ref 1\n\\tx hens peck\n", {"tokenize": True}, "Toolbox"),
         ("a.txt", laid_out("words\tA\t0:0{n}.2\t0:0{n}.9\t{w}", after=""), {}, "ELAN.*Separate column"),

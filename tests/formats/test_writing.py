@@ -324,7 +324,7 @@ def test_a_repeated_id_is_changed_alike_in_every_selection(read):
 
 
 def test_sentence_ids_never_repeat(read):
-    with pytest.warns(InputWarning, match="a second time"):
+    with pytest.warns(InputWarning, match="starts again"):
         restarting = read("a.csv", "sentence,token\n1,Hi\n2,Yes\n1,No\n")
     files = [restarting, read("a.txt", "Hens peck\nCows graze"), read("b.txt", "Rain falls\nCows graze")]
     joined = conllu.parse("".join(written(sentences, "conllu") for sentences in files))

@@ -1,14 +1,15 @@
 """A treebank's columns beside the tag: their names, and which of their values a person has given."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_TOKEN_CHARACTERS
 from prgraph.formats.header import matching
-from prgraph.formats.messages import error_at
+from prgraph.formats.messages import at_line, error_at
 from prgraph.formats.sentence import FIELDS, GAP, Sentence, Values
 
 OTHER_COLUMNS = ("lemma", "xpos", "feats")
@@ -90,14 +91,11 @@ def known_values(sentences: Sequence[Sentence], name: str, teaching: bool = Fals
     return rows
 
 
-def _slips(sentence: Sentence) -> Iterator[int]:
+def _slips(sentence: Sentence) -> list[int]:
     """The words marked as typos, and all the parts of a word that was split by mistake."""
-    yield from (
-        word for word, cell in enumerate(sentence.columns.get("feats", ())) if "Typo=Yes" in str(cell)
-    )
-    for word, relation in enumerate(sentence.columns.get("deprel", ())):
-        if relation == "goeswith":
-            yield from (max(word - 1, 0), word)
+    feats, relations = (enumerate(sentence.columns.get(name, ())) for name in ("feats", "deprel"))
+    parts = [part for word, name in relations if name == "goeswith" for part in (max(word - 1, 0), word)]
+    return parts + [word for word, cell in feats if "Typo=Yes" in str(cell)]
 
 
 def _value(sentence: Sentence, word: int, name: str, cell: str | None, is_given: bool) -> str | None:
@@ -106,12 +104,10 @@ def _value(sentence: Sentence, word: int, name: str, cell: str | None, is_given:
     if cell == GAP:
         is_meant = name == "feats" or (name == "lemma" and sentence.tokens[word] == GAP)
         return GAP if is_meant and is_given and sentence.tags[word] else None
-    try:
+    with at_line(sentence.file, sentence.line_of(word)):
         if len(cell) > MAX_TOKEN_CHARACTERS:
             raise InputError(f"{name.upper()} is over the limit of {MAX_TOKEN_CHARACTERS:,} characters")
         return sorted_features(cell) if name == "feats" else normalise(cell)
-    except InputError as error:
-        raise error_at(sentence.file, sentence.line_of(word), str(error)) from None
 
 
 def _checked_cells(sentence: Sentence, name: str) -> Values:
@@ -128,8 +124,6 @@ def _checked_cells(sentence: Sentence, name: str) -> Values:
     ]
 
 
-def is_column(cells: object, length: int) -> bool:
-    return (
-        isinstance(cells, list | tuple)
-        and [isinstance(cell, str | None) for cell in cells] == [True] * length
-    )
+def is_column(cells: Any, length: int) -> bool:
+    is_list = isinstance(cells, list | tuple) and len(cells) == length
+    return is_list and all(isinstance(cell, str | None) for cell in cells)

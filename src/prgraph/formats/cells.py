@@ -42,10 +42,7 @@ def split_spaces(line: str) -> list[str]:
 
 def used_width(cells: list[str]) -> int:
     """The number of cells, not counting empty ones at the end."""
-    width = len(cells)
-    while width and not cells[width - 1]:
-        width -= 1
-    return width
+    return next((width for width in range(len(cells), 0, -1) if cells[width - 1]), 0)
 
 
 def cell_at(cells: list[str], index: int | None) -> str:

@@ -1,8 +1,9 @@
 """Reading CoNLL-U, CoNLL-U Plus, and CoNLL-X, which has the same first eight columns."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import chain
+from typing import Any
 
 from prgraph.base.limits import MAX_SENTENCE_TOKENS
 from prgraph.formats.annotations import UNCHECKED
@@ -11,13 +12,13 @@ from prgraph.formats.choices import Choices, Column
 from prgraph.formats.header import find
 from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import advice, count_of, error_at, warn_at
-from prgraph.formats.sentence import BY_MACHINE, FIELDS, GAP, MACHINE_TAG, Sentence, Values, WrittenToken
+from prgraph.formats.sentence import BY_MACHINE, FIELDS, GAP, MACHINE_TAG, POSITIONS, Sentence, WrittenToken
 
+_Cells = dict[str, list[Any]]
 ID, FORM, LEMMA, FEATS, DEPS, MISC = 0, 1, 2, 5, 8, 9
 DECLARED_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 SENTENCE_ID = re.compile(r"#\s*sent_id\s*=\s*(.*\S)\s*")
 NO_SPACE = "SpaceAfter=No"
-MACHINE_COMMENT = f"# {BY_MACHINE} = yes"
 
 
 def attribute(misc: str, name: str) -> str | None:
@@ -46,30 +47,26 @@ def read_conllu(lines: Lines, name: str, format: str, choices: Choices) -> Itera
     tag_field = _field(choices.tag_column or choices.column.upper(), "tag", names, text, name)
     sentence = Sentence(file=name, format=format)
     words: dict[int, list[str]] = {}
+    width = len(FIELDS) if names == FIELDS else None
     for number, line in chain(lines, [(0, "")]):
-        if not line or line.isspace() or len(words) > MAX_SENTENCE_TOKENS:
+        row = split_tabs(line) if from_spreadsheet else line.split("\t")
+        is_plain = len(row) == width and row[ID] == POSITIONS[len(words)] and all(row)
+        if len(words) > MAX_SENTENCE_TOKENS or not (is_plain or line.strip()):
             if words:
                 sentence.conllu_field = tag_field if choices.tag_column else None
                 yield _with_words(sentence, words, token_field, tag_field)
                 sentence, words = Sentence(file=name, format=format), {}
-            continue
-        row = split_tabs(line) if from_spreadsheet else line.split("\t")
-        if line[0] in '#"' and row[0].startswith("#") and (names[0] == "ID" or len(row) < len(names)):
+        elif is_plain:
+            words[number] = row
+        elif row[0].startswith("#") and (names[0] == "ID" or len(row) < len(names)):
             sentence.line = number
-            if row[0].rstrip() == MACHINE_COMMENT:
+            if row[0].rstrip() == f"# {BY_MACHINE} = yes":
                 sentence.by_machine = True
             elif names == FIELDS or not DECLARED_COLUMNS.match(row[0]):
                 sentence.comments.append("\t".join(row).rstrip("\t"))
             else:
                 sentence.skipped.add("the order of the columns")
-            continue
-        position = str(len(words) + 1)
-        if len(row) != len(FIELDS) or row[ID] != position or "" in row or names is not FIELDS:
-            row = _standard_row(row, names, position, name, number)
-        if format == "conllx" and row[DEPS].isdigit():
-            # CoNLL-X's projective head and relation would be malformed as DEPS and MISC.
-            row[DEPS:] = GAP, f"PHead={row[DEPS]}|PDeprel={row[MISC]}"
-        if row[ID].isdigit():
+        elif (row := _standard_row(row, names, POSITIONS[len(words)], name, number))[ID].isdigit():
             words[number] = row
         else:
             sentence.line = number
@@ -78,28 +75,28 @@ def read_conllu(lines: Lines, name: str, format: str, choices: Choices) -> Itera
         warn_at(name, sentence.line, "the last lines belong to no sentence and are left out")
 
 
-def columns_of(words: Sequence[Sequence[str]], tag_field: str = "") -> dict[str, Values]:
-    """What rows of ten cells hold beside the form and the tag. A wholly blank column is left out."""
-    columns: dict[str, Values] = {
-        name.lower(): list(cells)
-        for name, cells in zip(FIELDS, zip(*words, strict=True), strict=True)
-        if name not in ("ID", "FORM", tag_field) and cells.count(GAP) < len(cells)
-    }
-    if any(unchecked := _values(words, UNCHECKED.upper())):
+def columns_of(words: Sequence[Sequence[str]], without: Container[str] = ("ID", "FORM")) -> _Cells:
+    """What rows of ten cells hold. A wholly blank column is left out too."""
+    named, blank = zip(FIELDS, zip(*words, strict=True), strict=True), (GAP,) * len(words)
+    columns = {name.lower(): list(cells) for name, cells in named if name not in without and cells != blank}
+    if any(unchecked := _values(columns, UNCHECKED.upper())):
         columns[UNCHECKED] = unchecked
     return columns
 
 
-def _values(words: Sequence[Sequence[str]], field: str) -> Values:
-    """A field is one of the ten columns, or else an attribute in MISC."""
+def _values(columns: _Cells, field: str) -> list[Any]:
+    """A field is one of the ten columns, or else an attribute in MISC. Empty if no word has it."""
     if field in FIELDS:
-        place = FIELDS.index(field)
-        return [row[place] for row in words]
-    return [attribute(row[MISC], field) if field in row[MISC] else None for row in words]
+        return columns.get(field.lower(), [])
+    misc = columns.get("misc", ())
+    return [attribute(cell, field) for cell in misc] if field in "".join(misc) else []
 
 
 def _with_words(sentence: Sentence, rows: dict[int, list[str]], token_field: str, tag_field: str) -> Sentence:
     words = list(rows.values())
+    for row in words if sentence.format == "conllx" else ():
+        if row[DEPS].isdigit():  # A projective head and relation would be malformed as DEPS and MISC.
+            row[DEPS:] = GAP, f"PHead={row[DEPS]}|PDeprel={row[MISC]}"
     spaces = [NO_SPACE not in row[MISC] for row in words]
     for start, row in sentence.other_rows:
         if "-" in row[ID] and start < (stop := int(row[ID].partition("-")[2])) <= len(words):
@@ -110,11 +107,13 @@ def _with_words(sentence: Sentence, rows: dict[int, list[str]], token_field: str
         if found := SENTENCE_ID.fullmatch(comment):
             sentence.identifier = found[1]
         sentence.opens_paragraph |= comment.startswith("# newpar")
-    tokens = [token or GAP for token in _values(words, token_field)]
-    sentence.columns = columns_of(words, tag_field)
-    if token_field != "FORM":
-        sentence.columns["form"] = _values(words, "FORM")
-    return sentence.fill(tokens, _values(words, tag_field), list(rows), _values(words, MACHINE_TAG), spaces)
+    sentence.columns = columns = columns_of(words, ["ID"])
+    tokens, tags = (_values(columns, field) or [GAP] * len(words) for field in (token_field, tag_field))
+    if token_field == "FORM":
+        columns.pop("form", None)
+    columns.pop(tag_field.lower() if tag_field in FIELDS else "", None)
+    tokens = tokens if token_field in FIELDS else [token or GAP for token in tokens]
+    return sentence.fill(tokens, tags, list(rows), _values(columns, MACHINE_TAG), spaces)
 
 
 def _field(chosen: Column, role: str, names: list[str], sample: str, name: str) -> str:

@@ -1,53 +1,48 @@
 """Writing CoNLL-U that the Universal Dependencies validator accepts: at level 2, given heads and its tags."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import cast
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, repeat
+from typing import Any
 
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.formats.annotations import UNCHECKED, sorted_features
-from prgraph.formats.conllu import (
-    FEATS,
-    FORM,
-    ID,
-    LEMMA,
-    MACHINE_COMMENT,
-    MISC,
-    NO_SPACE,
-    SENTENCE_ID,
-    with_attribute,
-)
+from prgraph.formats.conllu import FEATS, FORM, ID, LEMMA, MISC, NO_SPACE, SENTENCE_ID, with_attribute
 from prgraph.formats.documents import extents
-from prgraph.formats.messages import advice, error_at
-from prgraph.formats.sentence import FIELDS, GAP, MACHINE_TAG, Sentence
+from prgraph.formats.messages import advice, error_at, warn_at
+from prgraph.formats.sentence import BY_MACHINE, FIELDS, GAP, MACHINE_TAG, POSITIONS, Sentence
 
 CONFIDENCE = "# confidence ="
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
 _UNCHECKED = UNCHECKED.upper()
 
 
-def format_conllu(sentence: Sentence, column: str, changes: list[str]) -> str:
-    """The lines of a sentence that has an id. What had to be changed is added to `changes`."""
-    rows = _word_rows(sentence, sentence.conllu_field or column.upper(), changes)
-    for place, row in reversed(_checked_rows(sentence) or _ranges(sentence)):
-        rows.insert(place, row.copy())
-    letters = "".join(map("".join, rows))
-    if letters.split() != [letters] and rows != (rows := list(map(_tidied, rows))):
-        changes.append(
-            "CoNLL-U forbids some of this sentence's white space, so it is trimmed or written as _"
-        )
-    text = "\n".join([*_comments(sentence, rows, changes), *map("\t".join, rows), "\n"])
-    if "\ufffd" in text:
-        cause = "CoNLL-U forbids U+FFFD, the sign of a character lost in decoding; correct it"
-        raise error_at(sentence.file, sentence.line, cause + advice(", or use {}", "to", "tsv"))
-    return normalise(text)
+def format_conllu(sentences: Iterable[Sentence], column: str) -> Iterator[str]:
+    """They have ids. Each kind of change that they need is told once."""
+    told, changes = set[str](), set[str]()
+    for sentence in sentences:
+        rows = _word_rows(sentence, sentence.conllu_field or column.upper(), changes)
+        for place, row in reversed(_checked_rows(sentence) or _ranges(sentence)):
+            rows.insert(place, row.copy())
+        letters = "".join(map("".join, rows))
+        if letters.split() != [letters] and rows != (rows := list(map(_tidied, rows))):
+            changes.add("CoNLL-U forbids some white space here, so it is trimmed or written as _")
+        text = "\n".join([*_comments(sentence, rows, changes), *map("\t".join, rows), "\n"])
+        if "\ufffd" in text:
+            cause = "CoNLL-U forbids U+FFFD, the sign of a character lost in decoding; correct it"
+            raise error_at(sentence.file, sentence.line, cause + advice(", or use {}", "to", "tsv"))
+        for change in sorted(changes - told):
+            warn_at(sentence.file, sentence.line, change)
+        told |= changes
+        yield normalise(text)
 
 
-def _comments(sentence: Sentence, rows: list[list[str]], changes: list[str]) -> list[str]:
+def _comments(sentence: Sentence, rows: list[list[str]], changes: set[str]) -> list[str]:
     """The sentence's own, with one id and a text that agrees with the rows."""
     comments = sentence.comments.copy()
+    if {"id", "text"} <= sentence.record.keys():
+        comments.append(" ".join(f"# newdoc id = {sentence.record['id']}".split()))
     if sentence.opens_paragraph and not any(line.startswith("# newpar") for line in comments):
         comments.append("# newpar")
     place, identifier = _find(comments, SENTENCE_ID)
@@ -64,12 +59,13 @@ def _comments(sentence: Sentence, rows: list[list[str]], changes: list[str]) -> 
             for row, ((_, end), (start, _)) in zip(rows, pairwise(places), strict=False):
                 row[MISC] = with_attribute(row[MISC], "SpaceAfter", None if end < start else "No")
         else:
-            changes += ["this sentence's `# text` disagrees with its words, so it is rewritten"] * bool(given)
+            if given:
+                changes.add("this sentence's `# text` disagrees with its words, so it is rewritten")
             comments[place] = f"# text = {text}"
     if sentence.confidences is not None:
         comments = [line for line in comments if not line.startswith(CONFIDENCE)]
         comments.append(f"{CONFIDENCE} {sentence.confidence:.4g}")
-    return comments + [MACHINE_COMMENT] * sentence.by_machine
+    return comments + [f"# {BY_MACHINE} = yes"] * sentence.by_machine
 
 
 def _find(comments: list[str], pattern: re.Pattern[str]) -> tuple[int, str]:
@@ -81,20 +77,17 @@ def _find(comments: list[str], pattern: re.Pattern[str]) -> tuple[int, str]:
     return len(comments) - 1, ""
 
 
-def _word_rows(sentence: Sentence, tag_field: str, changes: list[str]) -> list[list[str]]:
+def _word_rows(sentence: Sentence, tag_field: str, changes: set[str]) -> list[list[str]]:
     length, (tags, marks) = len(sentence.tokens), sentence.tag_cells()
-    fields: dict[str, Sequence[str | None]] = {
-        "ID": list(map(str, range(1, length + 1))),
-        "FORM": sentence.tokens,
-    }
-    fields |= {name.upper(): values for name, values in sentence.columns.items()}
+    fields: dict[str, Sequence[Any]] = {name.upper(): values for name, values in sentence.columns.items()}
+    fields = {"ID": POSITIONS[:length], "FORM": sentence.tokens, **fields, tag_field: tags}
     # The mark must still equal its tag once that has been tidied.
-    fields |= {tag_field: tags, MACHINE_TAG: [mark and GAP.join(mark.split()) for mark in marks]}
+    fields[MACHINE_TAG] = [mark and GAP.join(mark.split()) for mark in marks] if any(marks) else marks
     if sentence.confidences is not None:
         fields["Confidence"] = [f"{value:.4g}" for value in sentence.confidences]
     fields[_UNCHECKED] = unchecked = list(fields.pop(_UNCHECKED, [None] * length))
-    given = (fields.pop(name, ()) or [GAP] * length for name in FIELDS)
-    cells = [cast(list[str], [*row]) if all(row) else [cell or GAP for cell in row] for row in given]
+    given = map(fields.pop, FIELDS, repeat([GAP] * length))
+    cells = [[*row] if all(row) else [cell or GAP for cell in row] for row in given]
     if not sentence.from_treebank:
         inside = {word for start, stop, _ in sentence.multiwords for word in range(start, stop)}
         for word, space in enumerate(sentence.space_after):
@@ -103,11 +96,9 @@ def _word_rows(sentence: Sentence, tag_field: str, changes: list[str]) -> list[l
             try:
                 cells[FEATS][word] = sorted_features(bundle)
             except InputError:
-                changes.append("a word's features are not written like Case=Nom, so they go to MISC")
-                cells[FEATS][word], cells[MISC][word] = (
-                    GAP,
-                    with_attribute(cells[MISC][word], "Feats", bundle),
-                )
+                changes.add("a word's features are not written like Case=Nom, so they go to MISC")
+                cells[FEATS][word] = GAP
+                cells[MISC][word] = with_attribute(cells[MISC][word], "Feats", bundle)
                 unchecked[word] = ",".join(filter(None, [unchecked[word], "feats"]))
     for name, values in fields.items():
         if any(values) or name in "".join(cells[MISC]):

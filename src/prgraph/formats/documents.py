@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from prgraph.base.errors import InputError
-from prgraph.data.spans import OUTSIDE, spans
+from prgraph.data.spans import OUTSIDE, marks_spans, spans
 from prgraph.formats.sentence import Sentence
 
 _WRAP = r"(?:[-\u00ad]?\s+)?"
@@ -32,18 +33,43 @@ def entities(sentences: Sequence[Sentence], text: str) -> list[Entity]:
     >>> entities([Sentence(["See", "Lake", "Umber"], ["O", "B-LOC", "I-LOC"])], "See  Lake Umber")
     [Entity(type='LOC', start=5, end=15, text='Lake Umber', confidence=None)]
     """
-    written = [token for sentence in sentences for token in sentence.written()]
-    if (places := extents((token.form for token in written), text)) is None:
+    if (places := word_extents(sentences, text)) is None:
         raise InputError("the sentences are not those of this text")
-    found, following = [], iter(places)
-    for sentence in sentences:
-        pairs = zip(sentence.written(), following, strict=False)
-        words = [place for token, place in pairs for _ in range(token.start, token.stop)]
+    found = []
+    for sentence, words in zip(sentences, places, strict=True):
         for kind, first, stop in spans([tag or OUTSIDE for tag in sentence.tag_cells()[0]]):
             start, end = words[first][0], words[stop - 1][1]
             confidence = min(sentence.confidences[first:stop]) if sentence.confidences else None
             found.append(Entity(kind, start, end, text[start:end], confidence))
     return sorted(found, key=lambda entity: (entity.start, entity.end, entity.type))
+
+
+def marked_entities(sentences: Sequence[Sentence], text: str) -> list[Entity] | None:
+    """None unless every word has a tag of a scheme for spans."""
+    tags = {tag or "" for sentence in sentences for tag in sentence.tag_cells()[0]}
+    return entities(sentences, text) if tags == {OUTSIDE} or marks_spans(tags) else None
+
+
+def lay_out(sentences: Sequence[Sentence], text: str) -> bool:
+    """Give them the text's spacing and paragraphs, if they spell it."""
+    if not (places := word_extents(sentences, text)):
+        return False
+    gaps = (text[end:start] for (_, end), (start, _) in pairwise(chain(*places)))
+    for sentence, following in zip_longest(sentences, sentences[1:]):
+        own = [next(gaps, " ") for _ in sentence.tokens]
+        sentence.space_after = list(map(bool, own))
+        if own[-1].count("\n") > 1:
+            sentences[0].opens_paragraph = following.opens_paragraph = True
+    return True
+
+
+def word_extents(sentences: Sequence[Sentence], text: str) -> list[list[tuple[int, int]]] | None:
+    """By sentence. The words of a multiword token share its extent."""
+    if (places := extents(chain(*(each.written_forms for each in sentences)), text)) is None:
+        return None
+    following = iter(places)
+    pairs = (zip(sentence.written(), following, strict=False) for sentence in sentences)
+    return [[place for token, place in own for _ in range(token.start, token.stop)] for own in pairs]
 
 
 def extents(forms: Iterable[str], text: str) -> list[tuple[int, int]] | None:

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import dropwhile
 from typing import NamedTuple
 
+from prgraph.base.errors import InputError
 from prgraph.formats.cells import cell_at, used_width
 from prgraph.formats.choices import Choices, Column
 from prgraph.formats.lines import Rows, peek
+from prgraph.formats.messages import advice
 from prgraph.formats.tag_checks import TAG_LIKE
 
 TITLE_ROWS = 20
@@ -91,6 +93,17 @@ def find(names: Sequence[str], chosen: Column | None, patterns: Iterable[str] = 
     if isinstance(chosen, int):
         return [chosen - 1] if chosen <= len(names) else []
     return [index for index, name in enumerate(names) if name.casefold() == chosen.strip().casefold()]
+
+
+def only(found: list[int], names: Sequence[str], role: str, chosen: Column | None) -> int:
+    """The one column that was `found` for a role."""
+    remedy = advice(", or choose one with {}", f"{role}_column") if role in ("token", "tag") else ""
+    if found[1:]:
+        rivals = " and ".join(repr(names[index]) for index in found)
+        raise InputError(f"both {rivals} could be the {role} column; rename one{remedy}")
+    if not found:
+        raise InputError(f"none of {' '.join(names[:20])} is the column {chosen or role!r}; add it{remedy}")
+    return found[0]
 
 
 def columns_in(cells: list[str], choices: Choices, token_alone: bool = True) -> Places:

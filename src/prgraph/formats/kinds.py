@@ -9,8 +9,9 @@ from prgraph.base.storage import StrPath
 from prgraph.formats.cells import ROW_ID, split_spaces
 from prgraph.formats.columns import may_be_markup
 from prgraph.formats.conllu import DECLARED_COLUMNS
+from prgraph.formats.header import TOKEN_NAMES, matching
 from prgraph.formats.lines import extension
-from prgraph.formats.messages import advice, display_name, warn_at
+from prgraph.formats.messages import advice, display_name, error_at, warn_at
 from prgraph.formats.sentence import FIELDS
 from prgraph.formats.tag_checks import plainly_tags
 from prgraph.formats.text import has_joined_tags
@@ -39,7 +40,7 @@ _UNREADABLE = {
     ".parquet .arrow": "Parquet and Arrow cannot be read; export JSON Lines with tokens and tags",
 }
 _MARKER = re.compile(r"\\\w+(\s|$)")
-_TIMED_ROW = re.compile(r"([^\t\d][^\t]*)(\t[^\t]*)?(\t\d[\d:.]*){2,12}\t[^\t]*$")
+_TIMED_ROW = re.compile(r"([^\t\d][^\t]*)(\t[^\t]*)?(\t\d[\d:.]*){2,12}\t[^\t]*(\t[^\t]*\.eaf)*$")
 _DESCRIPTIONS = {"tsv": "columns (tsv)", "inline": "word/TAG or word|TAG (inline)"}
 
 
@@ -87,13 +88,14 @@ def _refuse_tiers(sample: list[str], name: str, columns_chosen: bool) -> None:
     lines = [line for line in sample if line.strip()]
     if sum(bool(_MARKER.match(line)) for line in lines) > len(lines) / 2:
         remedy = r"save the \tx lines alone as plain text, as with sed -n 's/^\\tx //p' FILE > text.txt"
-        raise InputError(f"{name}: Toolbox text, with its backslash markers, cannot be read; {remedy}")
+        raise error_at(name, 1, f"Toolbox text, with its backslash markers, cannot be read; {remedy}")
     tiers = [found[1] for line in lines if (found := _TIMED_ROW.match(line))]
-    if not columns_chosen and sum(a == b for a, b in pairwise(tiers)) >= max(1, (len(lines) - 1) / 2):
-        remedy = 'export it with "Separate column for each tier"'
-        remedy += advice(", and name the tiers with {}", "token_column") + advice(" and {}", "tag_column")
-        cause = "ELAN's export with a row for each annotation cannot be read"
-        raise InputError(f"{name}: {cause}; {remedy}")
+    by_row = sum(a == b for a, b in pairwise(tiers)) >= max(1, (len(lines) - 1) / 2)
+    by_column = [line.split("\t") for line in lines[:5] if line.lstrip('"').startswith("Begin Time")]
+    if not columns_chosen and (by_row or (by_column and not matching(by_column[0], TOKEN_NAMES))):
+        remedy = 'export it with "Separate column for each tier", and name two tiers token and tag'
+        remedy += advice(", or choose them with {}", "token_column") + advice(" and {}", "tag_column")
+        raise error_at(name, 1, f"in ELAN's export, nothing says which tier holds the words; {remedy}")
 
 
 def is_conll_x(sample: list[str]) -> bool:
@@ -105,7 +107,7 @@ def is_conll_x(sample: list[str]) -> bool:
 
 def _looks_like(sample: list[str]) -> str | None:
     """The format that lines plainly have, if they are not raw text."""
-    if any(line.startswith(SIGNATURE) for line in sample[:1]):
+    if any(line.startswith((SIGNATURE, "Begin Time - ")) for line in sample[:1]):
         return "tsv"
     written = [line[:10_000] for line in sample if line.strip() and not may_be_markup(line)]
     lines = [line.strip() for line in written]

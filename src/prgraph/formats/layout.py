@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from prgraph.formats.cells import ROW_ID, cell_at, used_width
 from prgraph.formats.choices import Choices
-from prgraph.formats.header import HeadedTable, Row, find, matching
-from prgraph.formats.messages import advice, count_of, error_at, warn_at
+from prgraph.formats.header import HeadedTable, Row, find, matching, only
+from prgraph.formats.messages import advice, at_line, count_of, error_at, warn_at
 from prgraph.formats.sentence import GAP
-from prgraph.formats.tag_checks import looks_like_tags, spelt_as_tags
+from prgraph.formats.tag_checks import SWAPPED, are_swapped, looks_like_tags, spelt_as_tags
 
 _POSITION_NAMES = "(token|word)?(id|index|idx|n|no|nr|num|number|position)|"
 _MOST_LOOKED_AT = 100
@@ -35,19 +35,11 @@ class Layout:
 
 
 def by_header(table: HeadedTable, rows: list[Row], name: str, choices: Choices) -> Layout:
-    places, header = dict(table.places), table.header
-    for role, chosen in (("token", choices.token_column), ("tag", choices.tag_column)):
-        if isinstance(chosen, int):
-            places[role] = find(header, chosen)
-        if not places.get(role) and (role == "token" or chosen):
-            cause = f"the header has no {role} column {chosen or ''}".rstrip()
-            raise error_at(name, table.line, cause + advice("; choose it with {}", f"{role}_column"))
-    for role, indices in places.items():
-        if len(indices) > 1:
-            rivals = " and ".join(repr(header[index]) for index in indices)
-            remedy = advice(", or choose one with {}", f"{role}_column") if role in ("token", "tag") else ""
-            raise error_at(name, table.line, f"both {rivals} could be the {role} column; rename one{remedy}")
-    roles = {role: indices[0] for role, indices in places.items()}
+    header, chosen = table.header, {"token": choices.token_column, "tag": choices.tag_column}
+    places = {role: find(header, by) for role, by in chosen.items() if by}
+    with at_line(name, table.line):
+        everything = ({"token": list[int]()} | table.places | places).items()
+        roles = {role: only(found, header, role, chosen.get(role)) for role, found in everything}
     others = {index: cell for index, cell in enumerate(header) if cell and index not in roles.values()}
     if others and "tag" not in roles:
         remedy = advice("; another column can be chosen with {}", "tag_column")
@@ -83,8 +75,7 @@ def by_look(rows: list[Row], name: str, choices: Choices) -> Layout:
     columns = [[cell_at(cells, index) for _, cells in rows] for index in range(min(width, _MOST_LOOKED_AT))]
     token, tag = (int(chosen) - 1 if chosen else None for chosen in by_number)
     if (chosen := max(token or 0, tag or 0)) >= max(len(columns), 2 if token is None else 0):
-        cause = f"there is no column {chosen + 1}: the table has {count_of(width, 'column')}"
-        raise error_at(name, line, cause)
+        raise error_at(name, line, f"there is no column {chosen + 1} among {count_of(width, 'column')}")
     counters: dict[str, int] = {}
     first = min(margin, len(columns) - 1)
     while first < len(columns) - 1 and first not in (token, tag) and (kind := _numbering(columns[first])):
@@ -97,17 +88,19 @@ def by_look(rows: list[Row], name: str, choices: Choices) -> Layout:
     if token is None:
         token = first + (first == tag and first + 1 < len(columns))
         if sum(a == b for a, b in pairwise(columns[token])) > 5 + 0.8 * len(rows) and columns[token][0][3:]:
-            cause = f"the tokens would be {columns[token][0][:40]!r} row after row; add a header row"
-            raise error_at(name, line, cause + advice(", or choose their column with {}", "token_column"))
+            cause = f"the tokens would be {columns[token][0][:40]!r} row after row"
+            raise error_at(name, line, _or_choose(cause, "token"))
     if tag is None:
-        tag = _tag_by_look(columns, token, bool(counters), line, name, choices)
+        if choices.column == "xpos" and counters and columns[token + 2 :]:
+            raise error_at(name, line, _or_choose("any of several columns may hold the XPOS tags", "tag"))
+        tag = _tag_by_look(columns, token, bool(counters), name, line)
+        if not choices.token_column and columns[tag:] and are_swapped(columns[token], columns[tag]):
+            raise error_at(name, line, _or_choose(SWAPPED, "token"))
     others = {index: "" for index in range(margin, width) if index not in (token, tag, *counters.values())}
     return Layout(width, token, others, tag, margin=margin, **counters)
 
 
-def _tag_by_look(
-    columns: list[list[str]], token: int, is_numbered: bool, line: int, name: str, choices: Choices
-) -> int:
+def _tag_by_look(columns: list[list[str]], token: int, is_numbered: bool, name: str, line: int) -> int:
     """Tags come last, as in CoNLL-2003. After row numbers they come first, as in CoNLL-X and GermEval."""
     last = len(columns) - 1
     if last <= token + 1:
@@ -116,15 +109,15 @@ def _tag_by_look(
     if not fitting or (not is_numbered and set(columns[last]) <= {"", GAP}):
         return last
     chosen = fitting[0] if is_numbered else fitting[-1]
-    if choices.column == "xpos" and (is_numbered or chosen != last):
-        chosen = fitting[:2][-1]
-    if not is_numbered and fitting[1:] and 2 * sum(map(bool, columns[chosen])) < len(columns[chosen]):
-        cause = f"column {chosen + 1} is mostly empty, so it may hold tags or notes; add a header row"
-        raise error_at(name, line, cause + advice(", or choose with {}", "tag_column"))
-    rivals = [i for i in fitting if spelt_as_tags(columns[i]) and not spelt_as_tags(columns[chosen])]
-    if rivals or (fitting[1:] if is_numbered else chosen != last):
-        examples = ", ".join(list(dict.fromkeys(columns[chosen]))[:3])
-        cause = f"tags are read from column {chosen + 1} ({examples})"
-        cause += f", though column {rivals[0] + 1} looks more like them" if rivals else ""
-        warn_at(name, line, cause + advice("; choose another with {}", "tag_column"))
+    found = f"column {chosen + 1} ({', '.join([*dict.fromkeys(filter(None, columns[chosen]))][:3])})"
+    spelt = [index for index in fitting if spelt_as_tags(columns[index])]
+    is_sparse = not is_numbered and fitting[1:] and 2 * sum(map(bool, columns[chosen])) < len(columns[chosen])
+    if is_sparse or (spelt and chosen not in spelt):
+        raise error_at(name, line, _or_choose(f"{found} may hold notes, not tags", "tag"))
+    if fitting[1:] if is_numbered else chosen != last:
+        warn_at(name, line, f"tags are read from {found}" + advice("; choose another with {}", "tag_column"))
     return chosen
+
+
+def _or_choose(cause: str, role: str) -> str:
+    return f"{cause}; add a header row" + advice(", or choose their column with {}", f"{role}_column")

@@ -51,10 +51,9 @@ def read_lexicon(
         lexicon.setdefault(normalise(word), set()).update(allowed)
     if not lexicon:
         raise InputError(f"{name}: the lexicon is empty")
-    pairs = [(word, tag) for word, allowed in lexicon.items() for tag in allowed]
-    if len(first_use) > 2 and are_swapped(pairs):
+    counts = Counter(tag for allowed in lexicon.values() for tag in allowed)
+    if len(first_use) > 2 and are_swapped(lexicon, counts):
         raise error_at(name, rows[0][0], "the columns seem to be swapped; a word comes before its tags")
-    counts = Counter(tag for _, tag in pairs)
     counts.update(dict.fromkeys(tagset, len(lexicon)))  # So that a slip is blamed on the new tag.
     warn_of_slips(counts, first_use)
     if numbers := [tag for tag in first_use if tag.isdecimal() and tagset]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from itertools import chain, filterfalse
+from itertools import chain
 
 from prgraph.formats.annotations import NAMED, TREEBANK_COLUMNS, UNCHECKED
 from prgraph.formats.conllu import ID
@@ -13,24 +13,23 @@ from prgraph.formats.sentence import GAP, Sentence
 ID_LETTERS = "bcdfghjklmnpqrst"
 _PLAIN_ID = re.compile(f"([{ID_LETTERS}]{{5}}-)?")  # Before a sentence's number, it says nothing more.
 _CARRIED_COMMENT = re.compile("# (sent_id =|text =|newpar$)")
+_CARRIED_KEYS = {"conllu": ("id", "text")}
 _BREAKS_A_ROW = re.compile(r"[\t\n\r\0]|^[\s\ufeff]|\s$")
 _CHANGED_BY_SPREADSHEETS = {
-    "tsv": (re.compile(r'"?(=.|[-+@].*\w[(|!])'), "a formula"),
-    "csv": (re.compile(r"([0+]\d+|\d+[/:-]\d+|\d{16,})$"), "a number or a date"),
+    "tsv": (re.compile(r'\n"?(=.|[-+@].*\w[(|!]).*'), "a formula"),
+    "csv": (re.compile(r"\n([0+]\d+|\d+[/:-]\d+|\d{16,})\n"), "a number or a date"),
 }
 # Few would miss these in a copy, so they count only when the output replaces the input.
 _SLIGHT = {"spacing", "title rows", "the order of the columns", "cell styles"}
-_CELLS_REMEMBERED = 100_000
 
 
 class Fitter:
-    """Fits sentences to a format, one after another."""
+    """Fits sentences to a format, one after another. If it `is_strict`, any loss is an error."""
 
-    def __init__(self, format: str, column: str, predicted: Collection[str]) -> None:
-        self.format, self.column, self.predicted = format, column, predicted
+    def __init__(self, format: str, column: str, predicted: Collection[str], is_strict: bool) -> None:
+        self.format, self.column, self.predicted, self.is_strict = format, column, predicted, is_strict
         self.lost: dict[str, dict[str, None]] = {}
-        self._count, self._has_warned = 0, format not in _CHANGED_BY_SPREADSHEETS
-        self._harmless: set[str | None] = set()
+        self._count, self._risk = 0, _CHANGED_BY_SPREADSHEETS.get(format)
         self._tsv_columns: list[str] | None = None
 
     def __call__(self, sentence: Sentence) -> Sentence:
@@ -49,6 +48,9 @@ class Fitter:
             name = _name(sentence, key)
             if key not in kept and name not in lost and _holds_more(sentence, key, tag_field):
                 lost[name] = None
+        if self.is_strict and lost:
+            cause = f"the output would replace this file and lose {', '.join(lost)}; write to another file"
+            raise error_at(sentence.file, sentence.line, cause)
         if self.format != "jsonl" and not (self.format == "conllu" and sentence.from_treebank):
             self._check_cells(fitted)
         return fitted
@@ -65,10 +67,9 @@ class Fitter:
             return self._tsv_columns
         # Programs that read `tsv` expect a treebank's token and tag, and nothing between them.
         is_bare = self.format == "tsv" and (sentence.from_treebank or sentence.format == "jsonl")
+        to_jsonl = self.format == "jsonl"
         named = {*self.predicted, *(() if is_bare and UNCHECKED not in keys else NAMED)}
-        kept = [
-            key for key in keys if key in named or not (key in TREEBANK_COLUMNS or self.format == "jsonl")
-        ]
+        kept = [key for key in keys if key in named or not (key in TREEBANK_COLUMNS or to_jsonl)]
         self._tsv_columns = kept if self.format == "tsv" else None
         return kept
 
@@ -88,25 +89,22 @@ class Fitter:
                 yield from ["spacing"] if sentence.opens_paragraph or not all(sentence.space_after) else ()
         if self.format == "tsv" and sentence.by_machine and not self.predicted:
             yield "the mark that a machine gave the tags"
-        if self.format != "jsonl" and sentence.record:
+        if self.format != "jsonl" and sentence.record.keys() - _CARRIED_KEYS.get(self.format, ()):
             yield 'keys other than "tokens" and "tags"'
 
     def _check_cells(self, sentence: Sentence) -> None:
-        words = [*sentence.tokens, *sentence.tags, *sentence.machine_tags]
-        cells = list(chain(words, *sentence.columns.values()))
-        for cell in filter(None, filterfalse(self._harmless.__contains__, cells)):
-            if _BREAKS_A_ROW.search(cell):
-                if cell in words:
-                    cause = f"{self.format} cannot hold the white space in {cell[:40]!r}"
-                    raise error_at(sentence.file, sentence.line, cause + advice("; use {}", "to", "jsonl"))
-            elif len(self._harmless) < _CELLS_REMEMBERED:
-                self._harmless.add(cell)
-            # Escaping would change the word for every other reader of the file, so the user is told instead.
-            if not self._has_warned and (risk := _CHANGED_BY_SPREADSHEETS[self.format])[0].match(cell):
-                remedy = "import the output's columns as text" + advice(", or use {}", "to", "xlsx")
-                cause = f"a spreadsheet would take {cell[:40]!r} as {risk[1]}; {remedy}"
-                warn_at(sentence.file, sentence.line, cause)
-                self._has_warned = True
+        words = [*sentence.tokens, *filter(None, {*sentence.tags, *sentence.machine_tags})]
+        if " " in (letters := "".join(words)) or not letters.isprintable():
+            for cell in filter(_BREAKS_A_ROW.search, words):
+                cause = f"{self.format} cannot hold the white space in {cell[:40]!r}"
+                raise error_at(sentence.file, sentence.line, cause + advice("; use {}", "to", "jsonl"))
+        # Escaping would change the word for every other reader of the file, so the user is told instead.
+        cells = filter(None, chain(words, *sentence.columns.values()))
+        if self._risk and (found := self._risk[0].search("\n".join(["", *cells, ""]))):
+            remedy = "import the output's columns as text" + advice(", or use {}", "to", "xlsx")
+            cause = f"a spreadsheet would take {found[0].strip()[:40]!r} as {self._risk[1]}; {remedy}"
+            warn_at(sentence.file, sentence.line, cause)
+            self._risk = None
 
 
 def _name(sentence: Sentence, key: str) -> str:

@@ -52,6 +52,15 @@ def error_at(name: str, line: int, cause: str) -> InputError:
     return InputError(printable(f"{name}, line {line}: {cause}" if name else cause))
 
 
+@contextmanager
+def at_line(name: str, line: int) -> Iterator[None]:
+    """Blame this line for an error that does not name the file yet."""
+    try:
+        yield
+    except InputError as error:
+        raise error_at(name, line, str(error).removeprefix(printable(f"{name}, line {line}: "))) from None
+
+
 def warn(message: str) -> None:
     warnings.warn(printable(message), InputWarning, stacklevel=2)
 

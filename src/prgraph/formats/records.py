@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
+from prgraph.base.errors import InputError
 from prgraph.data.spans import OUTSIDE
 from prgraph.formats.messages import error_at, warn_at
 from prgraph.formats.sentence import Sentence
@@ -18,17 +19,16 @@ _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|None|null|\d+""")
 _LIST = re.compile(rf"\[\s*(?:(?:{_ITEM.pattern})[,\s]*+)++\]")
 
 
-def check_lists(tokens: Any, tags: Any, marks: Any, name: str, line: int) -> None:
+def check_lists(tokens: Any, tags: Any, marks: Any = None) -> None:
     if not isinstance(tokens, list) or set(map(type, tokens)) - {str}:
-        raise error_at(name, line, "the tokens should be a list of strings")
+        raise InputError('the tokens should be a list of strings, or the "text" a string')
     if not tokens:
-        raise error_at(name, line, "the list of tokens is empty; delete the line")
+        raise InputError("the list of tokens is empty; delete the line")
     for listed in (each for each in (tags, marks) if each is not None):
         if not isinstance(listed, list) or set(map(type, listed)) - {str, type(None)}:
-            cause = "the tags should be a list of strings, not class numbers, with null for no tag"
-            raise error_at(name, line, cause)
+            raise InputError("the tags should be a list of strings, not class numbers, with null for no tag")
         if len(listed) != len(tokens):
-            raise error_at(name, line, f"{len(tokens)} tokens but {len(listed)} tags; write null for no tag")
+            raise InputError(f"{len(tokens)} tokens but {len(listed)} tags; write null for no tag")
 
 
 def holds_lists(rows: list[tuple[str, str]]) -> bool:
@@ -54,8 +54,8 @@ def sentence_from_cells(sentence: Sentence, tokens: str, tags: str, line: int) -
     try:
         words, names = parse(tokens), parse(tags)
     except (ValueError, SyntaxError) as error:
-        raise error_at(sentence.file, line, "a cell is not a whole list such as ['Hi', '!']") from error
-    check_lists(words, names or None, None, sentence.file, line)
+        raise InputError("a cell is not a whole list such as ['Hi', '!']") from error
+    check_lists(words, names or None)
     return sentence.fill(words, names or [None] * len(words), [line] * len(words))
 
 

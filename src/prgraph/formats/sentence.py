@@ -10,6 +10,7 @@ from prgraph.formats.messages import advice, error_at
 
 GAP = "_"
 FIELDS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
+POSITIONS = list(map(str, range(1, MAX_SENTENCE_TOKENS + 3)))  # Each ID, until a sentence is refused.
 MACHINE_TAG = "MachineTag"
 BY_MACHINE = "by_machine"
 NO_TOKEN = "the row has a tag but no token"
@@ -109,8 +110,8 @@ class Sentence:
     ) -> Self:
         """`add` for all the tokens of an empty sentence. It is quicker where all is ordinary."""
         names = list(map(_as_tag, tags))
-        longest = max(map(len, [*tokens, *filter(None, names)]), default=0)
-        is_small = 0 < longest <= MAX_TAG_CHARACTERS and len(tokens) <= MAX_SENTENCE_TOKENS
+        longest_tag = max(map(len, filter(None, set(names))), default=0)
+        is_small = 0 < len("".join(tokens)) <= MAX_TOKEN_CHARACTERS and longest_tag <= MAX_TAG_CHARACTERS
         if is_small and all(tokens) and marks.count(None) == len(marks):
             self.tokens, self.tags, self.line = list(tokens), names, lines[0]
             self.space_after = [] if all(spaces) else list(spaces)
@@ -131,10 +132,10 @@ class Sentence:
         if not token:
             cause = NO_TOKEN if tag else "the token is empty"
             raise error_at(self.file, line, f"{cause}; fill it in or delete it")
-        if len(token) > MAX_TOKEN_CHARACTERS:
-            raise self._too_long("token", token, MAX_TOKEN_CHARACTERS, line)
-        if tag and len(tag) > MAX_TAG_CHARACTERS:
-            raise self._too_long("tag", tag, MAX_TAG_CHARACTERS, line)
+        for what, text, limit in (("token", token, MAX_TOKEN_CHARACTERS), ("tag", tag, MAX_TAG_CHARACTERS)):
+            if text and len(text) > limit:
+                cause = f"the {what} {text[:20]!r}... has {len(text):,} characters; the limit is {limit:,}"
+                raise error_at(self.file, line, cause)
         if not self.tokens:
             self.line = line
         elif len(self.tokens) == MAX_SENTENCE_TOKENS:
@@ -149,10 +150,6 @@ class Sentence:
             self.space_after.append(space)
         self.tokens.append(token)
         self.tags.append(None if is_guess else tag)
-
-    def _too_long(self, what: str, text: str, limit: int, line: int) -> Exception:
-        cause = f"the {what} {text[:20]!r}... has {len(text):,} characters; the limit is {limit:,}"
-        return error_at(self.file, line, cause)
 
     def _how_to_split(self) -> str:
         if self.format == "text":

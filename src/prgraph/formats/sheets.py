@@ -112,13 +112,11 @@ def write_csv(stream: TextIO, rows: Table) -> None:
 @contextmanager
 def _reading_workbook(name: str) -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")  # It tells of styles that it will not keep.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # Of styles that are not kept.
             yield
-    except InputError:
-        raise
     except _DAMAGE as error:
-        raise InputError(f"{name}: not an XLSX workbook, or is damaged or locked; save it again") from error
+        cause = error if isinstance(error, InputError) else "not an XLSX workbook, or is damaged or locked"
+        raise InputError(f"{name}: {cause}; save it as CSV") from error
 
 
 def xlsx_rows(path: StrPath, is_header: ColumnsIn) -> Rows:
@@ -130,35 +128,26 @@ def xlsx_rows(path: StrPath, is_header: ColumnsIn) -> Rows:
         raise InputError("a workbook cannot come from standard input; give its file name")
     with Path(path).open("rb") as stream:
         with _reading_workbook(name):
-            _check_size(stream, name)
+            _check_size(stream)
             workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             shown = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
-            tops = {
-                sheet: top for sheet in shown if any(map(any, top := [*islice(_cells(sheet), TITLE_ROWS)]))
-            }
+            tops = {each: top for each in shown if any(map(any, top := [*islice(_cells(each), TITLE_ROWS)]))}
         if not tops:
             return
         sheet = max(tops, key=lambda sheet: any(map(is_header, tops[sheet])))
         if others := [repr(other.title) for other in tops if other.title not in (sheet.title, _LEGEND)]:
             warn(f"{name}: only the sheet {sheet.title!r} is read, not {', '.join(others)}")
-        width = max(map(len, tops[sheet]))
-        with closing(workbook):
-            rows = enumerate(_cells(sheet), 1)
-            while True:
-                with _reading_workbook(name):
-                    batch = list(islice(rows, 1000))
-                if not batch:
-                    return
-                yield from ((number, cells + [""] * (width - len(cells))) for number, cells in batch)
+        width, rows = max(map(len, tops[sheet])), enumerate(_cells(sheet), 1)
+        while batch := _reading_workbook(name)(list)(islice(rows, 1000)):
+            yield from ((number, cells + [""] * (width - len(cells))) for number, cells in batch)
 
 
-def _check_size(stream: BinaryIO, name: str) -> None:
+def _check_size(stream: BinaryIO) -> None:
     """Sheets are read row by row, but their text and styles are loaded whole."""
     with zipfile.ZipFile(stream) as archive:
         parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
     if sum(part.file_size for part in parts if "worksheets/" not in part.filename) > MAX_WORKBOOK_TEXT_BYTES:
-        limit = f"{MAX_WORKBOOK_TEXT_BYTES // 10**6} MB"
-        raise InputError(f"{name}: the workbook's text is over the limit of {limit}; save it as CSV")
+        raise InputError(f"the workbook's text is over the limit of {MAX_WORKBOOK_TEXT_BYTES // 10**6} MB")
 
 
 def _cells(sheet: Any) -> Iterator[list[str]]:
@@ -180,9 +169,7 @@ def _as_text(value: object) -> str:
     return str(value).strip()
 
 
-def write_xlsx(
-    stream: BinaryIO, rows: Table, drop_downs: DropDowns | None = None, legend: Table = ()
-) -> None:
+def write_xlsx(file: BinaryIO, rows: Table, drop_downs: DropDowns | None = None, legend: Table = ()) -> None:
     """Every cell is typed and formatted as text, so that it also stays text when it is edited."""
     from openpyxl import Workbook
     from openpyxl.utils import get_column_letter
@@ -190,24 +177,24 @@ def write_xlsx(
 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("Tokens")
+    if legend:
+        _fill(workbook.create_sheet(_LEGEND), legend)
     for index, options in (drop_downs or {}).items():
         # A list typed into the rule itself could hold no comma, and only 255 characters.
+        _fill(listing := workbook.create_sheet(f"List{index}"), ([option] for option in options))
+        listing.sheet_state = "hidden"
         rule = DataValidation(type="list", formula1=f"List{index}!$A$1:$A${len(options)}", allow_blank=True)
         rule.add("{0}2:{0}{1}".format(get_column_letter(index + 1), MAX_SHEET_ROWS))
         sheet.data_validations.append(rule)
     _fill(sheet, rows, drop_downs)
-    if legend:
-        _fill(workbook.create_sheet(_LEGEND), legend)
-    for index, options in (drop_downs or {}).items():
-        _fill(listing := workbook.create_sheet(f"List{index}"), ([option] for option in options))
-        listing.sheet_state = "hidden"
     # Made whole first: a zip that fails half-way through a write complains again as it is collected.
     whole = io.BytesIO()
     workbook.save(whole)
-    stream.write(whole.getbuffer())
+    file.write(whole.getbuffer())
 
 
 def _fill(sheet: Any, rows: Table, drop_downs: DropDowns | None = None) -> None:
+    from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
@@ -219,17 +206,11 @@ def _fill(sheet: Any, rows: Table, drop_downs: DropDowns | None = None) -> None:
         column.width, column.number_format = min(60, 4 + max(map(len, texts))), "@"
     with closing(sheet):
         for number, row in numbered:
-            cells = [_text_cell(sheet, text, number) if text else None for text in row]
-            for cell in filter(None, cells if number == 1 else ()):
-                cell.font = Font("Calibri", 11, bold=True)
+            for text in (each for each in row if len(each) > _LONGEST_CELL or _NOT_IN_XML.search(each)):
+                raise InputError(f"row {number}: a workbook cannot hold {text[:40]!r}; write CSV instead")
+            cells = [WriteOnlyCell(sheet, text) if text else None for text in row]
+            for cell in filter(None, cells):
+                cell.data_type, cell.number_format = "s", "@"
+                if number == 1:
+                    cell.font = Font("Calibri", 11, bold=True)
             sheet.append(cells)
-
-
-def _text_cell(sheet: Any, text: str, row: int) -> Any:
-    from openpyxl.cell import WriteOnlyCell
-
-    if len(text) > _LONGEST_CELL or _NOT_IN_XML.search(text):
-        raise InputError(f"row {row}: a workbook cannot hold the cell {text[:40]!r}; write CSV instead")
-    cell = WriteOnlyCell(sheet, text)
-    cell.data_type, cell.number_format = "s", "@"
-    return cell

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from os.path import commonprefix
 
 from prgraph.base.characters import normalise
 from prgraph.base.limits import MAX_TAGS
@@ -18,6 +19,7 @@ UNIVERSAL = set(
     "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PRT PUNCT SCONJ SYM VERB X".split()  # noqa: SIM905
 )
 _FRACTION = re.compile(r"\d*\.\d+(e-?\d+)?|\d+-\d+")
+SWAPPED = "the token and tag columns seem to be swapped"
 _FEW = 20
 _SLIPS_NAMED = 10
 
@@ -32,13 +34,10 @@ def plainly_tags(cells: Sequence[str]) -> bool:
     return spelt_as_tags(cells) or (mostly_words and len(cells) >= 10 and len(set(cells)) <= len(cells) / 2)
 
 
-def stands_out(cell: str, tags: Sequence[str], surely: bool = True) -> bool:
-    """Whether a cell that no tag repeats names their column: it looks unlike them, or new tags are rare."""
-    counts = Counter(tag for tag in tags if tag not in ("", GAP))
-    is_unlike = _letter_case(cell) not in map(_letter_case, counts)
-    if surely:
-        return is_unlike and counts.total() >= 5 and sum(map(str.isalpha, cell)) > 2
-    return bool(tags) if is_unlike else 20 * sum(count == 1 for count in counts.values()) < counts.total()
+def stands_out(cell: str, tags: Sequence[str]) -> bool:
+    """Whether a cell is a word that is spelt unlike all these tags, as the name of their column would be."""
+    cases = [_letter_case(tag) for tag in tags if tag not in ("", GAP)]
+    return _letter_case(cell) not in cases and len(cases) >= 5 and sum(map(str.isalpha, cell)) > 2
 
 
 def _letter_case(text: str) -> tuple[bool, bool, bool]:
@@ -47,10 +46,7 @@ def _letter_case(text: str) -> tuple[bool, bool, bool]:
 
 def looks_like_tags(words: Sequence[str], cells: Sequence[str]) -> bool:
     pairs = [(word, cell) for word, cell in zip(words, cells, strict=True) if cell not in ("", GAP)]
-    is_numbering = all(map(ROW_ID.fullmatch, cells))
-    return bool(pairs) and not (
-        is_numbering or _are_words(pairs) or _are_too_many(pairs) or _are_numbers(pairs)
-    )
+    return bool(pairs) and not (all(map(ROW_ID.fullmatch, cells)) or _are_words(pairs) or _are_no_set(pairs))
 
 
 def _are_words(pairs: Sequence[tuple[str, str]]) -> bool:
@@ -62,18 +58,16 @@ def _are_words(pairs: Sequence[tuple[str, str]]) -> bool:
     return is_most and len(shared) > max(2, len({cell for _, cell in spelt}) / 2)
 
 
-def _are_too_many(pairs: Sequence[tuple[str, str]]) -> bool:
+def _are_no_set(pairs: Sequence[tuple[str, str]]) -> bool:
+    """Whether they are too many, or are figures."""
     words, tags = {word for word, _ in pairs}, {tag for _, tag in pairs}
-    return len(tags) > max(_FEW, 0.8 * len(words), 0.3 * len(pairs))
+    figures = sum(bool(_FRACTION.fullmatch(tag)) for _, tag in pairs)
+    return len(tags) > max(_FEW, 0.8 * len(words), 0.3 * len(pairs)) or figures > len(pairs) / 2
 
 
-def _are_numbers(pairs: Sequence[tuple[str, str]]) -> bool:
-    return sum(bool(_FRACTION.fullmatch(tag)) for _, tag in pairs) > len(pairs) / 2
-
-
-def are_swapped(pairs: Sequence[tuple[str, str]]) -> bool:
-    words, tags = {word for word, _ in pairs}, {tag for _, tag in pairs}
-    return len(tags) > len(words) and spelt_as_tags(list(words)) and not spelt_as_tags(list(tags))
+def are_swapped(words: Iterable[str], tags: Iterable[str]) -> bool:
+    first, second = [*{*words} - {"", GAP}], [*{*tags} - {"", GAP}]
+    return len(second) > max(2, len(first)) and spelt_as_tags(first) and not spelt_as_tags(second)
 
 
 def check_tags(sentences: Sequence[Sentence], columns_chosen: bool = False) -> None:
@@ -96,10 +90,10 @@ def check_tags(sentences: Sequence[Sentence], columns_chosen: bool = False) -> N
         line = next(sentence.line for sentence in sentences if sentence.file == file)
         examples = ", ".join(repr(tag) for tag in islice(dict.fromkeys(tag for _, tag in pairs), 3))
         wrong = "the tags look like words or lemmas" if _are_words(pairs) else None
-        wrong = "the token and tag columns seem to be swapped" if are_swapped(pairs) else wrong
+        wrong = SWAPPED if are_swapped(*zip(*pairs, strict=True)) else wrong
         if wrong and not columns_chosen:
             raise error_at(file, line, f"{wrong} (the first tags are {examples}){remedy}")
-        if wrong or _are_too_many(pairs) or _are_numbers(pairs):
+        if wrong or _are_no_set(pairs):
             warn_at(file, line, f"the tags ({examples}, ...) do not look like a tag set{remedy}")
             return
     warn_of_slips(Counter(tag for pairs in by_file.values() for _, tag in pairs), first_use)
@@ -143,9 +137,9 @@ def _is_near(tag: str, usual: str, is_universal: bool) -> bool:
         return bool(typed)
     if tag in UNIVERSAL or len(meant) < 3 or abs(len(typed) - len(meant)) > 1:
         return False
-    at = next((i for i, pair in enumerate(zip(typed, meant, strict=False)) if pair[0] != pair[1]), None)
-    typed, meant = (text[min(len(typed), len(meant)) if at is None else at :] for text in (typed, meant))
-    if len(usual) > 3 and typed[:2].isalpha() and typed == meant[1::-1] + meant[2:]:
-        return True
-    one_apart = typed[1:] in (meant, meant[1:]) or typed == meant[1:] or typed == meant[1::-1] + meant[2:]
-    return is_universal and usual in UNIVERSAL and one_apart
+    at = len(commonprefix([typed, meant]))
+    typed, meant = typed[at:], meant[at:]
+    is_swap = typed[:2].isalpha() and typed == meant[1::-1] + meant[2:]
+    if is_universal and usual in UNIVERSAL:
+        return is_swap or typed[1:] in (meant, meant[1:]) or typed == meant[1:]
+    return is_swap and len(usual) > 3

@@ -45,8 +45,7 @@ def read_vectors(
     else:
         promised, size = 0, mode([len(re.split(" +", text)) - 1 for _, text in sample] or [0])
     if size < 1:
-        cause = "no vectors here; each line needs a word, then its numbers"
-        raise error_at(name, sample[0][0] if sample else 1, cause)
+        raise error_at(name, 1, "no vectors here; each line needs a word, then its numbers")
     vectors: dict[str, np.ndarray] = {}
     count = 0
     for number, text in lines:
@@ -60,12 +59,10 @@ def read_vectors(
     if count + len(odd) < promised:
         cause = f"the header promises {promised:,} vectors but {count:,} follow; if that is meant, delete it"
         raise error_at(name, sample[0][0], cause)
-    if len(odd) > len(vectors):
-        raise error_at(name, *min(odd))
+    if len(odd) > len(vectors) or not vectors:
+        raise error_at(name, *min(odd, default=(1, "the file has no vectors")))
     if odd:
         warn_at(name, min(odd)[0], f"skipped {count_of(len(odd), 'row')}; here, {min(odd)[1]}")
-    if not vectors:
-        raise InputError(f"{name}: the file has no vectors")
     return vectors
 
 

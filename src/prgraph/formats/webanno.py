@@ -30,9 +30,7 @@ def read_webanno(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence
             layers += [line] * (len(names) - len(layers))
         elif line.strip() and not line.startswith("#"):
             if not (row := _ROW.match(line)):
-                raise error_at(
-                    name, number, "a WebAnno row starts with its id and offsets, as in 1-1 and 0-4"
-                )
+                raise error_at(name, number, "a WebAnno row starts with an id and offsets, like 1-1 and 0-4")
             if not row["part"]:
                 rows.append((number, row, line.split("\t")))
     column = _tag_column(names, choices, name, rows[0][0]) if rows else 0

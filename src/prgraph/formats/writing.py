@@ -14,7 +14,6 @@ from prgraph.formats.conllu_writer import CONFIDENCE, format_conllu
 from prgraph.formats.jsonl import format_jsonl
 from prgraph.formats.kinds import OUTPUT_FORMATS
 from prgraph.formats.losses import ID_LETTERS, Fitter
-from prgraph.formats.messages import error_at, warn_at
 from prgraph.formats.sentence import GAP, Sentence
 from prgraph.formats.sheets import write_csv, write_xlsx
 from prgraph.formats.table_writer import CONFIDENCES, format_tsv, table_rows, within_a_sheet
@@ -43,28 +42,19 @@ def write_sentences(
         return
     is_treebank = first.from_treebank or (first.columns.keys() - first.headings.keys())
     format = format or ("jsonl" if first.format == "jsonl" else "conllu" if is_treebank else "tsv")
-    fitter = Fitter(format, column, predicted)
-
-    def fitted() -> Iterator[Sentence]:
-        for sentence in map(fitter, chain([first], sentences)):
-            if replaces_input and (lost := fitter.lost[sentence.file]):
-                cause = (
-                    f"the output would replace this file and lose {', '.join(lost)}; write to another file"
-                )
-                raise error_at(sentence.file, sentence.line, cause)
-            yield sentence
-
+    fitter = Fitter(format, column, predicted, replaces_input)
+    fitted = map(fitter, chain([first], sentences))
     match format:
         case "jsonl":
-            stream.writelines(format_jsonl(fitted()))
+            stream.writelines(format_jsonl(fitted))
         case "tsv":
-            stream.writelines(format_tsv(fitted()))
+            stream.writelines(format_tsv(fitted))
         case "conllu":
-            stream.writelines(_conllu(identified(fitted(), format), column))
+            stream.writelines(format_conllu(identified(fitted, format), column))
         case "csv":
-            write_csv(stream, table_rows(identified(fitted(), format)))
+            write_csv(stream, table_rows(identified(fitted, format)))
         case "xlsx":
-            write_xlsx(stream.buffer, table_rows(identified(within_a_sheet(fitted()), format)))
+            write_xlsx(stream.buffer, table_rows(identified(within_a_sheet(fitted), format)))
     if warn_of_losses:
         fitter.report()
 
@@ -120,13 +110,3 @@ def identified(sentences: Iterable[Sentence], format: str) -> Iterator[Sentence]
         if sentence.identifier:
             given.add(identifier)
         yield sentence if identifier == sentence.identifier else replace(sentence, identifier=identifier)
-
-
-def _conllu(sentences: Iterable[Sentence], column: str) -> Iterator[str]:
-    told: set[str] = set()
-    for sentence in sentences:
-        changes: list[str] = []
-        yield format_conllu(sentence, column, changes)
-        for change in sorted(set(changes) - told):
-            warn_at(sentence.file, sentence.line, change)
-            told.add(change)
