@@ -52,7 +52,7 @@ def test_a_document_keeps_its_text_and_id_and_gains_its_spans(read):
 def test_a_document_keeps_its_id_and_paragraphs_in_conllu(read):
     sentences = read({"id": "tale 7", "text": "Go. Stay.\n\nRun.\nWalk."})
     for each in (sentences, read(*written(sentences))):
-        write_sentences(each, stream := io.StringIO(), "conllu", warn_of_losses=True)
+        write_sentences(each, stream := io.StringIO(), "conllu")
         parsed = [sentence.metadata for sentence in conllu.parse(stream.getvalue())]
         assert [comments.get("newdoc id") for comments in parsed] == ["tale 7", None, None, None]
         assert ["newpar" in comments for comments in parsed] == [True, False, True, False]

@@ -96,6 +96,7 @@ QUIET = {
 }
 WARNED = {
     "lemma last": ("a.tsv", laid_out("{w}\t{t}\t{low}"), {}, "read from column 2"),
+    "fine tags": ("a.tsv", laid_out("{n}\t{w}\tN\t{t}"), {"column": "xpos"}, "read from column 4"),
     "nested tags": ("a.tsv", laid_out("{n}\t{w}\t{t}\tO"), {}, "read from column 3"),
     "title": ("a.tsv", "Field notes\t\n" + PLAIN, {}, "'Field notes' is taken for a title"),
     "titles apart": ("a.tsv", "My notes\t\nMay 2024\t\n\t\n" + PLAIN, {}, "is taken for a title"),
@@ -152,7 +153,7 @@ def test_an_untagged_word_that_could_name_a_column_is_kept(read, options):
 
 def test_a_sheet_s_first_row_that_may_be_its_header_is_refused_until_it_is_named(read):
     content = "Wort;Art\n" + "Katze;Nomen\nruht;Verb\n\n" * 2
-    with pytest.raises(InputError, match="line 1: no header.*its own names with token_column="):
+    with pytest.raises(InputError, match="line 1: no header.*by name with token_column="):
         read("a.csv", content, token_column=1, tag_column=2)
     sentences = read("a.csv", content, token_column="Wort", tag_column="Art")
     assert sentences == [[("Katze", "Nomen"), ("ruht", "Verb")]] * 2
@@ -212,12 +213,11 @@ def test_spans_by_offset_cut_tokens_and_hold_sentences_together(read):
         ("a.tsv", laid_out("{w}\t{t}\tsure"), {}, "column 3 .* may hold notes.*tag_column="),
         ("a.tsv", "Notes\t\nMay 2024\t\n\t\n" + PLAIN, {}, "line 1: 'Notes' is unlike"),
         ("a.tsv", laid_out("{t}\t{w}"), {}, "line 1: .*swapped.*token_column="),
-        ("a.tsv", laid_out("{n}\t{w}\tN\t{t}"), {"column": "xpos"}, "XPOS.*tag_column="),
         (
             "a.txt",
             "Begin Time - msec\tmot\tclasse\n" + laid_out("{n}00\t{w}\t{t}"),
             {},
-            "ELAN.*token_column=",
+            "ELAN.*token_col",
         ),
         ("a.txt", laid_out("tx\tA\t{n}00\t{n}90\t{w}\ta.eaf", after=""), {}, "ELAN"),
         ("a.txt", "\\ref 1\n\\tx hens peck\n\\ps n v\n", {}, "Toolbox.*sed -n"),

@@ -11,7 +11,7 @@ from prgraph.formats.columns import may_be_markup
 from prgraph.formats.conllu import DECLARED_COLUMNS
 from prgraph.formats.header import TOKEN_NAMES, matching
 from prgraph.formats.lines import extension
-from prgraph.formats.messages import advice, display_name, error_at, warn_at
+from prgraph.formats.messages import advice, choose_columns, display_name, error_at, warn_at
 from prgraph.formats.sentence import FIELDS
 from prgraph.formats.tag_checks import plainly_tags
 from prgraph.formats.text import has_joined_tags
@@ -94,8 +94,7 @@ def _refuse_tiers(sample: list[str], name: str, columns_chosen: bool) -> None:
     by_column = [line.split("\t") for line in lines[:5] if line.lstrip('"').startswith("Begin Time")]
     if not columns_chosen and (by_row or (by_column and not matching(by_column[0], TOKEN_NAMES))):
         remedy = 'export it with "Separate column for each tier", and name two tiers token and tag'
-        remedy += advice(", or choose them with {}", "token_column") + advice(" and {}", "tag_column")
-        raise error_at(name, 1, f"in ELAN's export, nothing says which tier holds the words; {remedy}")
+        raise error_at(name, 1, f"ELAN's export has tiers, not tokens; {remedy}{choose_columns(', or ')}")
 
 
 def is_conll_x(sample: list[str]) -> bool:

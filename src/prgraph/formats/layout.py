@@ -8,10 +8,12 @@ from itertools import pairwise
 from prgraph.formats.cells import ROW_ID, cell_at, used_width
 from prgraph.formats.choices import Choices
 from prgraph.formats.header import HeadedTable, Row, find, matching, only
-from prgraph.formats.messages import advice, at_line, count_of, error_at, warn_at
+from prgraph.formats.messages import advice, at_line, choose_columns, count_of, error_at, warn_at
 from prgraph.formats.sentence import GAP
 from prgraph.formats.tag_checks import SWAPPED, are_swapped, looks_like_tags, spelt_as_tags
 
+Cells = list[list[str]]
+Place = tuple[str, int]
 _POSITION_NAMES = "(token|word)?(id|index|idx|n|no|nr|num|number|position)|"
 _MOST_LOOKED_AT = 100
 
@@ -85,39 +87,39 @@ def by_look(rows: list[Row], name: str, choices: Choices) -> Layout:
             break  # Numerals, with their tags or confidences.
         counters[kind] = first
         first += 1
+    doubt = ""
     if token is None:
         token = first + (first == tag and first + 1 < len(columns))
-        if sum(a == b for a, b in pairwise(columns[token])) > 5 + 0.8 * len(rows) and columns[token][0][3:]:
-            cause = f"the tokens would be {columns[token][0][:40]!r} row after row"
-            raise error_at(name, line, _or_choose(cause, "token"))
     if tag is None:
-        if choices.column == "xpos" and counters and columns[token + 2 :]:
-            raise error_at(name, line, _or_choose("any of several columns may hold the XPOS tags", "tag"))
-        tag = _tag_by_look(columns, token, bool(counters), name, line)
-        if not choices.token_column and columns[tag:] and are_swapped(columns[token], columns[tag]):
-            raise error_at(name, line, _or_choose(SWAPPED, "token"))
+        tag, doubt = _tag_by_look(columns, token, bool(counters), choices.column, (name, line))
+        if columns[tag:] and are_swapped(columns[token], columns[tag]):
+            doubt = SWAPPED
+    if sum(a == b for a, b in pairwise(columns[token])) > 5 + 0.8 * len(rows) and columns[token][0][3:]:
+        doubt = f"the tokens would be {columns[token][0][:40]!r} row after row"
+    if doubt and not choices.token_column:
+        raise error_at(name, line, f"{doubt}; add a header row{choose_columns(', or ')}")
+    if doubt and not choices.tag_column:  # Whoever chose only the tokens may have no use for the tags.
+        warn_at(name, line, doubt + choose_columns("; "))
     others = {index: "" for index in range(margin, width) if index not in (token, tag, *counters.values())}
     return Layout(width, token, others, tag, margin=margin, **counters)
 
 
-def _tag_by_look(columns: list[list[str]], token: int, is_numbered: bool, name: str, line: int) -> int:
-    """Tags come last, as in CoNLL-2003. After row numbers they come first, as in CoNLL-X and GermEval."""
+def _tag_by_look(columns: Cells, token: int, numbered: bool, kind: str, at: Place) -> tuple[int, str]:
+    """Tags come last, as in CoNLL-2003, or first after row numbers, as in GermEval. Also gives any doubt."""
     last = len(columns) - 1
     if last <= token + 1:
-        return token - 1 if token == last > 0 and not is_numbered and any(columns[token - 1]) else token + 1
+        return token + (-1 if token == last > 0 and not numbered and any(columns[token - 1]) else 1), ""
     fitting = [i for i in range(token + 1, last + 1) if looks_like_tags(columns[token], columns[i])]
-    if not fitting or (not is_numbered and set(columns[last]) <= {"", GAP}):
-        return last
-    chosen = fitting[0] if is_numbered else fitting[-1]
+    if not fitting or (not numbered and set(columns[last]) <= {"", GAP}):
+        return last, ""
+    chosen = fitting[0] if numbered else fitting[-1]
+    if kind == "xpos" and (numbered or chosen != last):
+        chosen = fitting[:2][-1]
     found = f"column {chosen + 1} ({', '.join([*dict.fromkeys(filter(None, columns[chosen]))][:3])})"
     spelt = [index for index in fitting if spelt_as_tags(columns[index])]
-    is_sparse = not is_numbered and fitting[1:] and 2 * sum(map(bool, columns[chosen])) < len(columns[chosen])
+    is_sparse = not numbered and fitting[1:] and 2 * sum(map(bool, columns[chosen])) < len(columns[chosen])
     if is_sparse or (spelt and chosen not in spelt):
-        raise error_at(name, line, _or_choose(f"{found} may hold notes, not tags", "tag"))
-    if fitting[1:] if is_numbered else chosen != last:
-        warn_at(name, line, f"tags are read from {found}" + advice("; choose another with {}", "tag_column"))
-    return chosen
-
-
-def _or_choose(cause: str, role: str) -> str:
-    return f"{cause}; add a header row" + advice(", or choose their column with {}", f"{role}_column")
+        return chosen, f"{found} may hold notes, not tags"
+    if fitting[1:] if numbered else chosen != last:
+        warn_at(*at, f"tags are read from {found}" + advice("; choose another with {}", "tag_column"))
+    return chosen, ""

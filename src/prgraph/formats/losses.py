@@ -13,7 +13,6 @@ from prgraph.formats.sentence import GAP, Sentence
 ID_LETTERS = "bcdfghjklmnpqrst"
 _PLAIN_ID = re.compile(f"([{ID_LETTERS}]{{5}}-)?")  # Before a sentence's number, it says nothing more.
 _CARRIED_COMMENT = re.compile("# (sent_id =|text =|newpar$)")
-_CARRIED_KEYS = {"conllu": ("id", "text")}
 _BREAKS_A_ROW = re.compile(r"[\t\n\r\0]|^[\s\ufeff]|\s$")
 _CHANGED_BY_SPREADSHEETS = {
     "tsv": (re.compile(r'\n"?(=.|[-+@].*\w[(|!]).*'), "a formula"),
@@ -89,7 +88,7 @@ class Fitter:
                 yield from ["spacing"] if sentence.opens_paragraph or not all(sentence.space_after) else ()
         if self.format == "tsv" and sentence.by_machine and not self.predicted:
             yield "the mark that a machine gave the tags"
-        if self.format != "jsonl" and sentence.record.keys() - _CARRIED_KEYS.get(self.format, ()):
+        if self.format != "jsonl" and sentence.record:
             yield 'keys other than "tokens" and "tags"'
 
     def _check_cells(self, sentence: Sentence) -> None:

@@ -44,6 +44,11 @@ def advice(template: str, name: str, value: object = ...) -> str:
     return "" if option is None else template.replace("{}", option)
 
 
+def choose_columns(opening: str, manner: str = "") -> str:
+    flags = " and ".join(filter(None, [advice("{}", "token_column"), advice("{}", "tag_column")]))
+    return flags and f"{opening}choose the columns{manner} with {flags}"
+
+
 def display_name(path: StrPath) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 

@@ -14,7 +14,7 @@ from prgraph.formats.choices import Choices
 from prgraph.formats.header import Row, columns_in, find_header
 from prgraph.formats.layout import Layout, by_header, by_look
 from prgraph.formats.lines import Rows, peek
-from prgraph.formats.messages import advice, at_line, count_of, error_at, warn_at
+from prgraph.formats.messages import at_line, choose_columns, count_of, error_at, warn_at
 from prgraph.formats.records import holds_lists, sentence_from_cells
 from prgraph.formats.sentence import NO_TOKEN, Sentence
 from prgraph.formats.sheets import Date
@@ -69,17 +69,16 @@ class TableReader:
         ids = [cell_at(cells, layout.sentence) for _, cells in rows[:2]]
         is_first = line == table.line + 1 and not (re.search(r"\d", ids[0]) or "" != ids[0] == ids[-1])
         is_doubted = (is_first or not table.places) and not (tag and (tag in tags or TAG_LIKE.fullmatch(tag)))
-        remedy = advice(" with {}", "token_column") + advice(" and {}", "tag_column")
         # A sheet usually has a header, perhaps in a language that is not known here.
         if is_doubted and self.format != "tsv" and not table.places and (tag or not choices.token_column):
             if not (choices.token_column and is_unlike):
                 cause = "no header names the columns; make the first row sentence,token,tag, in their order"
-                raise error_at(name, line, cause + (remedy and f", or give its own names{remedy}"))
+                raise error_at(name, line, cause + choose_columns(", or ", " by name"))
             titles, layout = [*titles, rows[0]], by_look(rows[1:], name, choices)
         elif is_doubted and is_unlike:
             cause = f"{_shown(rows[0])} is unlike the rows below it; if it is a title or a header, delete it"
             if not choices.tag_column:
-                raise error_at(name, line, cause + (remedy and f", or choose the columns{remedy}"))
+                raise error_at(name, line, cause + choose_columns(", or "))
             warn_at(name, line, cause)
         for row in titles:
             token = cell_at(row[1], layout.token)

@@ -4,7 +4,7 @@ import pickle
 import tempfile
 import warnings
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SHEET_ROWS
@@ -28,19 +28,18 @@ def within_a_sheet(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 
 def table_rows(sentences: Iterable[Sentence]) -> Iterator[Sequence[str]]:
     """A header, then a row for each token of the sentences, which have ids."""
-    names, count = dict.fromkeys(["sentence", "token", "tag"]), 0
+    names = dict.fromkeys(["sentence", "token", "tag"])
     # The header has only the columns that some sentence needs, so the rows wait on disk.
     with tempfile.TemporaryFile() as waiting:
         for sentence in sentences:
             columns = {"sentence": [sentence.identifier] * len(sentence.tokens)} | _columns(sentence)
             names.update(dict.fromkeys(columns))
             pickle.dump(columns, waiting)
-            count += 1
         yield list(names)
         waiting.seek(0)
-        for columns in (pickle.load(waiting) for _ in range(count)):
-            blank = [""] * len(columns["token"])
-            yield from zip(*(columns.get(name, blank) for name in names), strict=True)
+        while waiting.peek(1):
+            columns = pickle.load(waiting)
+            yield from zip_longest(*(columns.get(name, ()) for name in names), fillvalue="")
 
 
 def _columns(sentence: Sentence) -> dict[str, list[str]]:

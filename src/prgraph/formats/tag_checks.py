@@ -11,7 +11,7 @@ from prgraph.base.characters import normalise
 from prgraph.base.limits import MAX_TAGS
 from prgraph.data.spans import is_span_tag, marks_spans
 from prgraph.formats.cells import ROW_ID
-from prgraph.formats.messages import advice, error_at, warn_at
+from prgraph.formats.messages import choose_columns, error_at, warn_at
 from prgraph.formats.sentence import GAP, Sentence
 
 TAG_LIKE = re.compile(r"[A-Z]([A-Z0-9_$:+.-]*[A-Z0-9$])?|[BIMELSU]-\S+|_")
@@ -67,7 +67,7 @@ def _are_no_set(pairs: Sequence[tuple[str, str]]) -> bool:
 
 def are_swapped(words: Iterable[str], tags: Iterable[str]) -> bool:
     first, second = [*{*words} - {"", GAP}], [*{*tags} - {"", GAP}]
-    return len(second) > max(2, len(first)) and spelt_as_tags(first) and not spelt_as_tags(second)
+    return len(second) > len(first) > 0 and spelt_as_tags(first) and not spelt_as_tags(second)
 
 
 def check_tags(sentences: Sequence[Sentence], columns_chosen: bool = False) -> None:
@@ -75,7 +75,7 @@ def check_tags(sentences: Sequence[Sentence], columns_chosen: bool = False) -> N
 
     If the user has chosen the columns, a doubt about them is only a warning.
     """
-    remedy = advice("; choose the columns with {}", "token_column") + advice(" and {}", "tag_column")
+    remedy = choose_columns("; ")
     first_use: dict[str, tuple[str, int]] = {}
     by_file: dict[str, list[tuple[str, str]]] = {}
     for sentence in sentences:
