@@ -6,7 +6,8 @@ from pathlib import Path
 
 from command_runner import RAW, TAGGED
 
-from prgraph.formats import Sentence, read_sentences
+from prgraph import read_sentences
+from prgraph.formats import Sentence
 from prgraph.labelling.project import edits
 from prgraph.labelling.project.state import Answer
 from prgraph.labelling.project.store import Project

@@ -6,9 +6,7 @@ from .base.errors import PrgraphError as PrgraphError
 from .data.corpus import Corpus as Corpus
 from .formats.documents import Entity as Entity
 from .formats.messages import InputWarning as InputWarning
-from .formats.reading import read_sentences as read_sentences
 from .formats.sentence import Sentence as Sentence
-from .formats.tokenizer import tokenize as tokenize
 from .graph.graph import Graph as Graph
 from .labelling.labeller import Labeller as Labeller
 from .learning.regularizers import Laplacian as Laplacian
@@ -18,4 +16,6 @@ from .learning.regularizers import TagProportions as TagProportions
 from .learning.regularizers import at_least_one as at_least_one
 from .learning.regularizers import check_gradient as check_gradient
 from .learning.regularizers import mostly as mostly
+from .splitting.reading import read_sentences as read_sentences
+from .splitting.reading import tokenize as tokenize
 from .tagging.component import TaggedSentence as TaggedSentence

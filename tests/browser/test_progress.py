@@ -4,7 +4,7 @@ from pages import saved
 from playwright.sync_api import expect
 from projects import answers, give
 
-from prgraph.formats import read_sentences
+from prgraph import read_sentences
 
 
 def test_tags_are_added_renamed_merged_and_restored(page, site):

@@ -9,8 +9,8 @@ import pytest
 from command_runner import QUICK, RAW, TAGGED, assert_refused, write
 from projects import answers, example, give
 
-from prgraph import Tagger
-from prgraph.formats import OUTPUT_FORMATS, read_sentences
+from prgraph import Tagger, read_sentences
+from prgraph.formats import OUTPUT_FORMATS
 from prgraph.labelling.project.store import Project
 
 

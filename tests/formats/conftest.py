@@ -1,6 +1,6 @@
 import pytest
 
-from prgraph.formats import read_sentences
+from prgraph import read_sentences
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Which of a treebank's values count as given, and which as fit to learn from."""
 
-from prgraph.formats import read_sentences
+from prgraph import read_sentences
 from prgraph.formats.annotations import known_values
 
 

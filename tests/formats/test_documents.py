@@ -7,8 +7,9 @@ from dataclasses import replace
 import conllu
 import pytest
 
+from prgraph import read_sentences
 from prgraph.base.errors import InputError
-from prgraph.formats import Sentence, read_sentences, write_sentences
+from prgraph.formats import Sentence, write_sentences
 from prgraph.formats.documents import Entity, entities
 from prgraph.formats.sentence import WrittenToken
 from prgraph.formats.writing import with_tags

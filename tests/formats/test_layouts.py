@@ -192,10 +192,10 @@ def test_numbers_as_tags_in_a_txt_file(read):
 
 
 def test_spans_by_offset_cut_tokens_and_hold_sentences_together(read):
-    record = {"text": "St. Orvi-bound ships sank. Sad.", "label": [[0, 8, "LOC"], [4, 8, "PER"]]}
+    record = {"text": "Mo. Orvi-bound ships sank. Sad.", "label": [[0, 8, "LOC"], [4, 8, "PER"]]}
     with pytest.warns(InputWarning, match="overlap"):
         first, second = read("a.jsonl", json.dumps(record))
-    assert first[:4] == [("St", "B-LOC"), (".", "I-LOC"), ("Orvi", "I-LOC"), ("-bound", "O")]
+    assert first[:4] == [("Mo", "B-LOC"), (".", "I-LOC"), ("Orvi", "I-LOC"), ("-bound", "O")]
     assert second == [("Sad", "O"), (".", "O")]
 
 

@@ -7,9 +7,10 @@ from itertools import islice
 
 import pytest
 
+from prgraph import read_sentences
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SENTENCE_TOKENS, MAX_TOKEN_CHARACTERS
-from prgraph.formats import InputWarning, options_spelt, read_sentences
+from prgraph.formats import InputWarning, options_spelt
 
 EXPECTED = [[("Niña", "NOUN"), (",", "PUNCT"), ("ven", None)], [('"', "PUNCT"), ("Sí", "INTJ")]]
 

@@ -6,8 +6,9 @@ import datetime
 import openpyxl
 import pytest
 
+from prgraph import read_sentences
 from prgraph.base.errors import InputError
-from prgraph.formats import InputWarning, read_lexicon, read_sentences
+from prgraph.formats import InputWarning, read_lexicon
 from prgraph.formats.sheets import read_sheet, write_sheet
 
 CELLS = ["=", "=1+1", "'=1+1", "007", "1/2", "TRUE", "#N/A", "'n", 'a;"b"', "ọ̀"]

@@ -14,8 +14,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from udtools.validator import Validator
 
+from prgraph import read_sentences
 from prgraph.base.errors import InputError
-from prgraph.formats import OUTPUT_FORMATS, InputWarning, Sentence, read_sentences, write_sentences
+from prgraph.formats import OUTPUT_FORMATS, InputWarning, Sentence, write_sentences
 from prgraph.formats.annotations import known_values
 from prgraph.formats.writing import identified, without_confidences
 

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prgraph.formats.sentence import Sentence, WrittenToken
-from prgraph.formats.tokenizer import Tokenizer
-from prgraph.splitting.splitter import Splitter
+from prgraph.splitting.component import Splitting
+from prgraph.splitting.variants import Spelling
 
 
 def sentence(line):
@@ -30,8 +30,8 @@ LABELLED = [
     "des=de+les amis des=de+les rois ont des chats",
 ]
 RAW = "ver comer hacer decir dando mirando cantar cantando abrir suelo suelo palo solo pelo malo eau air"
-TOKENIZER = Tokenizer()
-SPLITTER = Splitter.fit(list(map(sentence, LABELLED)), [sentence(RAW)], TOKENIZER)
+SENTENCES = list(map(sentence, LABELLED))
+SPLITTING = Splitting().taught(SENTENCES)[0].with_contractions(SENTENCES, [sentence(RAW)], Spelling())
 
 
 @pytest.mark.parametrize(
@@ -39,14 +39,14 @@ SPLITTER = Splitter.fit(list(map(sentence, LABELLED)), [sentence(RAW)], TOKENIZE
     [
         "Del=De+el DEL=DE+EL al=a+el",
         "cantarlo=cantar+lo Abrirle=Abrir+le cantándole=cantando+le",
-        "suelo palo lo",
+        "suelo palo lo bateau clair",
         "L'|Homme rojo|-|azul|-|gris",
         "des=de+les",
     ],
 )
 def test_tokens_are_split_as_the_labelled_sentences_do(line):
     expected = sentence(line)
-    (found,) = map(SPLITTER, TOKENIZER.sentences(expected.text))
+    (found,) = SPLITTING(expected.text)
     assert (found.tokens, found.multiwords, found.text) == (
         expected.tokens,
         expected.multiwords,
@@ -55,7 +55,7 @@ def test_tokens_are_split_as_the_labelled_sentences_do(line):
 
 
 def test_words_that_the_user_has_split_stay():
-    assert SPLITTER(Sentence(["del"], [None], format="text")).tokens == ["del"]
+    assert next(SPLITTING([["del"]])).tokens == ["del"]
 
 
 PIECES = [
@@ -81,7 +81,7 @@ PIECES = [
 @settings(max_examples=200, deadline=None, derandomize=True)
 @given(st.lists(st.sampled_from(PIECES)).map("".join))
 def test_the_text_is_kept_and_a_second_split_changes_nothing(text):
-    for plain in TOKENIZER.sentences(text):
-        found = SPLITTER(plain)
-        assert found.text == plain.text and all(found.tokens)
-        assert SPLITTER(found) == found
+    found = list(SPLITTING(text))
+    assert "".join("".join(each.text for each in found).split()) == "".join(text.split())
+    assert all(all(each.tokens) for each in found)
+    assert list(SPLITTING(found)) == found == list(SPLITTING(Splitting()(text)))

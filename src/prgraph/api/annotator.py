@@ -17,7 +17,8 @@ from prgraph.splitting.component import Splitting, Text
 class Annotator:
     """Fills UPOS, and the other columns named in `predict`, and splits running text as the treebank does.
 
-    `tagger` is a `Tagger` with the settings to use, which `fit` trains. `language` is as for `tokenize`.
+    `tagger` is a `Tagger` with the settings to use, which `fit` trains. `language` and `letters` are as
+    for `tokenize`.
 
     >>> columns = {"lemma": ["cat", "sleep"], "feats": ["Number=Plur", "Tense=Pres"]}
     >>> labelled = [Sentence(["Cats", "sleep"], ["NOUN", "VERB"], columns=columns)]
@@ -31,9 +32,10 @@ class Annotator:
         tagger: Tagger | None = None,
         *,
         language: str | None = None,
+        letters: str = "",
     ) -> None:
-        Splitting.of(language, ())  # Refuses a wrong code now.
-        self.columns, self._language = chosen_columns(predict), language
+        Splitting.of(language, (), letters)  # Refuses a wrong code now.
+        self.columns, self._language, self._letters = chosen_columns(predict), language, letters
         self.tagger = Tagger() if tagger is None else tagger
         self._pipeline: Pipeline | None = None
 
@@ -41,7 +43,9 @@ class Annotator:
         self, labelled: Iterable[Sentence], unlabelled: Text = (), progress: Progress | None = None
     ) -> Self:
         """Any tag or value in `labelled` may be missing. Of `unlabelled`, only the words are read."""
-        trainer = replace(self.tagger._trainer(), columns=self.columns, language=self._language)
+        trainer = replace(
+            self.tagger._trainer(), columns=self.columns, language=self._language, letters=self._letters
+        )
         with listening(progress):
             trained = trainer.fit(_sentences(labelled), unlabelled)
         self.tagger._take(trained)
@@ -75,7 +79,10 @@ class Annotator:
         """Open a model file. Nothing in it is run."""
         if not (pipeline := Pipeline.load(path)).columns:
             raise InputError(f"{path}: the model gives only tags; open it with Tagger.load")
-        annotator = cls(pipeline.columns, Tagger._of(pipeline), language=pipeline.reading.get("language"))
+        cutter = pipeline.splitting.cutter
+        annotator = cls(
+            pipeline.columns, Tagger._of(pipeline), language=cutter.language, letters=cutter.letters
+        )
         annotator._pipeline = pipeline
         return annotator
 

@@ -122,13 +122,13 @@ class Tagger(BaseEstimator):
                     f"`{name}` changed after fitting, and has no effect until you fit again", stacklevel=3
                 )
         if self.lexicon is not self._lexicon_in_model:
-            tags = self._pipeline.tags.with_lexicon(self.lexicon or {})
-            self._pipeline = replace(self._pipeline, tags=tags)
+            self._pipeline = self._pipeline.with_lexicon(self.lexicon or {})
             self._lexicon_in_model = self.lexicon
         return self._pipeline.tags
 
     def predict(self, X: Sequences) -> list[list[str]]:
         predictor, threads = self._tags().predictor, self._threads()
+        X = self._pipeline.for_tags(X)
         if threads == 1 and predictor.is_tabulated:  # Nothing starts a thread, and limiting BLAS is slow.
             return _Predictions(predictor.predict(X))
         with use_threads(threads):
@@ -137,14 +137,19 @@ class Tagger(BaseEstimator):
     def predict_marginals(self, X: Sequences) -> list[list[dict[str, float]]]:
         tags = self._tags()
         with use_threads(self._threads()):
-            corpus, tagging = tags.tagging(X)
+            corpus, tagging = tags.tagging(self._pipeline.for_tags(X))
         rows = tagging.probabilities(tags.predictor.model.calibration).tolist()
         return corpus.split([dict(zip(self.classes_, row, strict=True)) for row in rows])
 
     def tag(self, X: Sequences, known: Tags | None = None) -> list[TaggedSentence]:
         """Tags with their confidences. `known` has the shape of `y`, and its tags are kept."""
         with use_threads(self._threads()):
-            return self._tags().tag(X, known)
+            return self._tags().tag(self._pipeline.for_tags(X), known)
+
+    def split(self, text: str) -> list[list[str]]:
+        """Running text as sentences of tokens, cut as the model's training text was."""
+        self._tags()
+        return [sentence.tokens for sentence in self._pipeline.splitting(text)]
 
     def entities(self, text: str) -> list[Entity]:
         """The spans that its tags mark in running text, in order."""

@@ -1,8 +1,9 @@
 """From labelled sentences and raw text to a `Pipeline`."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,10 +20,11 @@ from prgraph.data.raw import RawText
 from prgraph.features.privacy import readable_words
 from prgraph.formats.annotations import known_values
 from prgraph.formats.sentence import Sentence
-from prgraph.formats.tokenizer import kept_whole
 from prgraph.graph.graph import Graph
 from prgraph.numeric.parallel import use_threads
 from prgraph.splitting.component import Splitting, Text
+from prgraph.splitting.teaching import kept_whole
+from prgraph.splitting.variants import Spelling
 from prgraph.tagging import training
 from prgraph.tagging.component import TagModel
 from prgraph.tagging.methods import needs
@@ -54,34 +56,57 @@ class Trainer:
     columns: tuple[str, ...] = ()
     tag_column: str = "upos"
     language: str | None = None
+    letters: str = ""
     keeps_rare_words: bool = False
     """For a pipeline that only fills the columns of its own text, and is never saved."""
 
-    def splitting(self, labelled: Sequence[Sentence]) -> Splitting:
-        """With no tagged sentence, the lexicon says which words are whole."""
-        written = [each.written_forms if self.columns else each.tokens for each in labelled if any(each.tags)]
-        return Splitting.of(self.language, kept_whole(written or [[word] for word in self.lexicon or ()]))
+    def split(self, labelled: Sequence[Sentence], raw: Text = ()) -> tuple[Splitting, Iterator[Sentence]]:
+        """What the tagged sentences and the raw text teach of splitting, and that text, split."""
+        tagged = [each for each in labelled if any(each.tags)]
+        # With no tagged sentence, the lexicon says which words are whole.
+        listed = kept_whole([[word] for word in self.lexicon or () if not tagged])
+        splitting, raw = Splitting.of(self.language, listed, self.letters).taught(tagged, raw)
+        if not self.columns:
+            return splitting, splitting(raw)
+        cut, blank = list(splitting.cut(raw)), [each for each in labelled if not any(each.tags)]
+        spelling = self._spelling(chain.from_iterable(map(_tagged_words, tagged)))
+        splitting = splitting.with_contractions(tagged, blank + cut, spelling)
+        return splitting, map(splitting.with_words, cut)
 
-    def fit(self, labelled: Sequence[Sentence], unlabelled: Text | RawText = ()) -> Trained:
-        """Any tag or value in `labelled` may be missing. Of `unlabelled`, only the words are read."""
-        tagged, splitting = [each for each in labelled if any(each.tags)], self.splitting(labelled)
+    def _spelling(self, labelled: Iterable[str]) -> Spelling:
+        return Spelling.of(list(labelled) or self.lexicon or (), self.language)
+
+    def fit(
+        self,
+        labelled: Sequence[Sentence],
+        unlabelled: Text | RawText = (),
+        splitting: Splitting | None = None,
+    ) -> Trained:
+        """Any tag or value in `labelled` may be missing. Of `unlabelled`, only the words are read.
+
+        A `splitting` is one that `split` has given, with the text for `unlabelled`.
+        """
+        tagged = [each for each in labelled if any(each.tags)]
         known = {name: _taught(tagged, name) for name in self.columns[1:]}
+        if splitting is None:
+            splitting, raw = self.split(labelled, () if isinstance(unlabelled, RawText) else unlabelled)
+            unlabelled = unlabelled if isinstance(unlabelled, RawText) else raw
         if not isinstance(unlabelled, RawText):
-            unlabelled = splitting(unlabelled)
-            if self.columns:  # They are learnt from the whole text at once.
-                raw = [replace(each, tags=[None] * len(each.tokens)) for each in unlabelled]
-                blank = [each for each in labelled if not any(each.tags)]
-                splitting = splitting.with_contractions(tagged, blank + raw)
-                labelled = [each if any(each.tags) else next(splitting([each])) for each in (*labelled, *raw)]
-            unlabelled = RawText.read(() if self.columns else (each.tokens for each in unlabelled))
+            unlabelled = RawText.read(each.tokens for each in splitting(unlabelled))
+        if self.columns:  # They are learnt from the whole text at once.
+            rows = (words for part in unlabelled for words in part.sentences())
+            labelled = [each if any(each.tags) else splitting.with_words(each) for each in labelled]
+            labelled, unlabelled = [*labelled, *map(Sentence, rows)], RawText.read(())
         tags = [each.tags if any(each.tags) else None for each in labelled]
         trained = self.fit_tags([each.tokens for each in labelled], tags, unlabelled)
-        later, seed = {}, self.parameters.get("seed", 0)
+        later, seed, spelling = {}, self.parameters.get("seed", 0), trained.pipeline.spelling
+        if "lemma" in known:
+            known["lemma"] = [lemma and spelling(lemma) for lemma in known["lemma"]]
         for name, kind in classes_for(self.columns).items():
             tagged_first = trained.text.select(np.argsort([row is None for row in tags], kind="stable"))
             with use_threads(self.threads):
                 later[name] = kind.fit(tagged_first, len(tagged), known, seed, trained.readable)
-        splitting = splitting.restricted(trained.readable | _written(tagged, trained.readable))
+        splitting = splitting.restricted(trained.readable | _written(tagged, trained.readable, spelling))
         own: dict[str, Any] = {"splitting": splitting, "columns": self.columns, "tag_column": self.tag_column}
         return trained._replace(pipeline=replace(trained.pipeline, later=later, **own))
 
@@ -96,6 +121,15 @@ class Trainer:
         """The tags alone, for any sequences. `graph` replaces the method's own."""
         settings = self._settings(graph is not None)
         corpus = Corpus.from_sentences(X, None if y is None else repair_bio(list(y)))
+        spelling = self._spelling(
+            corpus.words[word] for word in np.unique(corpus.tokens[corpus.tags != NO_TAG])
+        )
+        corpus, lexicon = _respelt(corpus, spelling), self.lexicon and spelling.lexicon(self.lexicon)
+        if raw and spelling.may_change("".join(raw.words)):
+            raw = RawText(_respelt(part, spelling) for part in raw)
+        vectors = self.vectors
+        if vectors and spelling.may_change("".join(vectors)):
+            vectors = {spelling(word): vector for word, vector in vectors.items()} | dict(vectors)
         if self.vectors is not None and not corpus.has_words:
             raise InputError("word vectors need words, and these sentences are arrays alone")
         graph = None if graph is None else Graph.given(graph, len(corpus.tokens))
@@ -105,9 +139,9 @@ class Trainer:
             # Only word vectors can gain from text that is not trained on.
             most = RAW_TOKENS_IN_MEMORY if "vectors" in needs.inputs(settings) else 0
             text, rest, kept = gathered(corpus, raw, most, may_cut=not (graph or settings.regularizers))
-            prepared = training.Prepared(text, self.vectors, graph, rest)
+            prepared = training.Prepared(text, vectors, graph, rest)
             prepared = earlier if earlier and earlier.can_replace(prepared) else prepared
-            fit = training.fit(prepared, text, settings, self.lexicon, calibrate=True)
+            fit = training.fit(prepared, text, settings, lexicon, calibrate=True)
             predictor, seen = Predictor(fit.model), corpus.token_indices(kept)
             found = replace(corpus, tagset=fit.model.rules.tagset, tags=fit.tags[: len(seen)])
             marginals = fit.marginals[: len(seen)]
@@ -126,7 +160,11 @@ class Trainer:
         changed = {name: getattr(settings, name) for name in self.parameters if name != "regularizers"}
         tags = TagModel(predictor, {"method": self.method, **changed}, fit.history, words)
         return Trained(
-            Pipeline(tags, threads=self.threads), found, marginals, None if rest else prepared, readable
+            Pipeline(tags, threads=self.threads, spelling=spelling),
+            found,
+            marginals,
+            None if rest else prepared,
+            readable,
         )
 
     def _settings(self, has_graph: bool) -> Settings:
@@ -142,19 +180,31 @@ class Trainer:
         return settings
 
 
+def _tagged_words(sentence: Sentence) -> Iterator[str]:
+    return compress(sentence.tokens, sentence.tags)
+
+
+def _respelt(corpus: Corpus, spelling: Spelling) -> Corpus:
+    if not spelling.may_change("".join(corpus.words)):
+        return corpus
+    words: dict[str, int] = {}
+    numbers = np.array([words.setdefault(spelling(word), len(words)) for word in corpus.words], np.int32)
+    return replace(corpus, words=tuple(words), tokens=numbers[corpus.tokens])
+
+
 def _uses(corpus: Corpus, raw: RawText | None) -> Counter[str]:
     uses = Counter(dict(zip(corpus.words, np.bincount(corpus.tokens).tolist(), strict=True)))
     uses.update(dict(zip(raw.words, raw.counts.tolist(), strict=True)) if raw else {})
     return uses
 
 
-def _written(sentences: Sequence[Sentence], words: frozenset[str]) -> set[str]:
+def _written(sentences: Sequence[Sentence], words: frozenset[str], spelling: Spelling) -> set[str]:
     """The multiword tokens that consist of these words."""
     return {
         normalise(form)
         for sentence in sentences
         for start, stop, form in sentence.multiwords
-        if words.issuperset(map(normalise, sentence.tokens[start:stop]))
+        if words.issuperset(normalise(spelling(word)) for word in sentence.tokens[start:stop])
     }
 
 

@@ -6,7 +6,7 @@ import click
 
 from prgraph.cli import options
 from prgraph.cli.output import check_output, is_same_file, output_format, write_output
-from prgraph.formats import read_sentences
+from prgraph.splitting.reading import read_sentences
 
 
 @click.command()

@@ -11,7 +11,6 @@ from prgraph.cli.model import open_model
 from prgraph.cli.output import check_output, open_output
 from prgraph.cli.report import format_report
 from prgraph.cli.training_data import no_tags_error, reading_tags, tagset_of
-from prgraph.formats import read_sentences
 from prgraph.formats.messages import warn
 
 
@@ -34,7 +33,7 @@ def evaluate(
     if tokenize and not pipeline.columns:
         raise InputError(f"{model}: --tokenize scores only a model that was trained with --predict")
     with reading_tags():
-        sentences = list(read_sentences(gold, **reading))
+        sentences = list(pipeline.splitting.read(gold, **reading))
     if not (tags := tagset_of(sentences)):
         raise no_tags_error(sentences, reading["column"])
     if unknown := sorted(tags.difference(pipeline.tags.tagset)):

@@ -14,11 +14,16 @@ from prgraph.base.errors import InputError
 from prgraph.cli import options
 from prgraph.cli.output import check_writable
 from prgraph.cli.terminal import counted
-from prgraph.formats import Sentence, read_sentences
+from prgraph.formats import Sentence
+from prgraph.formats.choices import Cut
 from prgraph.formats.messages import count_of
+from prgraph.formats.reading import read_file
+from prgraph.formats.running_text import Passage
+from prgraph.labelling.project.cutting import read_texts
 from prgraph.labelling.project.store import Project
 from prgraph.labelling.project.tagsets import listing, read_tagset
-from prgraph.labelling.project.texts import add_texts, read_texts, tags_used
+from prgraph.labelling.project.texts import add_texts, tags_used
+from prgraph.splitting.component import Splitting
 
 
 class _ManyTexts(click.Command):
@@ -94,8 +99,10 @@ def _add(
         raise click.UsageError("a project cannot go to standard output; give it a file name")
     tagset = {} if tags is None else read_tagset(tags, reading["encoding"])
 
-    def read(file: str, **splitting: Any) -> Iterable[Sentence]:
-        return counted(read_sentences(file, **reading, **splitting), "reading")
+    language, letters = reading.pop("language", None), reading.pop("letters", "")
+
+    def read(file: str, cut: Cut) -> Iterable[Sentence | Passage]:
+        return counted(read_file(file, cut, **reading), "reading")
 
     if Path(path).exists():
         with Project(path) as project:
@@ -104,11 +111,11 @@ def _add(
                     f"{path}: the project's tags are in {project.column.upper()}; leave out --column"
                 )
             held = project.sources(range(len(project.state().tokens)))
-            texts = read_texts(files, read, held, reading.setdefault("language", project.language))
+            texts = read_texts(files, read, held, Splitting.of(language or project.language, (), letters))
             state = project.record(partial(add_texts, texts, tagset, column=column, ignore_tags=ignore_tags))
     else:
-        column, language = reading.get("column", "upos"), reading.get("language")
-        texts = read_texts(files, read, [], language)
+        column = reading.get("column", "upos")
+        texts = read_texts(files, read, [], Splitting.of(language, (), letters))
         first = partial(add_texts, texts, tagset or tags_used(texts), column=column, ignore_tags=ignore_tags)
         with Project.create(path, first, column, language) as project:
             state = project.state()

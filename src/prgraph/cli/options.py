@@ -31,6 +31,9 @@ _TOKENIZING = [
         "--tokenize", is_flag=True, help="Plain text is running text: split it into sentences and words."
     ),
     click.option("--language", metavar="CODE", help="Language of the running text, such as de or pt-BR."),
+    click.option(
+        "--letters", metavar="MARKS", help='Marks that its alphabet uses as letters, such as "\':".'
+    ),
 ]
 
 

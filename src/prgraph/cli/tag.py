@@ -8,7 +8,7 @@ import click
 from prgraph.cli import options
 from prgraph.cli.model import open_model
 from prgraph.cli.output import check_output, is_same_file, output_format, write_output
-from prgraph.formats import Sentence, read_sentences
+from prgraph.formats import Sentence
 from prgraph.formats.annotations import known_values
 from prgraph.formats.messages import error_at
 from prgraph.formats.table_writer import within_a_sheet
@@ -40,7 +40,7 @@ def tag(
     check_output(output, [model, lexicon], in_place := is_same_file(output, file))
     to = output_format(to, output)
     pipeline, reading = open_model(model, threads, lexicon, reading)
-    sentences = read_sentences(file, **reading)
+    sentences = pipeline.splitting.read(file, **reading)
     if in_place and not keep_tags:
         sentences = (_untagged(sentence, pipeline.columns[1:]) for sentence in sentences)
     if to == "xlsx":  # Reading is quick, so too long a text is refused before any of it is tagged.

@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from tqdm import tqdm
 
 from prgraph.base.characters import printable
 from prgraph.base.progress import Progress
-from prgraph.formats import Sentence
+
+Read = TypeVar("Read")
 
 
 def one_line(message: str) -> str:
@@ -20,7 +22,7 @@ def show_warning(message: Warning | str, *_: object, **__: object) -> None:
     tqdm.write("prgraph: warning: " + one_line(str(message)), file=sys.stderr)
 
 
-def counted(sentences: Iterable[Sentence], activity: str) -> Iterable[Sentence]:
+def counted(sentences: Iterable[Read], activity: str) -> Iterable[Read]:
     """Show a running count once the work has taken a second. `disable=None` means: only on a terminal."""
     return tqdm(sentences, desc=activity, unit=" sentences", leave=False, delay=1, disable=None)
 

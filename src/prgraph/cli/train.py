@@ -1,8 +1,9 @@
 """`prgraph train`."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -97,6 +98,7 @@ def train(
     unlabelled_token_column: str | None,
     tokenize: bool,
     language: str | None,
+    letters: str | None,
     threads: int,
     seed: int,
     **reading: Any,
@@ -123,7 +125,7 @@ def train(
     from prgraph.cli import cross_validation
     from prgraph.data.raw import RawText
 
-    reading = {"column": "upos", "language": language} | options.given(reading)
+    reading = {"column": "upos", "language": language, "letters": letters or ""} | options.given(reading)
     encoding = reading["encoding"]
     sentences = read_labelled(labelled, reading, may_lack_tags=lexicon is not None)
     tagged = [sentence for sentence in sentences if any(sentence.tags)]
@@ -141,19 +143,22 @@ def train(
     changes = options.given(
         {"order": order, "punctuation_tag": punctuation_tag, "encoder": encoder, "seed": seed}
     )
-    trainer = Trainer(method, changes, allowed_tags, None, threads, columns, reading["column"], language)
+    trainer = Trainer(
+        method, changes, allowed_tags, None, threads, columns, reading["column"], language, reading["letters"]
+    )
     for_raw_text: dict[str, Any] = {
         "format": unlabelled_format,
         "token_column": unlabelled_token_column,
         "tokenize": tokenize,
     }
-    for_raw_text = options.given(for_raw_text) | {**trainer.splitting(sentences).settings}
-    untagged: Iterable[Sentence] = chain.from_iterable(
-        read_raw(path, labelled, reading, for_raw_text) for path in unlabelled
+    # A document is cut as it is read, and so before the raw text has taught anything.
+    cutter = cache(lambda: trainer.split(sentences)[0].cutter)
+    untagged = chain.from_iterable(
+        read_raw(path, lambda *text: cutter()(*text), labelled, reading, options.given(for_raw_text))
+        for path in unlabelled
     )
-    if columns:
-        untagged = list(untagged)  # The other columns are learnt from the whole text at once.
-    raw = RawText.read(sentence.tokens for sentence in untagged)
+    splitting, split = trainer.split(sentences, untagged)
+    raw = RawText.read(sentence.tokens for sentence in split)
     if not sentences and not raw.sentences:
         raw = RawText.read([word] for word in allowed_tags or ())
     if vectors is not None:
@@ -161,9 +166,7 @@ def train(
         wanted = used | set(map(str.lower, used))
         trainer = replace(trainer, vectors=read_vectors(vectors, encoding, max_vectors, wanted))
     with stage_bar() as progress, listening(progress):
-        pipeline = trainer.fit(sentences, untagged if columns else raw).pipeline
-    if columns:
-        raw = RawText.read(each.tokens for each in pipeline.splitting(untagged))
+        pipeline = trainer.fit(sentences, raw, splitting).pipeline
     with replacing(output, by_model=True) as temporary:
         pipeline.save(temporary)
     seconds = time.perf_counter() - started

@@ -8,9 +8,13 @@ from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.cli.options import as_flag
 from prgraph.cli.terminal import counted
-from prgraph.formats import Sentence, check_tags, options_spelt, read_sentences
+from prgraph.formats import Sentence, check_tags, options_spelt
+from prgraph.formats.choices import Cut
 from prgraph.formats.kinds import format_of
 from prgraph.formats.messages import advice
+from prgraph.formats.reading import read_file
+from prgraph.formats.running_text import Passage
+from prgraph.splitting.reading import read_sentences
 
 
 def reading_tags() -> AbstractContextManager[None]:
@@ -31,8 +35,8 @@ def read_labelled(paths: Iterable[str], reading: dict[str, Any], may_lack_tags: 
 
 
 def read_raw(
-    path: str, labelled: Sequence[str], reading: dict[str, Any], for_raw_text: dict[str, Any]
-) -> Iterator[Sentence]:
+    path: str, cut: Cut, labelled: Sequence[str], reading: dict[str, Any], for_raw_text: dict[str, Any]
+) -> Iterator[Sentence | Passage]:
     """The options that describe the labelled files count only for a raw file that may be of their kind."""
     kind = "text" if path == "-" else format_of(path)
     shared = {"encoding", "column"}
@@ -47,9 +51,9 @@ def read_raw(
 
     with options_spelt(spelling):
         chosen = {name: value for name, value in reading.items() if name in shared} | for_raw_text
-        for sentence in counted(read_sentences(path, **chosen), "reading"):
+        for each in counted(read_file(path, cut, **chosen), "reading"):
             # All else that the file held would only take up memory.
-            yield Sentence(sentence.tokens, multiwords=sentence.multiwords, format=sentence.format)
+            yield each if isinstance(each, Passage) else Sentence(each.tokens, multiwords=each.multiwords)
 
 
 def tagset_of(sentences: Iterable[Sentence]) -> set[str]:

@@ -1,12 +1,15 @@
 """What the user has said about how to read a file."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from prgraph.base.errors import InputError
-from prgraph.formats.tokenizer import Tokenizer
+from prgraph.base.orthography import Extent
 
 Column = int | str
 """A column's name, or its number from 1."""
+Cut = Callable[[str, Sequence[Extent]], Iterator[list[Extent]]]
+"""From a text, and spans whose edges are those of tokens, to each sentence's tokens."""
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,8 @@ class Choices:
     column: str = "upos"
     token_column: Column | None = None
     tag_column: Column | None = None
-    tokenizer: Tokenizer = field(default_factory=Tokenizer)
+    cut: Cut = lambda text, spans: iter(())
+    """For the formats that hold documents."""
 
 
 def as_column(chosen: Column | None) -> Column | None:

@@ -16,7 +16,7 @@ from prgraph.formats.header import TOKEN_NAMES, find, matching, only, tag_names
 from prgraph.formats.lines import Lines
 from prgraph.formats.messages import advice, at_line
 from prgraph.formats.records import check_lists, sentences_from_text
-from prgraph.formats.sentence import BY_MACHINE, RUNNING_TEXT, Sentence
+from prgraph.formats.sentence import BY_MACHINE, RUNNING_TEXT, SPLIT_TEXT, Sentence
 
 Record = dict[str, Any]
 _SHAPE = 'each line should be one object, such as {"tokens": ["Hi"], "tags": ["INTJ"]}'
@@ -87,7 +87,7 @@ def _read_text(record: Record, key: str, choices: Choices, name: str, number: in
         if (found := read_spans(record[span_key], text)) is not None:
             spans = [*(spans or []), *((span.start, span.end, span.type) for span in found)]
             del record[span_key]
-    if not (sentences := list(sentences_from_text(text, spans, choices.tokenizer, name, number))):
+    if not (sentences := list(sentences_from_text(text, spans, choices.cut, name, number))):
         raise InputError(f'"{key}" is empty; delete the line')
     for stale in ("tokens", "tags", "machine_tags", _STARTS) if choices.tag_column == "spans" else ():
         record.pop(stale, None)
@@ -126,7 +126,7 @@ def format_jsonl(sentences: Iterable[Sentence]) -> Iterator[str]:
     """A line for each sentence, or for each document that was read from one line and is still whole."""
     for _, group in groupby(sentences, lambda s: (s.file, s.line) if s.format == "jsonl" else object()):
         first, *_ = document = list(group)
-        held = {"text": first.text} if first.format == RUNNING_TEXT else first.record
+        held = {"text": first.text} if first.format in (RUNNING_TEXT, SPLIT_TEXT) else first.record
         if isinstance(text := held.get("text"), str) and word_extents(document, text):
             yield _line(document, held, marked_entities(document, text))
         else:

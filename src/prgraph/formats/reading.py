@@ -1,12 +1,12 @@
 """Choosing a reader for a file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
 from prgraph.formats import webanno
-from prgraph.formats.choices import Choices, Column, as_column
+from prgraph.formats.choices import Choices, Column, Cut, as_column
 from prgraph.formats.columns import read_columns
 from prgraph.formats.conllu import DECLARED_COLUMNS, read_conllu
 from prgraph.formats.header import columns_in
@@ -14,15 +14,16 @@ from prgraph.formats.jsonl import read_jsonl
 from prgraph.formats.kinds import INPUT_FORMATS, choose_format, format_of, is_conll_x, why_unreadable
 from prgraph.formats.lines import peek, read_lines
 from prgraph.formats.messages import display_name
+from prgraph.formats.running_text import Passage, passages
 from prgraph.formats.sentence import Sentence
 from prgraph.formats.sheets import csv_rows, xlsx_rows
 from prgraph.formats.table import TableReader
 from prgraph.formats.text import read_inline, read_text
-from prgraph.formats.tokenizer import Tokenizer
 
 
-def read_sentences(
+def read_file(
     path: StrPath,
+    cut: Cut,
     format: str | None = None,
     encoding: str = "utf-8",
     *,
@@ -30,24 +31,17 @@ def read_sentences(
     token_column: Column | None = None,
     tag_column: Column | None = None,
     tokenize: bool = False,
-    language: str | None = None,
-    keep_whole: Iterable[str] = (),
-) -> Iterator[Sentence]:
-    """Stream the sentences of a file, or of standard input for `-`.
-
-    `format` overrides the extension. `column` is "upos" or "xpos", for files that have both.
-    `token_column` and `tag_column` choose any column, by its name or its number from 1.
-    `tokenize` says that plain text is running text, to be split as the function `tokenize` does.
-    """
+) -> Iterator[Sentence | Passage]:
+    """As `read_sentences`, but running text comes as passages. Only documents are `cut` here."""
     if format not in (None, *INPUT_FORMATS):
         raise InputError(f"the format is one of {', '.join(INPUT_FORMATS)}, not {format!r}")
     if column not in ("upos", "xpos"):
         raise InputError(f"the tag column is upos or xpos, not {column!r}")
-    choices = Choices(column, as_column(token_column), as_column(tag_column), Tokenizer(language, keep_whole))
+    choices = Choices(column, as_column(token_column), as_column(tag_column), cut)
     if token_column is not None and choices.token_column == choices.tag_column:
         raise InputError(f"the column {token_column!r} cannot hold both the tokens and the tags")
 
-    def sentences() -> Iterator[Sentence]:
+    def sentences() -> Iterator[Sentence | Passage]:
         if format is None and (cause := why_unreadable(path)):
             raise InputError(f"{display_name(path)}: {cause}")
         sentence = None
@@ -61,7 +55,7 @@ def read_sentences(
 
 def _open(
     path: StrPath, format: str | None, encoding: str, choices: Choices, tokenize: bool
-) -> Iterator[Sentence]:
+) -> Iterator[Sentence | Passage]:
     name, is_header = display_name(path), partial(columns_in, choices=choices)
     if (format or format_of(path)) == "xlsx":
         return iter(TableReader(xlsx_rows(path, is_header), name, "xlsx", choices))
@@ -83,4 +77,4 @@ def _open(
             return read_jsonl(lines, name, choices)
         case "inline":
             return read_inline(lines, name, choices)
-    return choices.tokenizer.read(lines, name) if tokenize else read_text(lines, name)
+    return passages(lines, name) if tokenize else read_text(lines, name)

@@ -8,9 +8,10 @@ from typing import Any
 
 from prgraph.base.errors import InputError
 from prgraph.data.spans import OUTSIDE
+from prgraph.formats.choices import Cut
 from prgraph.formats.messages import error_at, warn_at
+from prgraph.formats.running_text import JOINER, space_at, unwrapped
 from prgraph.formats.sentence import Sentence
-from prgraph.formats.tokenizer import Tokenizer, space_at
 
 Span = tuple[int, int, str]
 
@@ -60,7 +61,7 @@ def sentence_from_cells(sentence: Sentence, tokens: str, tags: str, line: int) -
 
 
 def sentences_from_text(
-    text: str, spans: list[Span] | None, tokenizer: Tokenizer, name: str, line: int
+    text: str, spans: list[Span] | None, cut: Cut, name: str, line: int
 ) -> Iterator[Sentence]:
     """Spans become BIO tags. Of two that overlap, the outer or earlier one counts."""
     outer: list[Span] = []
@@ -72,16 +73,18 @@ def sentences_from_text(
             outer.append((start, stop, kind))
     if len(outer) < len(spans or []):
         warn_at(name, line, "spans overlap; only the outer or earlier one becomes tags")
-    waiting, is_open = outer[::-1], False
-    sentence = Sentence(file=name, format="jsonl")
-    for (start, stop), ends_sentence in tokenizer.split(text, [span[:2] for span in outer]):
-        while waiting and waiting[-1][1] <= start:
-            waiting.pop()
-            is_open = False
-        tag = None if spans is None else OUTSIDE
-        if waiting and waiting[-1][0] <= start:
-            tag, is_open = f"{'I' if is_open else 'B'}-{waiting[-1][2]}", True
-        sentence.add(text[start:stop], tag, line, space=space_at(text, stop))
-        if ends_sentence:
-            yield sentence
-            sentence = Sentence(file=name, format="jsonl")
+    waiting, is_open, joined = outer[::-1], False, unwrapped(text)
+    for tokens in cut(joined, [span[:2] for span in outer]):
+        sentence = Sentence(file=name, format="jsonl")
+        for start, stop in tokens:
+            while waiting and waiting[-1][1] <= start:
+                waiting.pop()
+                is_open = False
+            tag = None if spans is None else OUTSIDE
+            if waiting and waiting[-1][0] <= start:
+                tag, is_open = f"{'I' if is_open else 'B'}-{waiting[-1][2]}", True
+            if (form := joined[start:stop]) != text[start:stop]:
+                form = form.replace(JOINER, "") or text[start:stop]
+            if form.strip():  # A span may end at the space in a number.
+                sentence.add(form.strip(), tag, line, space=space_at(text, stop))
+        yield sentence

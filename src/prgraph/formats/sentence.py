@@ -14,7 +14,8 @@ POSITIONS = list(map(str, range(1, MAX_SENTENCE_TOKENS + 3)))  # Each ID, until 
 MACHINE_TAG = "MachineTag"
 BY_MACHINE = "by_machine"
 NO_TOKEN = "the row has a tag but no token"
-RUNNING_TEXT = "running text"
+# The formats of sentences that prgraph has cut: by default, which a model may do again, and by a model.
+RUNNING_TEXT, SPLIT_TEXT = "running text", "split text"
 Values = list[str | None]
 
 

@@ -1,5 +1,6 @@
 """A tokenised sentence on each line: plain, or with a tag joined to each word, as in `kettle/NN`."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -11,8 +12,9 @@ from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import advice, error_at, warn_at
 from prgraph.formats.sentence import Sentence
 from prgraph.formats.tag_checks import plainly_tags
-from prgraph.formats.tokenizer import SPACED_TOKEN
 
+# A no-break space between digits groups the thousands of one number.
+SPACED_TOKEN = re.compile(r"(?:\S|(?<=\d)[\u00a0\u202f](?=\d))++")
 _ATTACHED_MARK = regex.compile(r"[\p{L}\p{M}]{2}\p{Terminal_Punctuation}[\p{Pe}\p{Pf}\"']*(?:\s|$)")
 _FREE_MARK = regex.compile(r"(?:^|\s)\p{Terminal_Punctuation}")
 _UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{12}|\p{Line_Break=Complex_Context}{30}")

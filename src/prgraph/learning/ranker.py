@@ -59,15 +59,15 @@ class Options(NamedTuple):
     def probabilities(self, weights: np.ndarray) -> list[np.ndarray]:
         return np.split(np.exp(self.log_probabilities(weights)), np.cumsum(self.sizes))[:-1]
 
-    def fit(self, counts: np.ndarray, sigma: float) -> np.ndarray:
-        """The weights, given how often each candidate was right and the deviation of their prior."""
+    def fit(self, counts: np.ndarray, sigma: float, mean: np.ndarray | float = 0) -> np.ndarray:
+        """The weights less their prior's `mean`, given its deviation and how often each was right."""
         start = np.zeros(self.matrix.shape[1], np.float32)
         if not (counts.any() and len(start)):
             return start
         totals = np.repeat(np.add.reduceat(counts, np.cumsum(self.sizes) - self.sizes), self.sizes)
 
         def objective(weights: np.ndarray, gradient: np.ndarray) -> float:
-            log_p = self.log_probabilities(weights)
+            log_p = self.log_probabilities(weights + mean)
             gradient[:] = self.matrix.T @ (totals * np.exp(log_p) - counts) + weights / sigma**2
             return np.sum(weights**2, dtype=float) / (2 * sigma**2) - np.sum(counts * log_p, dtype=float)
 

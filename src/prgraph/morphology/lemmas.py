@@ -1,11 +1,11 @@
 """Choosing a lemma from a word's shortlist, by its features and by the other words that share each."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
+from prgraph.base.orthography import ADDRESS
 from prgraph.base.stored import Count, Stored, nested, part, records
 from prgraph.learning.ranker import Description, Ranker
 from prgraph.morphology.candidates import Candidate, Candidates
@@ -17,10 +17,6 @@ from prgraph.morphology.word_list import WordList
 _SIGMA = 0.5
 _LEAST_SHARE = 0.05
 _SAME_BUNDLE = 10
-# Of the web, with or without its scheme, and of mail or an account.
-_ADDRESS = re.compile(
-    r"\w+://|www\.|[\w-]+(\.[\w-]+)*\.([a-z]{2,}/|(com|org|net|edu|gov)$)|[\w.+-]*@\w", re.I
-)
 
 Labelled = Mapping[tuple[Use, str], int]
 """How often each use was given each lemma."""
@@ -133,9 +129,7 @@ class Lemmatiser:
             lemmas[key] = shortlists[key[0]][chances.argmax()][0].lemma
         spelt = dict(zip(keys, self._caser([(use, lemmas[key]) for use, key in keys.items()]), strict=True))
         # An address is not inflected, and its letter case may matter.
-        spelt |= {
-            use: use.word for use in keys if keys[use][0] not in self._seen and _ADDRESS.match(use.word)
-        }
+        spelt |= {use: use.word for use in keys if keys[use][0] not in self._seen and ADDRESS.match(use.word)}
         return [spelt[use] for use in uses]
 
     def stored(self) -> Stored:

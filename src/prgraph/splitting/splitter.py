@@ -1,19 +1,21 @@
-"""Splitting the tokenizer's tokens as the labelled sentences do: "del" is "de" and "el"."""
+"""Splitting tokens between letters, as the labelled sentences do: "del" is "de" and "el"."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple, Self
 
 from prgraph.base.characters import normalise
+from prgraph.base.orthography import ADDRESS
 from prgraph.base.stored import Count, Stored, nested, numbered, part, records
-from prgraph.features.letters import bare, common_start, lower
+from prgraph.features.letters import bare, common_start
 from prgraph.features.privacy import hashed, salt_for, stored_salt
-from prgraph.formats.sentence import RUNNING_TEXT, Sentence, WrittenToken
-from prgraph.formats.tokenizer import Tokenizer
+from prgraph.formats.sentence import SPLIT_TEXT, Sentence, WrittenToken
 from prgraph.learning.ranker import Description, Ranker
+from prgraph.splitting.cutter import Cutter
+from prgraph.splitting.variants import Spelling
 
 _SIGMA = 2.0
 _LONGEST = 60
@@ -23,7 +25,7 @@ _REMEMBERED = 200_000
 class Pieces(NamedTuple):
     words: tuple[str, ...]
     is_multiword: bool = False
-    """If not, the words are tokens with no space between them, as in "l'homme"."""
+    """If not, the words are tokens with no space between them, as in "do" and "n't"."""
 
 
 class Rule(NamedTuple):
@@ -60,29 +62,27 @@ def _rules(form: str, split: Pieces) -> Iterator[Rule]:
             whole, host = form[::step], words[::step][0][::step]
             shared = common_start(bare(whole), bare(host))
             written, restored = whole[shared:][::step], host[shared:][::step]
-            if written and shared > len(restored):
+            # A host is a word. In "l'eau", "l'" is not one, and so "eau" is no clitic.
+            if written and shared > len(restored) and host[-1] not in "'’-":
                 yield Rule(side, written, restored, clitics, split.is_multiword)
                 # Each of several clitics may also come alone.
                 if len(clitics) > 1 and written == "".join(clitics):
                     yield from (Rule(side, each, "", (each,), split.is_multiword) for each in clitics)
 
 
-def _examples(sentence: Sentence, tokenizer: Tokenizer) -> Iterator[tuple[str, Pieces]]:
-    """How the sentence splits each of the tokenizer's tokens, where those cut through none of its words."""
+def _examples(
+    sentence: Sentence, cutter: Cutter, lower: Callable[[str], str]
+) -> Iterator[tuple[str, Pieces]]:
+    """How the sentence splits each of the cutter's tokens, where those cut through none of its words."""
     text, written = sentence.text, list(sentence.written())
     spaces = sentence.space_after or [True] * len(sentence.tokens)
     starts = list(accumulate((len(form) + spaces[stop - 1] for _, stop, form in written), initial=0))
     first = dict(zip(starts, written, strict=False))
     last = {start + len(token.form): token for start, token in first.items()}
-    for (start, stop), _ in tokenizer.split(text):
+    for start, stop in chain.from_iterable(cutter(text)):
         if start in first and stop in last and stop - start <= _LONGEST:
-            words = tuple(
-                lower(normalise(word)) for word in sentence.tokens[first[start].start : last[stop].stop]
-            )
-            form, is_multiword = (
-                lower(normalise(text[start:stop])),
-                first[start] == last[stop] and len(words) > 1,
-            )
+            words = tuple(map(lower, sentence.tokens[first[start].start : last[stop].stop]))
+            form, is_multiword = lower(text[start:stop]), first[start] == last[stop] and len(words) > 1
             if is_multiword or "".join(words) == form:
                 yield form, Pieces(words, is_multiword)
 
@@ -91,10 +91,16 @@ class Splitter:
     """A token that was labelled is split as it most often was. For the others, a ranker weighs the rules."""
 
     def __init__(
-        self, seen: Mapping[tuple[str, Pieces], int], uses: Mapping[str, int], salt: str, ranker: Ranker
+        self,
+        seen: Mapping[tuple[str, Pieces], int],
+        uses: Mapping[str, int],
+        salt: str,
+        ranker: Ranker,
+        spelling: Spelling,
     ) -> None:
         """`uses` counts the tokens of the whole text, before splitting, by their hashes."""
         self._seen, self._uses, self._salt, self._ranker = seen, uses, salt, ranker
+        self._spelling = spelling
         self._usual = dict(sorted(seen, key=lambda each: (seen[each], each)))
         self._taught: dict[Rule, set[str]] = defaultdict(set)
         for form, split in seen:
@@ -103,33 +109,37 @@ class Splitter:
         self._remembered: dict[str, Pieces] = {}
 
     @classmethod
-    def fit(cls, labelled: Sequence[Sentence], raw: Iterable[Sentence], tokenizer: Tokenizer) -> Self:
-        seen = Counter(example for sentence in labelled for example in _examples(sentence, tokenizer))
+    def fit(
+        cls, labelled: Sequence[Sentence], raw: Iterable[Sentence], cutter: Cutter, spelling: Spelling
+    ) -> Self:
+        seen = Counter(
+            example for sentence in labelled for example in _examples(sentence, cutter, spelling.lower)
+        )
         forms: Counter[str] = Counter()
         if any(len(split.words) > 1 for _, split in seen):
             for sentence in (*labelled, *raw):
-                forms.update(lower(normalise(form)) for form in sentence.written_forms)
+                forms.update(map(spelling.lower, sentence.written_forms))
         salt = salt_for(forms)
         uses = dict(sorted((hashed(form, salt), count) for form, count in forms.items()))
-        splitter, choices, counts = cls(seen, uses, salt, Ranker.blank()), [], []
+        splitter, choices, counts = cls(seen, uses, salt, Ranker.blank(), spelling), [], []
         for form, split in seen:
             options = splitter._options(form)
             if len(options) > 1 and (right := [option == split for option, _ in options]).count(True):
                 choices.append([description for _, description in options])
                 counts += [is_right / sum(right) for is_right in right]
-        return cls(seen, uses, salt, Ranker.fit(choices, counts, _SIGMA))
+        return cls(seen, uses, salt, Ranker.fit(choices, counts, _SIGMA), spelling)
 
     def restricted(self, readable: Collection[str]) -> Self:
         """Without the examples that have other words, and the features that only those have."""
-        words = set(map(lower, readable))
+        words = set(map(self._spelling.lower, readable))
         seen = {key: count for key, count in self._seen.items() if words.issuperset(key[1].words)}
         if len(seen) == len(self._seen):
             return self
-        blank = type(self)(seen, self._uses, self._salt, Ranker.blank())
+        blank = type(self)(seen, self._uses, self._salt, Ranker.blank(), self._spelling)
         theirs = {name for form, _ in seen for _, features in blank._options(form) for name in features}
         kept = {name: column for name, column in self._ranker.index.items() if name in theirs}
         ranker = Ranker(numbered(list(kept)), self._ranker.weights[list(kept.values())])
-        return type(self)(seen, self._uses, self._salt, ranker)
+        return type(self)(seen, self._uses, self._salt, ranker, self._spelling)
 
     def _count(self, form: str) -> int:
         return self._uses.get(hashed(form, self._salt), 0)
@@ -175,6 +185,8 @@ class Splitter:
                 self._remembered = {}
             shares: Counter[Pieces] = Counter()
             options = self._options(form)
+            if options[1:] and ADDRESS.fullmatch(form):
+                del options[1:]
             chances = self._ranker.probabilities([[each for _, each in options]])[0] if options[1:] else [1]
             for (split, _), chance in zip(options, chances, strict=True):
                 shares[split] += chance
@@ -182,14 +194,11 @@ class Splitter:
         return self._remembered[form]
 
     def __call__(self, sentence: Sentence) -> Sentence:
-        """A copy with its tokens split, if it has come straight from the tokenizer."""
-        if sentence.format != RUNNING_TEXT:
-            return sentence
-        result = replace(sentence, tokens=[], tags=[], space_after=[], multiwords=[], format="split text")
+        result = replace(sentence, tokens=[], tags=[], space_after=[], multiwords=[], format=SPLIT_TEXT)
         spaces = sentence.space_after or [True] * len(sentence.tokens)
         for token, space in zip(sentence.tokens, spaces, strict=True):
-            split = self._split(lower(normalise(token)))
-            words = _cased(split.words, token) if split.words[1:] else [token]
+            split = self._split(self._spelling.lower(token))
+            words = _cased(split.words, token, self._spelling) if split.words[1:] else [token]
             if split.is_multiword and words[1:]:
                 start = len(result.tokens)
                 result.multiwords.append(WrittenToken(start, start + len(words), token))
@@ -206,29 +215,31 @@ class Splitter:
         return nested(header, ranker=self._ranker.stored())
 
     @classmethod
-    def restored(cls, stored: Stored) -> Self:
+    def restored(cls, stored: Stored, spelling: Spelling) -> Self:
         rows = records(stored.header["seen"], str, str, bool, Count)
         seen = {(form, Pieces(tuple(words.split("\t")), flag)): count for form, words, flag, count in rows}
         for form, (words, is_multiword) in seen:
             if not (all(words) and (words[1:] if is_multiword else "".join(words) == form)):
                 raise ValueError("a split loses text")
         uses = dict(records(stored.header["uses"], str, Count))
-        return cls(seen, uses, stored_salt(stored.header, "salt"), Ranker.restored(part(stored, "ranker")))
+        return cls(
+            seen, uses, stored_salt(stored.header, "salt"), Ranker.restored(part(stored, "ranker")), spelling
+        )
 
 
-def _cased(words: Sequence[str], token: str) -> list[str]:
+def _cased(words: Sequence[str], token: str, spelling: Spelling) -> list[str]:
     """
-    >>> _cased(["de", "el"], "Del"), _cased(["de", "el"], "DEL"), _cased(["l'", "eau"], "l'Eau")
-    (['De', 'el'], ['DE', 'EL'], ["l'", 'Eau'])
+    >>> [_cased(["de", "el"], token, Spelling()) for token in ("Del", "DEL")]
+    [['De', 'el'], ['DE', 'EL']]
     """
-    if "".join(words) == lower(normalise(token)):
+    if "".join(words) == spelling.lower(token):
         # The token's own letters, whose accents may be characters of their own.
         places = {len(normalise(token[:end])): end for end in range(len(token) + 1)}
         cuts = [places.get(size) for size in accumulate(map(len, words), initial=0)]
         return [token] if None in cuts else [token[start:stop] for start, stop in pairwise(cuts)]
     token = normalise(token)
     if token.isupper() and len(token) > 1:
-        return [word.upper() for word in words]
-    shared = common_start(words[0], lower(token))
+        return list(map(spelling.upper, words))
+    shared = common_start(words[0], spelling.lower(token))
     first = token[:shared] + words[0][shared:]
-    return [first[0].upper() + first[1:] if token[0].isupper() else first, *words[1:]]
+    return [spelling.upper(first[0]) + first[1:] if token[0].isupper() else first, *words[1:]]

@@ -4,11 +4,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from prgraph.base.errors import InputError
-from prgraph.formats import Sentence, kept_whole
+from prgraph.formats import Sentence
 from prgraph.formats.annotations import UNCHECKED, Values
 from prgraph.formats.messages import warn
 from prgraph.formats.writing import identified, without_confidences
 from prgraph.labelling.project import columns
+from prgraph.labelling.project.cutting import taught_by
 from prgraph.labelling.project.learning import Learner
 from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
@@ -31,7 +32,7 @@ def trained(project: Project, threads: int = 1) -> "Pipeline":
     pipeline = (fitted := _fit(project, state, sentences, threads)).pipeline
     splitting = pipeline.splitting
     if not pipeline.columns:  # So that `tag --tokenize` splits text as the project's is split.
-        splitting = Splitting.of(project.language, kept_whole(state.tokens)).restricted(fitted.readable)
+        splitting = taught_by(sentences, Splitting.of(project.language)).restricted(fitted.readable)
     return replace(pipeline, splitting=splitting, tag_column=project.column)
 
 

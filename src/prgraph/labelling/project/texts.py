@@ -1,41 +1,16 @@
 """Adding files of text to a project, with their checked tags as answers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain
 
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
-from prgraph.formats import Sentence, kept_whole
-from prgraph.formats.kinds import format_of
+from prgraph.formats import Sentence
 from prgraph.formats.messages import advice, count_of, error_at, warn
-from prgraph.formats.sentence import RUNNING_TEXT
-from prgraph.formats.tokenizer import Tokenizer
 from prgraph.labelling.project.columns import cells_of
 from prgraph.labelling.project.edits import new_tags
 from prgraph.labelling.project.state import Answer, Cell, Rows, State
 from prgraph.labelling.project.store import Alteration
-
-
-def read_texts(
-    files: Sequence[str],
-    read: Callable[..., Iterable[Sentence]],
-    held: Sequence[Sentence],
-    language: str | None,
-) -> list[list[Sentence]]:
-    """Plain text is read last, so that running text is split as the other and the `held` sentences are."""
-    plain = [file for file in files if format_of(file) in (None, "text")]
-    texts = {file: list(read(file)) for file in files if file not in plain}
-    known = [*held, *chain(*texts.values())]
-    whole = kept_whole([sentence.written_forms for sentence in known]) if plain else []
-    texts |= {file: list(read(file, keep_whole=whole)) for file in plain}
-    treebank = [sentence for sentence in known if sentence.from_treebank]
-    running = [sentence for file in plain for sentence in texts[file] if sentence.format == RUNNING_TEXT]
-    if running and any(sentence.multiwords for sentence in treebank):
-        from prgraph.splitting.splitter import Splitter
-
-        splitter = Splitter.fit(treebank, running, Tokenizer(language, whole))
-        texts |= {file: list(map(splitter, texts[file])) for file in plain}
-    return [texts[file] for file in files]
 
 
 def add_texts(

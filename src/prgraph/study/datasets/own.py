@@ -9,9 +9,10 @@ import numpy as np
 from prgraph.base.errors import InputError
 from prgraph.base.limits import VECTORS_KEPT
 from prgraph.data.corpus import Corpus
-from prgraph.formats import Sentence, check_tags, options_spelt, read_lexicon, read_sentences, read_vectors
+from prgraph.formats import Sentence, check_tags, options_spelt, read_lexicon, read_vectors
 from prgraph.formats.kinds import format_of
 from prgraph.formats.messages import error_at
+from prgraph.splitting.reading import read_sentences
 from prgraph.study.datasets import tag_maps
 from prgraph.tagging.rules import Lexicon
 

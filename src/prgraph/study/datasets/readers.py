@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
 from prgraph.data.corpus import Corpus
-from prgraph.formats import read_sentences
+from prgraph.splitting.reading import read_sentences
 from prgraph.study.datasets import tag_maps, treebanks
 from prgraph.study.datasets.catalogue import dataset
 from prgraph.study.datasets.treebanks import TaggedWords

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from prgraph.api.trainer import Trainer
 from prgraph.base.storage import StrPath
-from prgraph.formats import read_sentences
 from prgraph.formats.annotations import chosen_columns
+from prgraph.splitting.reading import read_sentences
 from prgraph.study.morphology.samples import save_conllu
 
 
@@ -21,4 +21,4 @@ def annotate(
     Path(folder).mkdir(exist_ok=True)
     save_conllu(pipeline.annotate(test), Path(folder, "prgraph.columns.conllu"))
     save_conllu(pipeline.splitting(text), Path(folder, "prgraph.words.conllu"))
-    save_conllu(Trainer().splitting(sentences)(text), Path(folder, "tokenizer.words.conllu"))
+    save_conllu(Trainer().split(sentences)[0](text), Path(folder, "tokenizer.words.conllu"))

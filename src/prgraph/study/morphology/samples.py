@@ -9,7 +9,8 @@ import numpy as np
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath, atomic_path
 from prgraph.data.corpus import Corpus
-from prgraph.formats import Sentence, read_sentences, write_sentences
+from prgraph.formats import Sentence, write_sentences
+from prgraph.splitting.reading import read_sentences
 from prgraph.study.datasets.catalogue import dataset
 from prgraph.study.samples import Split
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from prgraph.api.scoring import column_scores
-from prgraph.formats import read_sentences
 from prgraph.formats.annotations import chosen_columns
+from prgraph.splitting.reading import read_sentences
 from prgraph.study.report.schema import MEASURED
 
 

@@ -34,10 +34,11 @@ def save_model(
     about: Mapping[str, Any],
     compress: bool = True,
     columns: Stored | None = None,
+    **entries: Any,
 ) -> None:
-    """`about` is any JSON that describes the training; tagging does not need it."""
+    """`about` is any JSON that describes the training; tagging does not need it. Nor the `entries`."""
     header, arrays = _stored(model)
-    header = {"format": FORMAT, "version": VERSION, **header, "about": about}
+    header = {"format": FORMAT, "version": VERSION, **header, **entries, "about": about}
     whole = nested(header, **({COLUMNS: columns} if columns else {}))
     save_arrays(path, whole.header, {**arrays, **whole.arrays}, compress)
 
