@@ -31,6 +31,7 @@ include: "workflow/rules/fit.smk"  # gp, gp_crf, crf, joint and the baselines
 include: "workflow/rules/score.smk"  # score, aggregate
 include: "workflow/rules/active.smk"
 include: "workflow/rules/morphology.smk"
+include: "workflow/rules/cutting.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"
 

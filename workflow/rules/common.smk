@@ -176,12 +176,19 @@ def timed_jobs(wildcards):
     return jobs
 
 
-def annotations(wildcards):
-    """The folder of each system's columns, with its language and sample."""
+def system_folders(*systems):
+    """The folder of each system's output, with its language and sample."""
     return {
         f"{TREEBANK.format(language=language)}/{sample}/{system}": (language, sample)
         for language in PLAN.languages
         for sample in TREEBANK_SAMPLES
-        for system in ("prgraph", "udpipe")
-        if system == "prgraph" or MORPHOLOGY.get("udpipe")
+        for system in systems
     }
+
+
+def annotations(wildcards):
+    return system_folders("prgraph", *(["udpipe"] if MORPHOLOGY.get("udpipe") else []))
+
+
+def cuts(wildcards):
+    return system_folders("prgraph_cuts", "udpipe_cuts")

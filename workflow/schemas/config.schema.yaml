@@ -85,6 +85,7 @@ properties:
             regularizers: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/regularizers"}}
   active: {$ref: active.schema.yaml}
   morphology: {$ref: morphology.schema.yaml}
+  cutting: {$ref: cutting.schema.yaml}
   neighbourhood:
     type: [object, "null"]
     default: null

@@ -12,9 +12,10 @@ from typing import Any, Self
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SENTENCE_TOKENS
 from prgraph.base.orthography import Extent
-from prgraph.splitting import cues
 from prgraph.splitting.atoms import CHUNK, Atoms, atoms_of, key
-from prgraph.splitting.cues import NAMES_A_WORD, PRIORS, Around, Ending, Habits
+from prgraph.splitting.cues import NAMES_A_WORD, OWN_STOP, PRIORS, Around, Habits, case_of
+from prgraph.splitting.end_cues import LINE_BREAK, Ending, end_cue, end_features, ending_at, is_stop
+from prgraph.splitting.token_cues import token_cue, token_features
 from prgraph.splitting.variants import alike
 
 LONGEST_KEPT = 30
@@ -76,12 +77,12 @@ class Cutter:
 
     def chunks(self, text: str) -> Iterator[tuple[int, str, Around]]:
         """Each one's start, and what its cuts depend on."""
-        before, has_own_stop = "", not text.isascii() and bool(cues.OWN_STOP.search(text))
+        before, has_own_stop = "", not text.isascii() and bool(OWN_STOP.search(text))
         for match in CHUNK.finditer(text):
             chunk, around = match[0], _ALONE
             if "." in chunk or chunk[-1] in "-\u2010":
                 after = self.habits.case_at(text, match.end())
-                around = Around(cues.case_of(before.lstrip("(")[:20]), after, has_own_stop)
+                around = Around(case_of(before.lstrip("(")[:20]), after, has_own_stop)
             yield match.start(), chunk, around
             before = chunk
 
@@ -108,8 +109,8 @@ class Cutter:
         atoms = atoms_of(chunk, self.letters, self.language)
         cuts, at = [0], 0
         while (at := self._past_kept(chunk, atoms, at)) < len(atoms.forms):
-            cue = cues.token_cue(atoms, at, around, self.habits, self.language)
-            if self._score(cue, lambda: cues.token_features(atoms, at, cue, around)) > 0:  # noqa: B023
+            cue = token_cue(atoms, at, around, self.habits, self.language)
+            if self._score(cue, lambda: token_features(atoms, at, cue, around)) > 0:  # noqa: B023
                 cuts.append(at)
         starts, forms = atoms.starts, atoms.forms
         return [(starts[a], starts[b - 1] + len(forms[b - 1])) for a, b in pairwise([*cuts, len(forms)])]
@@ -171,8 +172,8 @@ class Cutter:
             limit = len(held) - (1 if is_last else _LOOKAHEAD)
             for token in [each for each in range(at, limit) if not text[held[each][1] - 1].isalnum()]:
                 start, stop = held[token]
-                if token >= at and (text[stop - 1] in self.stops or cues.is_stop(text, start, stop)):
-                    ending = cues.ending_at(text, held, opening, token, self.stops)
+                if token >= at and (text[stop - 1] in self.stops or is_stop(text, start, stop)):
+                    ending = ending_at(text, held, opening, token, self.stops)
                     if (at := ending.last + 1) < len(held) and ends(ending):
                         yield held[opening:at]
                         opening = at
@@ -182,8 +183,8 @@ class Cutter:
                 held, at = [], 0
 
     def _ends(self, ending: Ending, spans: Sequence[Extent]) -> bool:
-        cue = cues.end_cue(ending, self.habits)
-        is_likely = self._score(cue, lambda: cues.end_features(ending, cue, self.habits)) > 0
+        cue = end_cue(ending, self.habits)
+        is_likely = self._score(cue, lambda: end_features(ending, cue, self.habits)) > 0
         return is_likely and not _is_inside(ending.tokens[ending.last][1], spans)
 
     def restricted(self, readable: Collection[str]) -> Self:
@@ -240,7 +241,7 @@ def _is_inside(position: int, spans: Sequence[Extent]) -> bool:
 
 def _line_breaks(text: str, tokens: Sequence[Extent], spans: Sequence[Extent]) -> list[int]:
     """The tokens that start a line."""
-    if not cues.LINE_BREAK.search(text, tokens[0][0], tokens[-1][1]):
+    if not LINE_BREAK.search(text, tokens[0][0], tokens[-1][1]):
         return []
     gaps = enumerate(((left[1], right[0]) for left, right in pairwise(tokens)), 1)
-    return [at for at, gap in gaps if cues.LINE_BREAK.search(text, *gap) and not _is_inside(gap[0], spans)]
+    return [at for at, gap in gaps if LINE_BREAK.search(text, *gap) and not _is_inside(gap[0], spans)]

@@ -12,11 +12,12 @@ from prgraph.base.characters import normalise
 from prgraph.base.orthography import Extent
 from prgraph.formats.sentence import Sentence
 from prgraph.learning.ranker import Options
-from prgraph.splitting import cues
 from prgraph.splitting.atoms import atoms_of
-from prgraph.splitting.cues import PRIORS, Ending
+from prgraph.splitting.cues import PRIORS
 from prgraph.splitting.cutter import LONGEST_KEPT, Cutter
+from prgraph.splitting.end_cues import Ending, end_cue, end_features, is_stop
 from prgraph.splitting.habits import habits_of
+from prgraph.splitting.token_cues import token_cue, token_features
 from prgraph.splitting.variants import APOSTROPHES
 
 _SIGMA = 1.0
@@ -83,9 +84,7 @@ def _likely_spaces(forms: Sequence[str]) -> list[bool]:
             is_straight = form[0] in "'\""
             if kind in ("Ps", "Pi") or form in "¿¡" or (is_straight and quotes[form] % 2):
                 spaces[at] = False
-            elif at and (
-                kind in ("Pe", "Pf") or is_straight or form in ",:;" or cues.is_stop(form, 0, len(form))
-            ):
+            elif at and (kind in ("Pe", "Pf") or is_straight or form in ",:;" or is_stop(form, 0, len(form))):
                 spaces[at - 1] = False
     return spaces
 
@@ -109,9 +108,9 @@ def _token_examples(cutter: Cutter, text: str, tokens: Sequence[Extent]) -> Iter
             seen.add((chunk, around, cuts))
             atoms = atoms_of(chunk, cutter.letters, cutter.language)
             for at in range(1, len(atoms.forms)):
-                cue = cues.token_cue(atoms, at, around, cutter.habits, cutter.language)
+                cue = token_cue(atoms, at, around, cutter.habits, cutter.language)
                 nearby = "".join(atoms.forms[max(at - 2, 0) : at + 2]).lower()
-                yield [cue, *cues.token_features(atoms, at, cue, around)], atoms.starts[at] in cuts, nearby
+                yield [cue, *token_features(atoms, at, cue, around)], atoms.starts[at] in cuts, nearby
 
 
 def _end_examples(cutter: Cutter, text: str, tokens: Sequence[Extent], ends: set[int]) -> list[Example]:
@@ -119,11 +118,11 @@ def _end_examples(cutter: Cutter, text: str, tokens: Sequence[Extent], ends: set
     places = {tokens[token][1] for token in ends if token >= 0}
 
     def is_end(ending: Ending) -> bool:
-        cue, own = cues.end_cue(ending, cutter.habits), ending.tokens[ending.first : ending.last + 1]
+        cue, own = end_cue(ending, cutter.habits), ending.tokens[ending.first : ending.last + 1]
         nearby = text[max(own[0][0] - 10, 0) : own[-1][1] + 10]
         examples.append(
             (
-                [cue, *cues.end_features(ending, cue, cutter.habits)],
+                [cue, *end_features(ending, cue, cutter.habits)],
                 any(stop in places for _, stop in own),
                 nearby,
             )

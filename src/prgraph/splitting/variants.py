@@ -17,10 +17,12 @@ _FAMILIES = (
     ("șȘțȚ", "şŞţŢ"),
     ("\u06a9", "\u0643"),  # Persian and Arabic kaf
     ("\u06cc", "\u064a", "\u0649"),  # Persian and Arabic yeh, and alef maksura
+    ("\u06c1", "\u0647"),  # Urdu and Arabic heh
+    ("\u0259\u018f", "\u01dd\u018e", "\u04d9\u04d8"),  # Schwa, turned e and Cyrillic schwa
     ("۰۱۲۳۴۵۶۷۸۹", "٠١٢٣٤٥٦٧٨٩"),
 )
 # Some alphabets tell these from the rest of their family, as Uzbek and Pashto do.
-_MAY_CONTRAST = frozenset("‘ʼʻꞌ´`\u06cc\u064a\u0649")
+_MAY_CONTRAST = frozenset("‘ʼʻꞌ´`\u06cc\u064a\u0649\u06c1\u0647")
 _SHARE_IN_USE = 0.1
 _ALIKE = str.maketrans(
     {old: new for family in _FAMILIES for way in family for old, new in zip(way, family[0], strict=True)}

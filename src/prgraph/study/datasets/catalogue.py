@@ -204,6 +204,7 @@ DATASETS: dict[str, Dataset] = {
 }
 
 TUNING_LANGUAGES = ("en", "de", "sv", "sl", "af", "swa", "yor", "xho")
+CUTTING_TUNING_LANGUAGES = ("af", "en", "ga")
 MORPHOLOGY_TUNING_LANGUAGES = ("af", "el", "ga", "tr")
 
 

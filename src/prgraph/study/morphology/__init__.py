@@ -1,1 +1,1 @@
-"""The comparison with UDPipe 1 on a treebank's other columns."""
+"""The comparison with UDPipe 1 on a treebank's cuts and its other columns."""

@@ -34,6 +34,11 @@ def save_conllu(sentences: Iterable[Sentence], path: StrPath) -> None:
         write_sentences(sentences, stream, "conllu")
 
 
+def one_paragraph(path: StrPath) -> str:
+    """The text of a file's sentences, in which nothing but the text shows where they end."""
+    return " ".join(sentence.text for sentence in read_sentences(path))
+
+
 def write_samples(
     treebank: Sequence[Sentence],
     splitting: Mapping[str, Any],

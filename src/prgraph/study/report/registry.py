@@ -115,6 +115,7 @@ REPORTS = (
     _report(TABLE, "paper_table", "Beside the paper", "csv", "tex", when=lambda run: run.paper_languages),
     _report(TABLE, "choosing", "What chosen answers are worth"),
     _report(TABLE, "columns", "Features, lemmas and words"),
+    _report(TABLE, "cuts", "Tokens and sentences"),
     _report(FIGURE, "errors", "Error per language"),
     _report(FIGURE, "relative_gain", "Relative gain"),
     _report(FIGURE, "convergence", "Convergence"),

@@ -35,6 +35,11 @@ def _letters(columns: Mapping[str, type]) -> MeasuredTable:
     )
 
 
+def _beside_udpipe(key: str) -> MeasuredTable:
+    columns = _typed(str, "language", "system", "measure") | {"sample": int, "error": float}
+    return MeasuredTable(columns, when=lambda config: key in config, verified=True)
+
+
 MEASURED = {
     "errors": MeasuredTable(
         RUN | _typed(float, "error", "error_seen", "error_unseen", "tokens", "unseen_tokens"),
@@ -72,11 +77,8 @@ MEASURED = {
         when=lambda config: "active" in config,
         verified=True,
     ),
-    "morphology": MeasuredTable(
-        _typed(str, "language", "system", "measure") | {"sample": int, "error": float},
-        when=lambda config: "morphology" in config,
-        verified=True,
-    ),
+    "morphology": _beside_udpipe("morphology"),
+    "cutting": _beside_udpipe("cutting"),
     "letter_neighbours": _letters({"position": int, "rank": int, "letter": str, "weight": float}),
     "misread_words": _letters({"word": int, "position": int} | _typed(str, "letter", "crf", "joint")),
 }

@@ -1,8 +1,10 @@
-"""Error in each of a treebank's columns beside UDPipe's, and the F1 of words split from running text."""
+"""Error in a treebank's columns and cuts beside UDPipe's, and the F1 of words split from running text."""
+
+from collections.abc import Collection
 
 import pandas as pd
 
-from prgraph.study.datasets.catalogue import DATASETS, MORPHOLOGY_TUNING_LANGUAGES
+from prgraph.study.datasets.catalogue import CUTTING_TUNING_LANGUAGES, DATASETS, MORPHOLOGY_TUNING_LANGUAGES
 from prgraph.study.report.gains import relative_gain
 from prgraph.study.report.summaries import per_language
 from prgraph.study.report.tables.formats import Document, Section, number, percent, with_spread
@@ -19,6 +21,12 @@ _NOTE = (
     "the gold words. Fewer errors is against the best of UDPipe's settings in that row; its average is "
     "that of the rows. † Settings were chosen on this language."
 )
+_CUTS_NOTE = (
+    "100 less the CoNLL 2018 F1 on the held-out sentences, run together as one paragraph: means ± the "
+    "standard deviation over samples. `unlearnt` has neither labels nor raw text. Fewer errors is against "
+    "the best of UDPipe's settings in that row; its average is that of the rows. "
+    "† Settings were chosen on this language."
+)
 
 
 def tabulate_columns(morphology: pd.DataFrame) -> Document:
@@ -32,18 +40,33 @@ def tabulate_columns(morphology: pd.DataFrame) -> Document:
     return Document([*sections, Section("F1 of words from running text", header, rows)], _NOTE)
 
 
-def _errors(title: str, runs: pd.DataFrame) -> Section:
+def tabulate_cuts(cutting: pd.DataFrame) -> Document:
+    """Token and sentence error on new running text, beside UDPipe 1 trained on the same sentences."""
+    runs = cutting.rename(columns={"system": "method"}).groupby("measure")
+    titles = {"tokens": "Token", "sentences": "Sentence"}
+    sections = [_errors(titles[each], runs.get_group(each), CUTTING_TUNING_LANGUAGES) for each in titles]
+    return Document(sections, _CUTS_NOTE)
+
+
+def _errors(title: str, runs: pd.DataFrame, tuned: Collection[str] = MORPHOLOGY_TUNING_LANGUAGES) -> Section:
     means, spreads = per_language(runs), per_language(runs, statistic="std")
-    peers = sorted(set(means) - {"prgraph"})
-    gains, systems = relative_gain(means[peers].min(axis=1), means["prgraph"]), [*peers, "prgraph"]
+    peers = sorted(name for name in means if name.startswith("udpipe"))
+    gains, systems = (
+        relative_gain(means[peers].min(axis=1), means["prgraph"]),
+        [*peers, *sorted(set(means) - {*peers}, reverse=True)],
+    )
     rows = [
-        [_title(name), *map(with_spread, means.loc[name, systems], spreads.loc[name, systems]), percent(gain)]
+        [
+            _title(name, tuned),
+            *map(with_spread, means.loc[name, systems], spreads.loc[name, systems]),
+            percent(gain),
+        ]
         for name, gain in gains.items()
     ]
     rows.append(["Average", *map(number, means[systems].mean()), percent(gains.mean())])
     return Section(f"{title} error", ["Language", *systems, "Fewer errors"], rows)
 
 
-def _title(language: str) -> str:
+def _title(language: str, tuned: Collection[str] = MORPHOLOGY_TUNING_LANGUAGES) -> str:
     title = DATASETS[language].title if language in DATASETS else language
-    return title + " †" * (language in MORPHOLOGY_TUNING_LANGUAGES)
+    return title + " †" * (language in tuned)
