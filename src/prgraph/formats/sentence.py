@@ -109,26 +109,21 @@ class Sentence:
         marks: Sequence[str | None] = (),
         spaces: Sequence[bool] = (),
     ) -> Self:
-        """`add` for all the tokens of an empty sentence. It is quicker where all is ordinary."""
+        """`add` for an empty sentence's tokens. A tag unlike its mark was corrected, and so is checked."""
         names = list(map(_as_tag, tags))
         longest_tag = max(map(len, filter(None, set(names))), default=0)
-        is_small = 0 < len("".join(tokens)) <= MAX_TOKEN_CHARACTERS and longest_tag <= MAX_TAG_CHARACTERS
-        if is_small and all(tokens) and marks.count(None) == len(marks):
-            self.tokens, self.tags, self.line = list(tokens), names, lines[0]
-            self.space_after = [] if all(spaces) else list(spaces)
-            return self
-        for word, token in enumerate(tokens):
-            mark = marks[word] if marks else None
-            self.add(token, tags[word], lines[word], mark, not spaces or spaces[word])
+        if not all(tokens) or len("".join(tokens)) > MAX_TOKEN_CHARACTERS or longest_tag > MAX_TAG_CHARACTERS:
+            for token, tag, line in zip(tokens, names, lines, strict=True):
+                self.add(token, tag, line)  # It names the fault, if there is one.
+        self.tokens, self.tags, self.line = list(tokens), names, lines[0] if lines else 0
+        self.space_after = [] if all(spaces) else list(spaces)
+        if marks.count(None) < len(marks):
+            self.machine_tags = [t if t == _as_tag(m) else None for t, m in zip(names, marks, strict=True)]
+            self.tags = [None if guess else tag for tag, guess in zip(names, self.machine_tags, strict=True)]
         return self
 
-    def add(
-        self, token: str, tag: str | None, line: int, mark: str | None = None, space: bool = True
-    ) -> None:
-        """Append a token. Limits are checked here, so that an endless sentence is refused as it is read.
-
-        A tag that differs from its `mark` has been corrected, and so counts as checked.
-        """
+    def add(self, token: str, tag: str | None, line: int, space: bool = True) -> None:
+        """Append a token. Limits are checked here, so that an endless sentence is refused as it is read."""
         tag = _as_tag(tag)
         if not token:
             cause = NO_TOKEN if tag else "the token is empty"
@@ -142,15 +137,11 @@ class Sentence:
         elif len(self.tokens) == MAX_SENTENCE_TOKENS:
             cause = f"the sentence is over the limit of {MAX_SENTENCE_TOKENS:,} tokens"
             raise error_at(self.file, self.line, f"{cause}; {self._how_to_split()}")
-        is_guess = mark is not None and mark.strip() == tag
-        if mark is not None or self.machine_tags:
-            self.machine_tags += [None] * (len(self.tokens) - len(self.machine_tags))
-            self.machine_tags.append(tag if is_guess else None)
         if not space or self.space_after:
             self.space_after += [True] * (len(self.tokens) - len(self.space_after))
             self.space_after.append(space)
         self.tokens.append(token)
-        self.tags.append(None if is_guess else tag)
+        self.tags.append(tag)
 
     def _how_to_split(self) -> str:
         if self.format == "text":
