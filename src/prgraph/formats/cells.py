@@ -19,12 +19,10 @@ def split_tabs(line: str) -> list[str]:
         return cells
     quoted = [bool(_QUOTED.fullmatch(cell)) for cell in cells]
     every_cell = sum(quoted) == sum(map(bool, cells)) > 1
-    return [
-        cell[1:-1].replace('""', '"')
-        if is_quoted and (every_cell or _NEEDS_QUOTES.search(cell[1:-1]))
-        else cell
-        for cell, is_quoted in zip(cells, quoted, strict=True)
-    ]
+    for index, cell in enumerate(cells):
+        if quoted[index] and (every_cell or _NEEDS_QUOTES.search(cell[1:-1])):
+            cells[index] = cell[1:-1].replace('""', '"')
+    return cells
 
 
 def join_tabs(cells: Sequence[str]) -> str:

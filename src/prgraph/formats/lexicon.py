@@ -46,8 +46,12 @@ def read_lexicon(
             raise error_at(name, number, "a line needs a word, as text, then at least one tag")
         for tag in sorted(allowed.difference(tagset, first_use)):
             first_use[tag] = name, number
-            if cause := _why_refused(tag, tagset, len(first_use), new_tags):
+            if not new_tags:
+                cause = f"the tag {tag!r} is not among the model's: {' '.join(sorted(tagset))}"
                 raise error_at(name, number, cause)
+            if len(tagset) + len(first_use) > MAX_TAGS or len(tag) > MAX_TAG_CHARACTERS:
+                cause = f"over the limit of {MAX_TAGS} different tags of {MAX_TAG_CHARACTERS} characters"
+                raise error_at(name, number, f"{cause}; a word comes before its tags")
         lexicon.setdefault(normalise(word), set()).update(allowed)
     if not lexicon:
         raise InputError(f"{name}: the lexicon is empty")
@@ -59,14 +63,6 @@ def read_lexicon(
     if numbers := [tag for tag in first_use if tag.isdecimal() and tagset]:
         warn_at(*first_use[numbers[0]], f"{numbers[0]!r} is read as a tag; a header can name the tag column")
     return lexicon
-
-
-def _why_refused(tag: str, tagset: Collection[str], count: int, new_tags: bool) -> str | None:
-    if not new_tags:
-        return f"the tag {tag!r} is not among the model's: {' '.join(sorted(tagset))}"
-    if len(tagset) + count > MAX_TAGS:
-        return f"over the limit of {MAX_TAGS} different tags; a word comes before its tags"
-    return f"a tag is over the limit of {MAX_TAG_CHARACTERS} characters" if tag[MAX_TAG_CHARACTERS:] else None
 
 
 def _columns_in(cells: list[str], tagset: Collection[str]) -> Places:

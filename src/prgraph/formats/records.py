@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from prgraph.base.errors import InputError
@@ -39,25 +40,14 @@ def holds_lists(rows: list[tuple[str, str]]) -> bool:
     return max(listed, spaced) > len(rows) / 2
 
 
-def sentence_from_cells(sentence: Sentence, tokens: str, tags: str, line: int) -> Sentence:
-    def parse(cell: str) -> list[Any]:
-        if not _LIST.fullmatch(cell):
-            if cell.startswith(("['", '["')):
-                raise ValueError(cell)
-            return cell.split()
-        with warnings.catch_warnings(action="ignore"):  # Of a backslash that escapes nothing.
-            items = [None if item == "null" else ast.literal_eval(item) for item in _ITEM.findall(cell)]
-        # JSON writes some characters as two escapes.
-        return [
-            x.encode("utf-16", "surrogatepass").decode("utf-16") if isinstance(x, str) else x for x in items
-        ]
-
-    try:
-        words, names = parse(tokens), parse(tags)
-    except (ValueError, SyntaxError) as error:
-        raise InputError("a cell is not a whole list such as ['Hi', '!']") from error
-    check_lists(words, names or None)
-    return sentence.fill(words, names or [None] * len(words), [line] * len(words))
+def items_in(cell: str) -> list[Any]:
+    if not (is_list := _LIST.fullmatch(cell)) and not cell.startswith(("['", '["')):
+        return cell.split()
+    with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):  # Of a stray backslash.
+        if read := is_list and [None if x == "null" else ast.literal_eval(x) for x in _ITEM.findall(cell)]:
+            # JSON writes some characters as two escapes.
+            return [x.encode("utf16", "surrogatepass").decode("utf16") if type(x) is str else x for x in read]
+    raise InputError("a cell is not a whole list such as ['Hi', '!']")
 
 
 def sentences_from_text(

@@ -16,6 +16,7 @@ BY_MACHINE = "by_machine"
 NO_TOKEN = "the row has a tag but no token"
 # The formats of sentences that prgraph has cut: by default, which a model may do again, and by a model.
 RUNNING_TEXT, SPLIT_TEXT = "running text", "split text"
+_LINE_FORMATS = ("text", "inline", "jsonl", RUNNING_TEXT, SPLIT_TEXT)  # A line holds whole sentences.
 Values = list[str | None]
 
 
@@ -90,7 +91,7 @@ class Sentence:
             start = token.stop
 
     def line_of(self, word: int) -> int:
-        if self.format in ("jsonl", "inline"):
+        if self.format in _LINE_FORMATS:
             return self.line
         return self.line + word + sum(0 < place <= word for place, _ in self.other_rows)
 
@@ -136,14 +137,11 @@ class Sentence:
             self.line = line
         elif len(self.tokens) == MAX_SENTENCE_TOKENS:
             cause = f"the sentence is over the limit of {MAX_SENTENCE_TOKENS:,} tokens"
-            raise error_at(self.file, self.line, f"{cause}; {self._how_to_split()}")
+            remedy = advice(", or add {}", "tokenize", True) if self.format == "text" else ""
+            how = "split it" if self.format in _LINE_FORMATS else "put an empty line after each sentence"
+            raise error_at(self.file, self.line, f"{cause}; {how}{remedy}")
         if not space or self.space_after:
             self.space_after += [True] * (len(self.tokens) - len(self.space_after))
             self.space_after.append(space)
         self.tokens.append(token)
         self.tags.append(tag)
-
-    def _how_to_split(self) -> str:
-        if self.format == "text":
-            return "put one sentence on each line" + advice(", or add {}", "tokenize", True)
-        return "split it" if self.format in ("jsonl", "inline") else "put an empty line after each sentence"

@@ -15,7 +15,7 @@ from prgraph.formats.header import Row, columns_in, find_header
 from prgraph.formats.layout import Layout, by_header, by_look
 from prgraph.formats.lines import Rows, peek
 from prgraph.formats.messages import at_line, choose_columns, count_of, error_at, warn_at
-from prgraph.formats.records import holds_lists, sentence_from_cells
+from prgraph.formats.records import check_lists, holds_lists, items_in
 from prgraph.formats.sentence import NO_TOKEN, Sentence
 from prgraph.formats.sheets import Date
 from prgraph.formats.tag_checks import TAG_LIKE, stands_out
@@ -182,7 +182,9 @@ def _from_lists(block: list[Row], layout: Layout, sentence: Sentence) -> Sentenc
     if any(cell_at(cells, index) for index in layout.others):
         sentence.skipped.add("columns other than the token and the tag")
     with at_line(sentence.file, number):
-        return sentence_from_cells(sentence, cell_at(cells, layout.token), cell_at(cells, layout.tag), number)
+        tokens, tags = items_in(cell_at(cells, layout.token)), items_in(cell_at(cells, layout.tag))
+        check_lists(tokens, tags or None)
+    return sentence.fill(tokens, tags or [None] * len(tokens), [number] * len(tokens))
 
 
 def _restarts(block: list[Row], cells: list[str], position: int) -> bool:

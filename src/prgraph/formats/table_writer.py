@@ -98,6 +98,5 @@ def _tsv_lines(sentence: Sentence) -> str:
     if sentence.machine_tags:
         middle.append([f"{MACHINE_TAG}={mark or GAP}" for mark in marks])
     columns = [sentence.tokens, *middle, *_confidences(sentence), [tag or GAP for tag in tags]]
-    rows = list(zip(*columns, strict=True))
-    text = "\n".join(map("\t".join, rows))
-    return ("\n".join(map(join_tabs, rows)) if '"' in text else text) + "\n\n"
+    join = join_tabs if '"' in "".join(chain(*columns)) else "\t".join
+    return "\n".join(map(join, zip(*columns, strict=True))) + "\n\n"

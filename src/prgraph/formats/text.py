@@ -41,17 +41,14 @@ def _warn_if_untokenised(sample: list[tuple[int, str]], name: str) -> None:
         warn_at(name, suspects[0], f"the text looks untokenised{remedy}")
 
 
-def _pieces(lines: list[str]) -> list[str]:
-    return [piece[0] for piece in islice(SPACED_TOKEN.finditer(" ".join(lines)), 5000)]
-
-
-def _joiner(pieces: list[str]) -> str:
-    return max(_JOINERS, key=lambda joiner: sum(joiner in piece[1:-1] for piece in pieces))
+def _pieces(lines: list[str]) -> tuple[list[str], str]:
+    """The first pieces between spaces, and the joiner that most of them hold."""
+    pieces = [piece[0] for piece in islice(SPACED_TOKEN.finditer(" ".join(lines)), 5000)]
+    return pieces, max(_JOINERS, key=lambda joiner: sum(joiner in piece[1:-1] for piece in pieces))
 
 
 def has_joined_tags(lines: list[str]) -> bool:
-    pieces = _pieces(lines)
-    joiner = _joiner(pieces)
+    pieces, joiner = _pieces(lines)
     tags = [piece.rpartition(joiner)[2] for piece in pieces if joiner in piece[1:-1]]
     return len(tags) >= max(2, 0.8 * len(pieces)) and plainly_tags(tags)
 
@@ -59,10 +56,9 @@ def has_joined_tags(lines: list[str]) -> bool:
 def read_inline(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]:
     """The fields count from the right, so that a word may hold the joiner, as in `1/2/CD`."""
     sample, lines = peek(lines)
-    pieces = _pieces([line for _, line in sample])
+    pieces, joiner = _pieces([line for _, line in sample])
     if not pieces:
         return
-    joiner = _joiner(pieces)
     joins = max(1, sorted(piece.count(joiner) for piece in pieces)[len(pieces) // 4])
     token, tag = choices.token_column or 1, choices.tag_column or joins + 1
     if isinstance(token, str) or isinstance(tag, str) or max(token, tag) > joins + 1 or token == tag:
@@ -70,9 +66,8 @@ def read_inline(lines: Lines, name: str, choices: Choices) -> Iterator[Sentence]
     for number, line in lines:
         words = [piece.rsplit(joiner, joins) for piece in SPACED_TOKEN.findall(line)]
         if short := [joiner.join(fields) for fields in words if len(fields) <= joins]:
-            raise error_at(
-                name, number, f"{short[0][:40]!r} is not written as word{joiner}TAG; write _ for no tag"
-            )
+            cause = f"{short[0][:40]!r} is not written as word{joiner}TAG; write _ for no tag"
+            raise error_at(name, number, cause)
         if columns := dict(enumerate(map(list, zip(*words, strict=True)), 1)):
             sentence = Sentence(file=name, format="inline", headings=column_keys(("",) * (joins - 1)))
             sentence.fill(columns.pop(token), columns.pop(tag), [number] * len(words))
