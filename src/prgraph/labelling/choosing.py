@@ -19,6 +19,7 @@ _LEAST_PRECISION = 0.1
 # The larger a margin's variance is beside this, the less a given change in it moves the probabilities.
 _SCALE = 3
 _SENTENCE_CANDIDATES = 2000
+_SENTENCE_PICKS = 200
 _LEFT_BY_A_USE = 0.4
 
 
@@ -118,9 +119,10 @@ def doubtful_sentences(corpus: Corpus, marginals: np.ndarray) -> Iterator[int]:
     order = np.argsort(-(of_words @ worth), kind="stable")
     pool, rest = np.split(order[gaps[order] > 0], [_SENTENCE_CANDIDATES])
     of_words, is_taken = of_words[pool], np.zeros(len(pool), bool)
-    for _ in pool:
+    for _ in pool[:_SENTENCE_PICKS]:
         pick = np.where(is_taken, -1, of_words @ worth).argmax()
         is_taken[pick] = True
         worth[of_words.indices[of_words.indptr[pick] : of_words.indptr[pick + 1]]] *= _LEFT_BY_A_USE
         yield int(pool[pick])
-    yield from rest.tolist()
+    others = np.argsort(-(of_words @ worth), kind="stable")
+    yield from [*pool[others[~is_taken[others]]].tolist(), *rest.tolist()]

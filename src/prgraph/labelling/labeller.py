@@ -16,7 +16,7 @@ from prgraph.data.corpus import NO_TAG, Corpus, Sentences, Tags, checked_tagset,
 from prgraph.graph.tokens import window_vectors
 from prgraph.labelling import choosing
 from prgraph.labelling.quick import SIGMA, QuickCrf, Weights
-from prgraph.labelling.review import Estimate, Review, review, scattered_share
+from prgraph.labelling.review import Estimate, Review, likely_slips, review, scattered_share
 from prgraph.numeric.linalg import unit_rows
 from prgraph.numeric.parallel import use_threads
 from prgraph.tagging import training
@@ -122,10 +122,20 @@ class Labeller:
         self._corpus.tags[position] = NO_TAG if tag is None else self._names.index(normalise(tag))
         self._is_spot_check[position] = (spot_check or self._is_drawn[position]) and tag is not None
 
-    def suggest(self, n: int, exclude: Iterable[tuple[int, int]] = ()) -> list[Question]:
-        """Up to `n` questions, none of them about an answered token or a (sentence, token) in `exclude`."""
+    def _start_afresh(self) -> None:
+        """Have the next fit owe nothing to earlier ones, which is slower."""
+        self._learnt = None
+
+    def suggest(
+        self, n: int, exclude: Iterable[tuple[int, int]] = (), pending: Iterable[tuple[int, int]] = ()
+    ) -> list[Question]:
+        """Up to `n` questions, none of them about an answered token or a (sentence, token) in `exclude`.
+
+        Those in `pending` are being asked elsewhere, so what their answers will teach is left out too.
+        """
         answered, is_open = np.flatnonzero(self._corpus.tags != NO_TAG), self._corpus.tags == NO_TAG
-        is_open[[self._position(*place) for place in exclude]] = False
+        awaited = np.setdiff1d(np.array([self._position(*place) for place in pending], int), answered)
+        is_open[[*awaited, *(self._position(*place) for place in exclude)]] = False
         if not (n := min(_count(n, "n"), int(is_open.sum()))):
             return []
         # Spot checks keep their places in the run of answers, so that any part of a batch has its share.
@@ -133,7 +143,7 @@ class Labeller:
         drawn = self._shuffled[is_open[self._shuffled]][: len(places)]
         is_open[drawn], self._is_drawn[drawn] = False, True
         with use_threads(self._threads):
-            chosen = self._chosen(n - len(drawn), answered, is_open)
+            chosen = self._chosen(n - len(drawn), answered, awaited, is_open)
             self._is_drawn[chosen] = False
             positions = np.insert(np.array(chosen, int), places - np.arange(len(places)), drawn)
             rows = self._calibration().marginals(self._current().given_answers[positions])
@@ -157,13 +167,11 @@ class Labeller:
         return list(map(TaggedSentence, corpus.tag_names(tags), corpus.split(tokens.tolist()), sentences))
 
     def suspects(self, n: int) -> list[Question]:
-        """Up to `n` answers that the others contradict, most doubtful first."""
+        """Up to `n` answers that are more likely slips than not, most doubtful first."""
         if not (_count(n, "n") and (found := self._reviewed_now())):
             return []
         rows = found.calibration.marginals(found.held_out)
-        given = rows[np.arange(len(rows)), self._legal().tags[found.answered]]
-        order = np.argsort(given, kind="stable")
-        order = order[(given < rows.max(axis=1))[order]][:n]
+        order = likely_slips(self._legal(), rows)[:n]
         return [self._question(found.answered[each], rows[each], self._is_spot_check) for each in order]
 
     def estimate(self) -> Estimate | None:
@@ -208,17 +216,18 @@ class Labeller:
         token, tags = int(position - self._corpus.offsets[sentence]), [self._names[tag] for tag in order]
         return Question(sentence, token, tags, row[order].tolist(), bool(is_spot_check[position]))
 
-    def _chosen(self, n: int, answered: np.ndarray, is_open: np.ndarray) -> list[int]:
+    def _chosen(self, n: int, answered: np.ndarray, awaited: np.ndarray, is_open: np.ndarray) -> list[int]:
         """The commonest words first, as there is no model yet to be in doubt."""
         chosen: list[int] = []
         if (first := min(n, _FIRST_WORDS - len(answered))) > 0:
-            chosen += islice(choosing.typical_uses(self._corpus, self._windows, is_open), first)
+            is_new = is_open & ~np.isin(self._corpus.tokens, self._corpus.tokens[awaited])
+            chosen += islice(choosing.typical_uses(self._corpus, self._windows, is_new), first)
         # Spot checks come from the other end of the shuffle, which ties must leave alone.
         learnt, candidates = self._current(), self._shuffled[is_open[self._shuffled]][::-1]
         marginals = learnt.given_answers.copy()
         marginals[answered] = learnt.marginals[answered]
         settled, candidates = (
-            np.append(answered, np.array(chosen, int)),
+            np.concatenate([answered, awaited, np.array(chosen, int)]),
             candidates[~np.isin(candidates, chosen)],
         )
         return [

@@ -18,6 +18,10 @@ _FOLDS = 4
 _HARDNESS_BIAS = 0.35
 _SPREAD = 0.2
 _NORMAL_95 = 1.96
+# Chosen on the tuning languages with 3% of the answers wrong: a slip's probability is below this one shared
+# out among the other tags, and the model counts for as much as this many answers about the same word.
+_SLIP_PROBABILITY = 0.04
+_MODEL_VOTES = 3
 
 
 class Estimate(NamedTuple):
@@ -40,6 +44,17 @@ def scattered_share(corpus: Corpus) -> float:
     """The share of the answers that lie in sentences with gaps."""
     is_gap, sentence = corpus.tags == NO_TAG, corpus.sentence_of_token
     return 0.0 if is_gap.all() else float(np.isin(sentence[~is_gap], sentence[is_gap]).mean())
+
+
+def likely_slips(corpus: Corpus, held_out: np.ndarray) -> np.ndarray:
+    """Ranks among the answers, most doubtful first, by the model and by the same word's other answers."""
+    words, tags = (each[corpus.tags != NO_TAG] for each in (corpus.tokens, corpus.tags))
+    _, pair, repeats = np.unique([words, tags], axis=1, return_inverse=True, return_counts=True)
+    given = held_out[np.arange(len(tags)), tags]
+    likely = (repeats[pair] - 1 + _MODEL_VOTES * given) / (np.bincount(words)[words] - 1 + _MODEL_VOTES)
+    is_slip = (likely < _SLIP_PROBABILITY / (len(corpus.tagset) - 1)) & (given < held_out.max(axis=1))
+    order = np.argsort(likely, kind="stable")
+    return order[is_slip[order]]
 
 
 def _without(crf: QuickCrf, corpus: Corpus, is_hidden: np.ndarray) -> np.ndarray:
