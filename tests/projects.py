@@ -9,7 +9,8 @@ from command_runner import RAW, TAGGED
 from prgraph import read_sentences
 from prgraph.formats import Sentence
 from prgraph.labelling.project import edits
-from prgraph.labelling.project.state import Answer
+from prgraph.labelling.project.batches import FilledSheets
+from prgraph.labelling.project.state import TAG, WordChange
 from prgraph.labelling.project.store import Project
 from prgraph.labelling.project.tagsets import UNIVERSAL
 from prgraph.labelling.project.texts import add_texts
@@ -40,9 +41,32 @@ def example(path):
     return create(path, [*read_sentences(TAGGED), *read_sentences(RAW)], UNIVERSAL)
 
 
-def give(project, sentence, token, name, key=None, spot_check=False):
-    tag = name and project.state().tags[name].tag
-    return project.record(partial(edits.answer, [Answer(sentence, token, tag, spot_check)]), key)
+def change(state, sentence, token, value, field=TAG, spot_check=False):
+    """From what `state` has there. A tag goes by its name."""
+    value = state.tags[value].tag if value and field == TAG else value
+    return WordChange(sentence, token, field, value, state.value(sentence, token, field), spot_check)
+
+
+def give(project, sentence, token, value, key=None, **about):
+    changes = [change(project.state(), sentence, token, value, **about)]
+    return project.record(partial(edits.answer, changes), key)
+
+
+def retag(project, name, new_name=None, description=None, into=None, key=None):
+    """Rename, describe or merge a tag."""
+    tags = project.state().tags
+    if into:
+        return project.record(partial(edits.merge_tags, tags[name], tags[into]), key)
+    about = tags[name].description if description is None else description
+    return project.record(partial(edits.rename_tag, tags[name], new_name or name, about), key)
+
+
+def undo(project, key):
+    return project.record(partial(edits.undo, key))
+
+
+def redo(project, key):
+    return project.record(partial(edits.redo, key))
 
 
 def read_rows(path):
@@ -55,6 +79,18 @@ def write_rows(path, rows):
         writer.writeheader()
         writer.writerows(rows)
     return path
+
+
+def sheet(project, tags, name="sheet.csv"):
+    """A filled sheet, with a tag for each of these places."""
+    rows = [{"id": f"{project.identifier}-{at[0] + 1}-{at[1] + 1}", "tag": tag} for at, tag in tags.items()]
+    return write_rows(project.path.with_name(name), rows)
+
+
+def take_in(project, path, key=None, replace=False):
+    filled = FilledSheets([path], "utf-8", project, replace)
+    filled.take_in(key)
+    return filled
 
 
 def answers(path):

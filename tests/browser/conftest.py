@@ -1,9 +1,9 @@
 """The page in real Chromium: `pytest tests/browser`, with the `browser` extra and `chromium` on the PATH."""
 
+import logging
 import shutil
 import threading
-from contextlib import ExitStack
-from typing import NamedTuple
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -12,15 +12,48 @@ from werkzeug.serving import make_server
 
 from prgraph.labelling.page.adviser import Adviser
 from prgraph.labelling.page.app import create_app
-from prgraph.labelling.project.store import Project
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=30_000)
+logging.getLogger("werkzeug").setLevel(logging.WARNING)
 
 
-class Site(NamedTuple):
-    address: str
-    project: Project
-    adviser: Adviser
+class Site:
+    """A project's server, which a test can stop, suspend and restart without the cost of a process."""
+
+    def __init__(self, project, host, is_learning):
+        self.project, self.path, self._open = project, project.path, threading.Event()
+        self._open.set()
+        self.restart()
+        self.adviser.catch_up(project.state())
+        if is_learning:
+            self.adviser.start()
+            host.stack.callback(self.adviser.stop, wait=True)
+        self.address = f"{host(self)}?token=secret"
+
+    def __call__(self, environ, respond):
+        self._open.wait()
+        if not self._app:
+            raise ConnectionAbortedError  # The server then closes the connection without a word.
+        return self._app(environ, respond)
+
+    def stop(self):
+        self._app = None
+
+    def restart(self):
+        """With nothing learnt yet."""
+        self.adviser = Adviser(self.project)
+        self._app = create_app(self.project, self.adviser, "secret")
+
+    def learn(self):
+        self.adviser.catch_up(self.project.state())
+
+    @contextmanager
+    def suspended(self):
+        self._open.clear()
+        try:
+            yield
+        finally:
+            self._open.set()
 
 
 @pytest.fixture(scope="session")
@@ -38,6 +71,7 @@ def page(browser):
     with browser.new_context(viewport={"width": 1200, "height": 800}) as context:
         context.on("weberror", lambda error: problems.append(error.error))
         context.on("console", lambda line: "Security Policy" in line.text and problems.append(line.text))
+        context.on("dialog", lambda dialog: dialog.accept())
         yield context.new_page()
         assert not problems
 
@@ -59,12 +93,10 @@ def host():
 
 @pytest.fixture
 def serve(host):
-    def serve(project):
-        adviser = Adviser(host.stack.enter_context(project))
-        adviser.catch_up(project.state())
-        adviser.start()
-        host.stack.callback(adviser.stop, wait=True)
-        return Site(host(create_app(project, adviser)), project, adviser)
+    """Unless it `is_learning`, a site is fitted once, and again only when the test says so."""
+
+    def serve(project, is_learning=False):
+        return Site(host.stack.enter_context(project), host, is_learning)
 
     return serve
 

@@ -3,12 +3,19 @@
 from playwright.sync_api import expect
 from projects import answers
 
+RAW = 25  # The example's first sentence without tags.
+
 
 def asked(page):
     """The place of the question on the screen, and its numbered tags."""
     expect(page.locator("#question")).to_be_visible()
     _, sentence, token = page.locator("#question-place").get_attribute("href").split("/")
     return (int(sentence) - 1, int(token) - 1), page.locator("#question .row .name").all_text_contents()
+
+
+def expect_asked(page, place):
+    href = f"#sentences/{place[0] + 1}/{place[1] + 1}"
+    expect(page.locator("#question:not([aria-busy]) #question-place")).to_have_attribute("href", href)
 
 
 def press(page, *keys):
@@ -25,3 +32,7 @@ def saved(page, path, after=0):
 def open_sentences(page, address, place="1/1"):
     page.goto(f"{address}#sentences/{place}")
     expect(page.locator("#editor").get_by_role("combobox")).to_be_focused()
+
+
+def shown_tags(page, sentence=".current"):
+    return [chip.split(",")[0] for chip in page.locator(f"{sentence} .tag").all_text_contents()]

@@ -1,5 +1,6 @@
 """Every script, tag set and screen."""
 
+import pytest
 from pages import asked, open_sentences, press, saved
 from playwright.sync_api import expect
 from projects import create, give, sentences
@@ -37,6 +38,24 @@ def test_right_to_left_text_runs_and_is_walked_from_the_right(page, serve, tmp_p
     assert lefts == sorted(lefts, reverse=True)
     press(page, "ArrowLeft")
     expect(page.locator("#editor-word")).to_have_text("קרובה")
+
+
+@pytest.mark.parametrize(
+    ("line", "from_the_left", "bracket"),
+    [
+        ("قالت صحيفة New York Times ( أمس ) هذا الخبر", "الخبر هذا ) أمس ( New York Times صحيفة قالت", "rtl"),
+        ("we met محمد بن سلمان ( again ) there", "we met سلمان بن محمد ( again ) there", "ltr"),
+    ],
+    ids=["Arabic", "English"],
+)
+def test_a_foreign_name_reads_its_own_way_and_brackets_face_inward(
+    page, serve, tmp_path, line, from_the_left, bracket
+):
+    open_sentences(page, serve(create(tmp_path / "a", sentences(line))).address)
+    forms = sorted(page.locator(".form").all(), key=lambda form: form.bounding_box()["x"])
+    assert [form.text_content() for form in forms] == from_the_left.split()
+    # The browser mirrors a bracket whose direction is right to left.
+    expect(page.locator(".form", has_text="(")).to_have_css("direction", bracket)
 
 
 def test_an_unspaced_script_gets_no_spaces(page, serve, tmp_path):

@@ -11,6 +11,7 @@ from projects import answers, example, give
 
 from prgraph import Tagger, read_sentences
 from prgraph.formats import OUTPUT_FORMATS
+from prgraph.labelling.project.learning import Learner
 from prgraph.labelling.project.store import Project
 
 
@@ -90,6 +91,25 @@ def test_running_text_is_split_as_the_tagged_sentences_are(run):
         assert project.state().tokens == [["Dit", "is", "'n", "hond", "."], ["'n", "kat"]]
     run("export", "p", "--model", "-o", "m")
     assert Tagger.load("m").metadata_ == {"language": "af", "keep_whole": ["'n"]}
+
+
+@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+def test_a_taggers_output_counts_as_answers_only_on_request(run, model, format):
+    run("tag", model, RAW, "-o", name := f"tagged.{format}")
+    result = run("label", "p", "--text", name)
+    assert_refused(result, "a machine gave these tags; add --trust-tags")
+    assert "--ignore-tags" in result.err and not Path("p").exists()
+    assert " 0 answers" in run("label", "raw", "--text", name, "--ignore-tags").out
+    assert " 432 answers" in run("label", "p", "--text", name, "--trust-tags").out
+    run("export", "p", "-o", name := f"checked.{format}")
+    assert " 432 answers" in run("label", "again", "--text", name).out
+
+
+def test_a_workbook_past_the_row_limit_is_refused_before_any_training(run, project, monkeypatch):
+    monkeypatch.setattr("prgraph.formats.table_writer.MAX_SHEET_ROWS", 500)
+    monkeypatch.setattr(Learner, "taught", lambda *_: pytest.fail("training started"))
+    assert_refused(run("export", project, "-o", "a.xlsx"), "holds only 500 rows")
+    assert run("export", project, "--complete", "-o", "a.xlsx").status == 0
 
 
 def test_ignored_tags_are_not_answers(run):

@@ -1,6 +1,6 @@
 """A project with a treebank's other columns."""
 
-from functools import partial
+import re
 from pathlib import Path
 
 import conllu
@@ -9,8 +9,6 @@ from command_runner import write
 from projects import answers, give
 
 from prgraph.formats import OUTPUT_FORMATS
-from prgraph.labelling.project import edits
-from prgraph.labelling.project.state import Cell
 from prgraph.labelling.project.store import Project
 
 TREEBANK = "".join(
@@ -34,7 +32,7 @@ def project(run):
     assert "Its other columns: FEATS LEMMA\n" in run("label", "p", "--text", *files, "--tokenize").out
     with Project("p") as project:
         give(project, 0, 3, "NOUN")
-        project.record(partial(edits.answer, [], cells=[Cell(0, 1, "lemma", "DE")]))
+        give(project, 0, 1, "DE", field="lemma")
     return "p"
 
 
@@ -78,6 +76,25 @@ def test_the_model_fills_the_columns_and_splits_words(run, project):
         ("de", "de"),
     ]
     assert sentence[0]["feats"] == {"Number": "Plur"}
+
+
+def test_a_taggers_lemmas_stay_unchecked_in_a_project_that_takes_only_its_words(run, project):
+    run("export", project, "-o", "my.model")
+    run("tag", "my.model", write("new.txt", "costas del mar"), "--tokenize", "-o", "tagged.conllu")
+    run("label", "new", "--text", "tagged.conllu", "--ignore-tags")
+    assert not cells("new")
+    with Project("new") as opened:
+        give(opened, 0, 0, "NOUN"), give(opened, 0, 0, "Number=Plur", field="feats")
+    first = conllu.parse(run("export", "new", "--checked").out)[0][0]
+    assert (first["lemma"], first["misc"]) == ("costa", {"UNCHECKED": "lemma"})
+
+
+def test_sentences_that_have_no_features_yet_do_not_teach_that_there_are_none(run):
+    under_way = re.sub(r"(Number|Definite)=\w+", "_", TREEBANK).replace("mar", "sur")
+    run("label", "p", "--text", write("tb.conllu", TREEBANK + under_way * 3))
+    assert {sentence for sentence, _ in cells("p")["feats"]} == {0, 1, 2}
+    first = conllu.parse(run("export", "p").out)[-1][0]
+    assert (first["feats"], first["misc"]) == ({"Number": "Plur"}, {"UNCHECKED": "feats"})
 
 
 def test_features_in_another_notation_stay_in_the_text(run):

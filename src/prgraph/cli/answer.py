@@ -14,23 +14,27 @@ from prgraph.labelling.project.store import Project
 @click.option(
     "--encoding", default="utf-8", show_default=True, metavar="NAME", help="Encoding of a CSV file."
 )
-def answer(path: str, sheets: tuple[str, ...], encoding: str) -> None:
+@options.replace
+def answer(path: str, sheets: tuple[str, ...], encoding: str, replace: bool) -> None:
     """Take the answers in filled spreadsheets into PROJECT."""
     seals = [guard.seal_of(sheet, "ask") for sheet in sheets]
     with Project(path) as project:
-        batches = FilledSheets(sheets, encoding, project)
-        state = project.record(batches)
-    if not batches.outdated:  # The project has all their answers, so `ask` may write over them.
+        filled = FilledSheets(sheets, encoding, project, replace)
+        state, intake = filled.take_in(), filled.intake
+    if not (intake.stale or filled.has_other_columns):  # The project has it all, so `ask` may write over it.
         for sheet, seal in zip(sheets, seals, strict=True):
             guard.keep(sheet, seal)
     others = {
-        "changed": batches.changed,
-        "already known": batches.same,
-        "corrected since and kept so": batches.outdated,
-        "skipped": batches.skipped,
-        "left empty": batches.empty,
+        "changed": len(intake.changed),
+        "already known": intake.same,
+        "corrected since and kept so": intake.outdated,
+        "not taken in": len(intake.stale),
+        "skipped": filled.skipped,
     }
-    listed = "".join(f", {count:,} {name}" for name, count in others.items() if count)
-    click.echo(f"{count_of(batches.new, 'new answer')}{listed}; {path} now has {len(state.answers):,}")
-    if not (batches.new or batches.changed or batches.same or batches.outdated or batches.skipped):
+    if not (intake.new or any(others.values())):
         warn(f"{sheets[0]}: the column 'tag' is empty; answers go there, and a suggestion alone is not one")
+    others["left empty"] = filled.empty
+    listed = "".join(f", {count:,} {name}" for name, count in others.items() if count)
+    for line in intake.report():
+        click.echo(line)
+    click.echo(f"{count_of(intake.new, 'new answer')}{listed}; {path} now has {len(state.answers):,}")

@@ -48,7 +48,8 @@ def check_replaceable(path: str, by_model: bool = False) -> None:
     """A model may always replace a model, as no one edits those by hand."""
     if click.get_current_context().meta.get(_FORCED) or not Path(path).is_file():
         return
-    if not Path(path).stat().st_size or _is_sealed(path) or (by_model and _is_model(path)):
+    is_own = bool(seals := _seals(path)) and seal_of(path) in seals
+    if is_own or not Path(path).stat().st_size or (by_model and _is_model(path)):
         return
     raise InputError(
         f"{path}: the file exists, and is not as `prgraph {_command()}` left it, so it may hold "
@@ -56,13 +57,18 @@ def check_replaceable(path: str, by_model: bool = False) -> None:
     )
 
 
-def _is_sealed(path: str) -> bool:
+def was_written_by(command: str, path: str) -> bool:
+    """It may have been changed since."""
+    return any(seal.startswith(f"{command} ".encode()) for seal in _seals(path))
+
+
+def _seals(path: str) -> list[bytes]:
     kept = []
     with suppress(AttributeError, OSError):
         kept.append(os.getxattr(path, _ATTRIBUTE))
     with suppress(OSError):
         kept.append(_record_of(path).read_bytes())
-    return bool(kept) and seal_of(path) in kept
+    return kept
 
 
 def _is_model(path: str) -> bool:

@@ -11,15 +11,17 @@ from typing import Any
 import click
 
 from prgraph.base.errors import InputError
-from prgraph.cli import options
+from prgraph.cli import guard, options
 from prgraph.cli.output import check_writable
 from prgraph.cli.terminal import counted
-from prgraph.formats import Sentence
+from prgraph.formats import Sentence, check_tags
 from prgraph.formats.choices import Cut
-from prgraph.formats.messages import count_of
+from prgraph.formats.messages import count_of, error_at
 from prgraph.formats.reading import read_file
 from prgraph.formats.running_text import Passage
+from prgraph.labelling.project.columns import unchecked
 from prgraph.labelling.project.cutting import read_texts
+from prgraph.labelling.project.intake import Intake
 from prgraph.labelling.project.store import Project
 from prgraph.labelling.project.tagsets import listing, read_tagset
 from prgraph.labelling.project.texts import add_texts, tags_used
@@ -50,6 +52,8 @@ class _ManyTexts(click.Command):
 )
 @click.option("--tags", metavar="TAGS", help="Tags to add: upos, a list such as N,V,X, or a file.")
 @click.option("--ignore-tags", is_flag=True, help="Do not count the text's tags as answers.")
+@click.option("--trust-tags", is_flag=True, help="Count a tagger's output as answers: it has been checked.")
+@options.replace
 @options.reading
 @options.tokenizing
 @click.option(
@@ -62,6 +66,8 @@ def label(
     files: tuple[str, ...],
     tags: str | None,
     ignore_tags: bool,
+    trust_tags: bool,
+    replace: bool,
     port: int | None,
     no_browser: bool,
     threads: int,
@@ -71,28 +77,36 @@ def label(
 
     With --text or --tags, create PROJECT or add to it instead.
     """
+    if ignore_tags and trust_tags:
+        raise click.UsageError("give only one of --ignore-tags and --trust-tags")
     if not (files or Path(path).exists()):
         raise InputError(f"{path}: there is no such project; to create it, add --text FILE --tags upos")
     if files or tags is not None:
-        _add(path, files, tags, ignore_tags, options.given(reading))
+        _add(path, files, tags, ignore_tags, trust_tags, Intake(replace), options.given(reading))
         return
 
     from prgraph.labelling.page.server import serve
 
-    def announce(address: str) -> None:
+    def announce(address: str, entrance: str) -> None:
         click.echo(
             f"Labelling {path} at {address}\nEach answer is saved as you give it. Press Ctrl-C to stop."
         )
         if not no_browser:
             # Some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[entrance], daemon=True).start()
 
     with Project(path) as project:
-        serve(project, port, threads, announce)
+        serve(project, Path(click.get_app_dir("prgraph"), "secret"), port, threads, announce)
 
 
 def _add(
-    path: str, files: tuple[str, ...], tags: str | None, ignore_tags: bool, reading: dict[str, Any]
+    path: str,
+    files: tuple[str, ...],
+    tags: str | None,
+    ignore_tags: bool,
+    trust_tags: bool,
+    intake: Intake,
+    reading: dict[str, Any],
 ) -> None:
     check_writable(path, files)
     if path == "-":
@@ -104,6 +118,13 @@ def _add(
     def read(file: str, cut: Cut) -> Iterable[Sentence | Passage]:
         return counted(read_file(file, cut, **reading), "reading")
 
+    def checked_texts(held: list[Sentence], language: str | None) -> list[list[Sentence]]:
+        texts = read_texts(files, read, held, Splitting.of(language, (), letters))
+        for text in () if ignore_tags else texts:
+            check_tags(text, columns_chosen="tag_column" in reading)
+        return texts if trust_tags else [_distrusted(text, ignore_tags) for text in texts]
+
+    add = partial(add_texts, ignore_tags=ignore_tags, intake=intake)
     if Path(path).exists():
         with Project(path) as project:
             if (column := reading.setdefault("column", project.column)) != project.column:
@@ -111,17 +132,32 @@ def _add(
                     f"{path}: the project's tags are in {project.column.upper()}; leave out --column"
                 )
             held = project.sources(range(len(project.state().tokens)))
-            texts = read_texts(files, read, held, Splitting.of(language or project.language, (), letters))
-            state = project.record(partial(add_texts, texts, tagset, column=column, ignore_tags=ignore_tags))
+            texts = checked_texts(held, language or project.language)
+            state = project.record(partial(add, texts, tagset, column=column, project=project))
     else:
-        column = reading.get("column", "upos")
-        texts = read_texts(files, read, [], Splitting.of(language, (), letters))
-        first = partial(add_texts, texts, tagset or tags_used(texts), column=column, ignore_tags=ignore_tags)
+        column, texts = reading.get("column", "upos"), checked_texts([], language)
+        first = partial(add, texts, tagset or tags_used(texts), column=column)
         with Project.create(path, first, column, language) as project:
             state = project.state()
+    for line in intake.report():
+        click.echo(line)
     sizes = len(state.tokens), sum(map(len, state.tokens)), len(state.tags), len(state.answers)
     click.echo(f"{path} holds " + ", ".join(map(count_of, sizes, ("sentence", "token", "tag", "answer"))))
     click.echo(f"Its tags: {listing(state.tags)}")
     if state.cells:
         click.echo(f"Its other columns: {' '.join(state.cells).upper()}")
     click.echo(f"Open its page with: prgraph label {shlex.quote(path)}")
+
+
+def _distrusted(text: list[Sentence], ignore_tags: bool) -> list[Sentence]:
+    """Only the user knows whether anyone has checked a tagger's output."""
+    # Plain columns have no place for the mark.
+    is_unmarked = text and text[0].format == "tsv" and guard.was_written_by("tag", text[0].file)
+
+    def is_machines(sentence: Sentence) -> bool:
+        return sentence.by_machine or bool(is_unmarked and any(sentence.tags) and not sentence.machine_tags)
+
+    if not ignore_tags and (first := next(filter(is_machines, text), None)):
+        remedy = "add --trust-tags if a person has checked them, or --ignore-tags to take only the words"
+        raise error_at(first.file, first.line, f"a machine gave these tags; {remedy}")
+    return [unchecked(each) if is_machines(each) else each for each in text]

@@ -53,6 +53,11 @@ lexicon = click.option("--lexicon", type=FILE, help="A word on each line, then t
 threads = click.option(
     "--threads", type=click.IntRange(min=1), default=1, show_default=True, metavar="N", help="Threads to use."
 )
+replace = click.option(
+    "--replace",
+    is_flag=True,
+    help="Where a file contradicts an answer that it has not seen, take the file's.",
+)
 output = _together(
     [
         click.option(

@@ -11,9 +11,10 @@ from prgraph import Tagger
 from prgraph.labelling.labeller import Labeller
 from prgraph.labelling.page.adviser import Adviser
 from prgraph.labelling.page.app import create_app
+from prgraph.labelling.page.server import add_entrance, token_of
 
 NOUN = 7
-STEP = {"key": "k", "do": "answer", "answers": [{"sentence": 25, "token": 1, "tag": NOUN}]}
+CHANGE = {"sentence": 25, "token": 1, "field": "tag", "value": NOUN, "was": None}
 
 
 @pytest.fixture
@@ -23,14 +24,19 @@ def project(tmp_path):
 
 
 @pytest.fixture
+def step(project):
+    return {"key": "k", "seen": project.state().key, "do": "answer", "changes": [CHANGE]}
+
+
+@pytest.fixture
 def adviser(project):
     return Adviser(project)
 
 
 @pytest.fixture
 def client(project, adviser):
-    client = create_app(project, adviser).test_client()
-    client.environ_base["HTTP_X_PRGRAPH_PROJECT"] = project.identifier
+    client = create_app(project, adviser, "secret").test_client()
+    client.environ_base["HTTP_X_PRGRAPH_TOKEN"] = "secret"
     return client
 
 
@@ -42,42 +48,71 @@ def client(project, adviser):
         ({"Origin": "http://localhost:1"}, 403),
         ({"Origin": "null"}, 403),
         ({"Sec-Fetch-Site": "same-site"}, 403),
-        ({"X-Prgraph-Project": "another"}, 503),
+        ({"X-Prgraph-Token": "another"}, 403),
+        ({"X-Prgraph-Token": "é"}, 403),
     ],
 )
-def test_strangers_neither_read_nor_write(client, project, headers, status):
+def test_strangers_neither_read_nor_write(client, project, step, headers, status):
     assert client.get("/api/search", headers=headers).status_code == status
-    assert client.post("/api/steps", json=STEP, headers=headers).status_code == status
+    assert client.post("/api/steps", json=step, headers=headers).status_code == status
     assert (25, 1) not in answers(project.path)
-    assert client.post("/api/steps", json=STEP).status_code == 200
+    assert client.post("/api/steps", json=step).status_code == 200
     assert answers(project.path)[25, 1] == "NOUN"
 
 
-def test_no_other_site_can_get_the_header_that_opens_the_project(client, project):
-    assert project.identifier not in client.get("/", headers={"Host": "rebound.invalid"}).text
-    del client.environ_base["HTTP_X_PRGRAPH_PROJECT"]
-    assert client.get("/api/status").status_code == 403
+def test_without_the_token_nothing_of_the_project_is_served(client, project):
+    del client.environ_base["HTTP_X_PRGRAPH_TOKEN"]
+    rules = [rule for rule in client.application.url_map.iter_rules() if rule.endpoint != "static"]
+    for rule in rules:
+        response = client.open(rule.rule, method="POST" if "POST" in rule.methods else "GET")
+        assert response.status_code == 403 and project.identifier not in response.text
     preflight = client.options("/api/steps", headers={"Origin": "http://localhost:1"})
     assert not [name for name, _ in preflight.headers if name.startswith("Access-Control")]
-    assert "frame-ancestors 'none'" in client.get("/").headers["Content-Security-Policy"]
+    page = client.get("/?token=secret")
+    assert page.status_code == 200 and "frame-ancestors 'none'" in page.headers["Content-Security-Policy"]
+
+
+def test_the_token_lasts_and_is_in_no_copy_of_the_project(project, tmp_path):
+    token = token_of(project, secret := tmp_path / "settings" / "secret")
+    assert token == token_of(project, secret) != token_of(project, tmp_path / "another account's")
+    assert secret.stat().st_mode & 0o777 == 0o600 and token.encode() not in project.path.read_bytes()
+    with example(tmp_path / "b.project") as other:
+        assert token_of(other, secret) != token
+
+
+def test_the_address_on_the_browsers_command_line_works_once(client):
+    entrance = add_entrance(client.application, "secret")
+    assert "secret" not in entrance and client.get(entrance).location == "/?token=secret"
+    assert client.get(entrance).status_code == 403
 
 
 @pytest.mark.parametrize(
-    "step",
+    "fault",
     [
-        [],
-        STEP | {"key": ""},
-        STEP | {"key": "\ud800"},
-        STEP | {"do": "drop"},
-        STEP | {"answers": [{"sentence": -1, "token": 0, "tag": 0}]},
-        STEP | {"answers": [{"sentence": 0, "token": 10**30, "tag": 0}]},
-        STEP | {"answers": [{"sentence": 0, "token": 0, "tag": 99}]},
-        STEP | {"answers": [{"sentence": 0, "token": 0, "tag": "NOUN"}]},
+        {"key": ""},
+        {"key": "\ud800"},
+        {"seen": None},
+        {"do": "drop"},
+        {"do": "merge", "tag": 1, "into": 2},
+        {"changes": [CHANGE | {"sentence": -1}]},
+        {"changes": [CHANGE | {"token": 10**30}]},
+        {"changes": [CHANGE | {"value": 99}]},
+        {"changes": [CHANGE | {"value": "NOUN"}]},
+        {"changes": [CHANGE | {"field": "lemma"}]},
+        {"changes": [{name: value for name, value in CHANGE.items() if name != "was"}]},
     ],
 )
-def test_a_bad_step_is_refused_for_good(client, project, step):
-    response = client.post("/api/steps", json=step)
+def test_a_bad_step_is_refused_for_good(client, project, step, fault):
+    response = client.post("/api/steps", json=step | fault)
     assert (response.status_code, list(response.json), project.state().revision) == (422, ["error"], 1)
+
+
+def test_a_restarted_server_has_its_questions_before_its_first_fit(client, project, adviser):
+    adviser.catch_up(project.state())
+    before = client.get("/api/questions").json["questions"]
+    adviser.advice = Adviser(project).advice
+    after = client.get("/api/questions").json["questions"]
+    assert before and [each | {"uses": None} for each in after] == [each | {"uses": None} for each in before]
 
 
 @pytest.mark.parametrize(
@@ -105,18 +140,20 @@ def test_search(client, project, query, expected):
         )
     ]
     result = client.get("/api/search", query_string=query).json
-    assert hits and (result["total"], result["hits"]) == (len(hits), hits[:20])
+    assert hits and result["numbers"] == [number for number, _ in hits]
+    shown = client.get("/api/sentences", query_string=query | {"number": result["numbers"]}).json
+    assert [[sentence["number"], sentence["hits"]] for sentence in shown["sentences"]] == hits
 
 
-def test_questions_leave_out_what_was_settled_since_the_training(client, project, adviser):
+def test_questions_leave_out_what_was_settled_since_the_training(client, project, adviser, step):
     adviser.catch_up(project.state())
     first, second, third = client.get("/api/questions").json["questions"][:3]
     give(project, first["sentence"], first["token"], "X")
-    client.post("/api/steps", json={"key": "k", "do": "skip", **second})
+    client.post("/api/steps", json=step | {"do": "skip", **second})
     later = client.get(
         "/api/questions", query_string={"sentence": first["sentence"], "token": first["token"]}
     )
-    assert later.json["isSettled"]
+    assert later.json["shownTag"] == project.state().tags["X"].tag
     assert [later.json["questions"][0][name] for name in ("sentence", "token")] == [
         third["sentence"],
         third["token"],
@@ -142,7 +179,7 @@ def test_spot_checks_give_an_estimate_that_the_project_keeps(client, project, ad
     assert client.get("/api/status").json["accuracy"] == accuracy
 
 
-def test_failed_training_is_told_and_stops_no_answer(client, project, adviser, monkeypatch):
+def test_failed_training_is_told_and_stops_no_answer(client, project, adviser, step, monkeypatch):
     def fail(*_, **__):
         raise MemoryError
 
@@ -150,7 +187,7 @@ def test_failed_training_is_told_and_stops_no_answer(client, project, adviser, m
         patch.setattr(Labeller, "suggest", fail)
         adviser.catch_up(project.state())
     assert client.get("/api/status").json["failure"] == "MemoryError"
-    assert client.post("/api/steps", json=STEP).status_code == 200
+    assert client.post("/api/steps", json=step).status_code == 200
     adviser.catch_up(project.state())
     assert client.get("/api/status").json["failure"] is None
 

@@ -1,8 +1,5 @@
-from functools import partial
+from projects import example, give, retag, undo
 
-from projects import example, give
-
-from prgraph.labelling.project import edits
 from prgraph.labelling.project.learning import Learner, next_questions
 
 
@@ -10,10 +7,20 @@ def test_the_labeller_follows_answers_undos_and_merges(tmp_path):
     learner = Learner()
     with example(tmp_path / "a.project") as project:
         assert learner.taught(give(project, 25, 1, "NOUN", "key")).labels[25][:3] == [None, "NOUN", None]
-        assert learner.taught(project.record(partial(edits.undo, "key"))).labels[25] is None
-        tags = project.state().tags
-        merged = project.record(partial(edits.merge_tags, tags["DET"].tag, tags["X"].tag))
+        assert learner.taught(undo(project, "key")).labels[25] is None
+        merged = retag(project, "DET", into="X")
         assert learner.taught(merged).labels[0][:2] == ["X", "NOUN"]
+
+
+def test_machine_tags_follow_from_the_state_and_not_from_the_way_to_it(tmp_path):
+    learner = Learner()
+    with example(tmp_path / "a.project") as project:
+        for sentence in range(25, 29):
+            followed = learner.taught(give(project, sentence, 1, "VERB")).predictions()
+        fresh = Learner().taught(project.state())
+        assert [each.tags for each in followed] == [each.tags for each in fresh.predictions()]
+        # On so short a text, a warm start would change only the probabilities.
+        assert (learner.taught(project.state())._current().marginals == fresh._current().marginals).all()
 
 
 def test_spot_checks_are_reached_though_the_user_runs_ahead_of_each_list(tmp_path):

@@ -1,12 +1,14 @@
 """A project of format 1, and a sheet of its questions that LibreOffice saved. Never make them again."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
-from projects import answers
+from projects import answers, give, redo, take_in, undo
 
-from prgraph.labelling.project.batches import FilledSheets
+from prgraph.labelling.project import database
 from prgraph.labelling.project.export import exported
 from prgraph.labelling.project.store import Project
 
@@ -35,6 +37,38 @@ def test_it_holds_all_that_it_did(project):
 
 
 def test_it_takes_in_a_sheet_that_was_sorted_and_lost_a_row(project):
-    project.record(FilledSheets([KEPT / "batch.xlsx"], "utf-8", project))
+    take_in(project, KEPT / "batch.xlsx")
     taken = {(2, 0): "X", (2, 1): "007", (2, 2): "1/2", (2, 3): "NOUN", (2, 5): "V"}
     assert answers(project.path) == ANSWERS | taken
+
+
+def test_its_steps_can_be_undone_and_redone(project):
+    assert redo(project, "slip").checked(1)[1] == "V"
+    [merge] = (step for step in project.history(9) if step.summary == "Merged P into X")
+    assert undo(project, merge.key).checked(0)[1] == "P"
+
+
+@pytest.mark.parametrize(("mode", "expected"), [(0o644, 0o600), (0o664, 0o664)])
+def test_it_becomes_private_unless_it_was_shared(tmp_path, mode, expected):
+    (path := Path(shutil.copy(KEPT / "a.project", tmp_path))).chmod(mode)
+    Project(path).close()
+    with closing(sqlite3.connect(path)) as connection:
+        assert connection.execute("PRAGMA user_version").fetchall() == [(2,)]
+        assert not connection.execute("PRAGMA foreign_key_check").fetchall()
+    assert path.stat().st_mode & 0o777 == expected
+
+
+def test_a_read_only_copy_opens_and_stays_as_it_is(tmp_path, monkeypatch):
+    path, connect = Path(shutil.copy(KEPT / "a.project", tmp_path)), sqlite3.connect
+    # File modes do not bind the root user, who runs CI.
+    monkeypatch.setattr(
+        sqlite3,
+        "connect",
+        lambda name, **options: connect(
+            f"file:{name}?mode=ro" if name == path else name, uri=True, **options
+        ),
+    )
+    assert answers(path) == ANSWERS
+    with Project(path) as project, pytest.raises(database.StorageError, match="cannot be written"):
+        give(project, 2, 0, "X")
+    assert path.read_bytes() == (KEPT / "a.project").read_bytes()

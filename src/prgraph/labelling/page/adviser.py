@@ -12,16 +12,17 @@ from typing import TYPE_CHECKING
 from prgraph.base.errors import PrgraphError
 from prgraph.formats import Sentence
 from prgraph.labelling.page.guesser import Guesser
-from prgraph.labelling.project.learning import Learner, next_questions
-from prgraph.labelling.project.state import State
-from prgraph.labelling.project.store import Project, StorageError
+from prgraph.labelling.project.database import StorageError
+from prgraph.labelling.project.learning import Learner, is_informed, next_questions
+from prgraph.labelling.project.state import Place, State
+from prgraph.labelling.project.store import Project, Queued
 
 if TYPE_CHECKING:
     from prgraph.labelling.labeller import Question
     from prgraph.tagging.component import TaggedSentence
 
 # Enough questions to last a quick hand through a review and the fit after it.
-_QUESTIONS, _SENTENCES, _SUSPECTS = 100, 40, 200
+_QUESTIONS, _SUSPECTS, _RANKED = 100, 200, 5
 _STEPS_PER_FIT, _ANSWERS_PER_REVIEW = 10, 25
 _PAUSE_SECONDS, _POLL_SECONDS = 1.5, 0.1
 
@@ -32,11 +33,11 @@ class Advice:
 
     number: int = 0
     state: State = field(default_factory=State)
-    questions: Sequence["Question"] = ()
+    questions: Sequence[Queued] = ()
     sentences: Sequence[int] = ()
     predictions: Sequence["TaggedSentence"] = ()
     guesses: Mapping[int, Sentence] = field(default_factory=dict)
-    suspects: Sequence["Question"] = ()
+    suspects: Sequence[Queued] = ()
     reviewed: State = field(default_factory=State)
     failure: str | None = None
 
@@ -45,6 +46,8 @@ class Adviser:
     def __init__(self, project: Project, threads: int = 1) -> None:
         self.advice = Advice()
         self.threads = threads
+        self.shown: Place | None = None
+        """The question on the screen. It stays at the head of the queue, where `ask` leaves it alone."""
         self.training = threading.Lock()
         """Held by whoever fits a tagger, as the number of threads is set for the whole process."""
         self._project, self._learner = project, Learner(threads)
@@ -67,16 +70,16 @@ class Adviser:
         self._guesses_wanted.extend(numbers)
 
     def _run(self) -> None:
-        revision, since = 0, 0.0
+        last, since = State(), 0.0
         while not self._stopped.wait(_POLL_SECONDS):
             try:
                 state = self._project.state()
-            except StorageError:
+            except PrgraphError:
                 continue  # The page's own requests report it.
-            if state.revision != revision:
-                revision, since = state.revision, time.monotonic()
-            old = self.advice
-            is_due = not old.number or revision - old.state.revision >= _STEPS_PER_FIT
+            if state is not last:
+                last, since = state, time.monotonic()
+            old = self.advice.state
+            is_due = old.lineage is not state.lineage or state.revision - old.revision >= _STEPS_PER_FIT
             if is_due or time.monotonic() - since > _PAUSE_SECONDS or self._review_wanted.is_set():
                 self.catch_up(state)
 
@@ -84,13 +87,15 @@ class Adviser:
         """Questions come first. The review, which takes several fits, is made only now and then."""
         try:
             with self.training:
-                if state.revision != self.advice.state.revision:
+                if state.lineage is not self.advice.state.lineage:
+                    self.advice, self._guesser = Advice(self.advice.number), Guesser(self._project)
+                if state is not self.advice.state:
                     self._ask(state)
                 self._guess(state)
-                behind = abs(len(state.answers) - len(self.advice.reviewed.answers))
-                is_due = self._review_wanted.is_set() or behind >= _ANSWERS_PER_REVIEW
+                behind = len(state.answers) - len(self.advice.reviewed.answers)
+                is_due = self._review_wanted.is_set() or not 0 <= behind < _ANSWERS_PER_REVIEW
                 self._review_wanted.clear()
-                if is_due and state.revision != self.advice.reviewed.revision:
+                if is_due and state is not self.advice.reviewed:
                     self._review(state)
         except Exception as error:
             # Answers are still saved, and the next one brings another try.
@@ -100,12 +105,16 @@ class Adviser:
 
     def _ask(self, state: State) -> None:
         labeller = self._learner.taught(state)
+        chosen = [_queued(each, state) for each in next_questions(labeller, state, _QUESTIONS)]
+        sentences = labeller.suggest_sentences(len(state.tokens))
+        predictions = labeller.predictions() if state.answers else ()
+        place = self.shown
+        shown = [each for each in (*chosen, *self._project.queue()) if each[:2] == place][:1]
+        questions = [*shown, *(each for each in chosen if each[:2] != place)]
+        with suppress(StorageError):  # The page works on a read-only project too.
+            self._project.keep_queue(questions, state)
         self._publish(
-            state=state,
-            questions=next_questions(labeller, state, _QUESTIONS),
-            sentences=labeller.suggest_sentences(_SENTENCES),
-            predictions=labeller.predictions() if state.answers else (),
-            failure=None,
+            state=state, questions=questions, sentences=sentences, predictions=predictions, failure=None
         )
 
     def _guess(self, state: State) -> None:
@@ -118,7 +127,7 @@ class Adviser:
 
     def _review(self, state: State) -> None:
         labeller = self._learner.taught(state)
-        suspects = labeller.suspects(_SUSPECTS)
+        suspects = [_queued(each, state) for each in labeller.suspects(_SUSPECTS)]
         if estimate := labeller.estimate():
             with suppress(StorageError):  # It can be worked out again.
                 self._project.add_estimate(len(state.answers), estimate.accuracy, estimate.low, estimate.high)
@@ -126,3 +135,9 @@ class Adviser:
 
     def _publish(self, **changes: object) -> None:
         self.advice = replace(self.advice, number=self.advice.number + 1, **changes)  # type: ignore[arg-type]
+
+
+def _queued(question: "Question", state: State) -> Queued:
+    pairs = zip(question.tags[:_RANKED], question.probabilities, strict=False)
+    ranked = [(state.tags[name].tag, round(probability, 3)) for name, probability in pairs]
+    return Queued(*question[:2], question.spot_check, ranked if is_informed(question.probabilities) else ())

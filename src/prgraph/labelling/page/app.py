@@ -1,5 +1,6 @@
-"""The page's routes, and the rules that keep other sites out."""
+"""The page's routes, and the rules that keep other sites and other accounts out."""
 
+import hmac
 import io
 import tempfile
 from pathlib import Path
@@ -12,10 +13,12 @@ from prgraph.formats import OUTPUT_FORMATS, write_sentences
 from prgraph.labelling.page.adviser import Adviser
 from prgraph.labelling.page.steps import parse_step
 from prgraph.labelling.page.views import Json, Views
+from prgraph.labelling.project.database import StorageError
 from prgraph.labelling.project.export import exported, trained
-from prgraph.labelling.project.store import Project, StorageError
+from prgraph.labelling.project.store import Project, StaleError
 
-PROJECT_HEADER = "X-Prgraph-Project"
+_TOKEN_HEADER = "X-Prgraph-Token"
+_MOST_STEPS = 10**6
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -25,23 +28,17 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
+    "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
 
 
-def create_app(project: Project, adviser: Adviser) -> Flask:
+def create_app(project: Project, adviser: Adviser, token: str) -> Flask:
+    """Whoever lacks the `token` gets nothing but the page's scripts and styles."""
     app = Flask(__name__, template_folder="static")
     # A site that points its own name at this machine still sends that name as the host.
     app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=2_000_000)
-    _guard(app, project)
-
-    def shown(views: Views, content: Json) -> Json:
-        return content | {"revision": views.state.revision}
-
-    def with_guesses(views: Views, content: Json) -> Json:
-        if request.args.get("columns") == "true":
-            adviser.want_guesses([sentence["number"] for sentence in content["sentences"]])
-        return shown(views, content)
+    _guard(app, token)
 
     def look() -> Views:
         return Views(project, adviser.advice)
@@ -49,42 +46,51 @@ def create_app(project: Project, adviser: Adviser) -> Flask:
     def place() -> tuple[int, int]:
         return request.args.get("sentence", -1, int), request.args.get("token", -1, int)
 
+    def query() -> tuple[str, int | None]:
+        return request.args.get("word", "").strip(), request.args.get("tag", type=int)
+
     @app.get("/")
     def page() -> str:
-        name = project.path.stem.encode(errors="replace").decode()
-        about = {"name": name, "project": project, "has_columns": bool(project.state().cells)}
-        return render_template("index.html", formats=OUTPUT_FORMATS, **about)
+        name, state = project.path.stem.encode(errors="replace").decode(), project.state()
+        return render_template("index.html", formats=OUTPUT_FORMATS, name=name, project=project, state=state)
 
     @app.get("/api/status")
     def status() -> Json:
-        return shown(views := look(), views.status())
+        return look().status(request.args.get("seen", ""))
 
     @app.get("/api/questions")
     def questions() -> Json:
-        return shown(views := look(), views.questions(place()))
+        content = look().questions(shown := place())
+        # A page with no question yet shows the first that it gets.
+        first = [(each["sentence"], each["token"]) for each in content["questions"][:1]]
+        adviser.shown = first[0] if first and shown[0] < 0 else shown
+        return content
 
     @app.get("/api/question")
     def question() -> Json:
-        return shown(views := look(), views.question(place()))
+        return look().question(place())
 
     @app.get("/api/search")
     def search() -> Json:
-        asked = request.args
-        query = asked.get("word", "").strip(), asked.get("tag", type=int), asked.get("show", "all")
-        return with_guesses(views := look(), views.search(*query, asked.get("offset", 0, int)))
+        return look().search(*query(), request.args.get("show", "all"))
 
     @app.get("/api/sentences")
     def sentences() -> Json:
-        return with_guesses(views := look(), views.sentences(request.args.getlist("number", int)))
+        content = look().sentences(numbers := request.args.getlist("number", int), *query())
+        if request.args.get("columns") == "true":
+            adviser.want_guesses(numbers)
+        return content
 
     @app.get("/api/progress")
     def progress() -> Json:
         adviser.want_review()
-        return shown(views := look(), views.progress())
+        steps = min(max(0, request.args.get("steps", 10, int)), _MOST_STEPS)
+        return look().progress(steps, request.args.get("answers") != "false")
 
     @app.post("/api/steps")
     def step() -> Json:
-        return {"revision": project.record(*parse_step(request.get_json())).revision}
+        edit, key, seen = parse_step(request.get_json())
+        return {"seen": project.record(edit, key, seen).key, "remark": project.remark(key)}
 
     @app.get("/api/export")
     def export() -> Response:
@@ -97,18 +103,21 @@ def create_app(project: Project, adviser: Adviser) -> Flask:
     return app
 
 
-def _guard(app: Flask, project: Project) -> None:
+def _guard(app: Flask, token: str) -> None:
     @app.before_request
     def refuse_strangers() -> None:
-        if not request.path.startswith("/api/"):
+        if request.endpoint in ("static", "enter"):
             return
-        own = f"http://{request.host}"
+        is_api, own = request.path.startswith("/api/"), f"http://{request.host}"
         is_own = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
-        # A browser lets another site add a header only with our consent, which is never given.
-        if not is_own or request.headers.get("Origin", own) != own or PROJECT_HEADER not in request.headers:
+        if is_api and not (is_own and request.headers.get("Origin", own) == own):
             abort(403, "only the project's own page may ask this")
-        if request.headers[PROJECT_HEADER] != project.identifier:
-            abort(503, "another project is now served at this address")
+        # Not in a cookie, which a browser would also send to any other account's server on this machine.
+        given = request.headers.get(_TOKEN_HEADER) if is_api else request.args.get("token")
+        if not hmac.compare_digest((given or "").encode(errors="replace"), token.encode()):
+            abort(
+                403, "this address does not open the project; use the whole one that “prgraph label” prints"
+            )
 
     @app.after_request
     def restrict(response: Response) -> Response:
@@ -117,7 +126,11 @@ def _guard(app: Flask, project: Project) -> None:
             response.mimetype = "text/javascript"  # Windows may have it down as plain text.
         return response
 
-    # The page sends a step again after a status from 500 up, and gives it up after any other.
+    # The page gives a step up after 409, 413 and 422, and sends it again after any other failure.
+    @app.errorhandler(StaleError)
+    def explain_staleness(error: StaleError) -> tuple[Response, int]:
+        return jsonify(error=str(error), held=error.held), 409
+
     @app.errorhandler(PrgraphError)
     @app.errorhandler(UnicodeError)
     @app.errorhandler(OSError)
@@ -126,7 +139,9 @@ def _guard(app: Flask, project: Project) -> None:
 
     @app.errorhandler(HTTPException)
     def explain_refusal(error: HTTPException) -> tuple[Response, int]:
-        return jsonify(error=error.description), error.code or 500
+        if request.path.startswith("/api/"):
+            return jsonify(error=error.description), error.code or 500
+        return Response(f"prgraph: {error.description}\n", mimetype="text/plain"), error.code or 500
 
 
 def _export(project: Project, what: str, format: str, threads: int) -> bytes:

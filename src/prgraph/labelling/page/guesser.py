@@ -43,13 +43,8 @@ class Guesser:
             self._pipeline = self._fit(tagged(chain(_capped(latest, state), _capped(others, state))))
         stale = [n for n in numbers if n not in self._guesses or self._guesses[n].tags != predictions[n].tags]
         if stale and self._pipeline:
-            sentences, known = tagged(stale), self._pipeline.tags.tagset
-            for sentence in sentences:
-                sentence.tags = [tag if tag in known else None for tag in sentence.tags]
-            filled = dict(zip(stale, self._pipeline.annotate(sentences, keep=True), strict=True))
-            for number, sentence in filled.items():
-                sentence.tags = list(predictions[number].tags)
-            self._guesses = self._guesses | filled
+            filled = columns.filled(self._pipeline, tagged(stale))
+            self._guesses = self._guesses | dict(zip(stale, filled, strict=True))
         return self._guesses
 
     def _fit(self, sentences: list[Sentence]) -> "Pipeline | None":
@@ -58,7 +53,8 @@ class Guesser:
         if not (names := columns.learnable(sentences, self._project.column)):
             return None
         # Every word is given its tag, so the cheapest tagger will do.
-        return Trainer("crf", {"order": 1}, columns=("upos", *names)).fit(sentences).pipeline
+        trainer = Trainer("crf", {"order": 1}, columns=("upos", *names), keeps_rare_words=True)
+        return trainer.fit(sentences).pipeline
 
     def _is_behind(self, state: State) -> bool:
         old = self._taught

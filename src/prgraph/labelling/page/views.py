@@ -1,120 +1,127 @@
 """What each view of the page shows, as JSON: the project as it is now, with the latest advice."""
 
-import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from prgraph.base.characters import normalise
 from prgraph.data.spans import is_bio
 from prgraph.labelling.page.adviser import Advice
+from prgraph.labelling.page.search import WordIndex
 from prgraph.labelling.project import columns
-from prgraph.labelling.project.learning import is_informed
+from prgraph.labelling.project.learning import PAGE_QUEUE
 from prgraph.labelling.project.state import Place
-from prgraph.labelling.project.store import Project
-
-if TYPE_CHECKING:
-    from prgraph.labelling.labeller import Question
+from prgraph.labelling.project.store import Project, Queued, Step
+from prgraph.labelling.project.tagsets import SCHOOL_NAMES
 
 Json = dict[str, Any]
-_QUEUED, _RANKED, _USES, _SLIPS, _STEPS, _PAGE = 25, 5, 6, 50, 10, 20
+_USES, _SLIPS, _STEPS = 6, 50, 30
 _SENTENCE_REACH, _USE_REACH = 40, 7
+_indexes: list[WordIndex] = []
 
 
 class Views:
     """One consistent look at the project. Tags go by number, which a rename in another tab leaves alone."""
 
     def __init__(self, project: Project, advice: Advice) -> None:
-        self.project, self.advice, self.state = project, advice, project.state()
+        self.project, self.state = project, project.state()
+        self.advice = advice if advice.state.lineage is self.state.lineage else Advice(advice.number)
 
-    def status(self) -> Json:
+    def status(self, seen: str) -> Json:
+        """`seen` is the key of a step that the page knows of."""
         state, estimates = self.state, self.project.estimates()
+        has_machine_tags = len(state.answers) < sum(map(len, state.tokens))
         return {
+            "key": state.key,
+            "isReplaced": bool(seen) and not self.project.has(seen),
             "advice": self.advice.number,
-            "learning": self.advice.state.revision != state.revision,
             "failure": self.advice.failure,
             "answers": len(state.answers),
-            "accuracy": estimates[-1][2] if estimates else None,
+            "accuracy": estimates[-1][2] if estimates and has_machine_tags else None,
             "tags": [
-                {"id": tag.tag, "name": name, "description": tag.description}
-                for name, tag in state.tags.items()
+                {"id": number, "name": name, "description": about, "also": SCHOOL_NAMES.get(name, "")}
+                for number, name, about, _ in state.tags.values()
             ],
             "spans": is_bio(state.tags),
-            "history": [step._asdict() for step in self.project.history(_STEPS)],
+            "columns": list(state.cells),
+            "fillsColumns": self.project.column == "upos",
+            "undoable": _listed(self.project.undoable(_STEPS)),
+            "redoable": _listed(self.project.redoable(_STEPS)),
         }
 
     def questions(self, shown: Place) -> Json:
-        """`shown` is the question on the screen, which another tab may have answered."""
-        settled = self.state.skipped.union(self.state.answers)
-        unsettled = (each for each in self.advice.questions if each[:2] not in settled)
+        """`shown` is the question on the screen, which may have been answered elsewhere."""
+        settled = self.state.settled
+        # Until the first fit, those that the project kept will do.
+        queue = self.advice.questions if self.advice.state.revision else self.project.queue()
+        unsettled = (each for each in queue if each[:2] not in settled)
         return {
-            "questions": list(map(self._asked, islice(unsettled, _QUEUED))),
-            "isSettled": shown in settled,
+            "questions": list(map(self._asked, islice(unsettled, PAGE_QUEUE))),
+            "shownTag": self._checked(shown),
             "finished": len(settled) == sum(map(len, self.state.tokens)),
         }
 
     def question(self, place: Place) -> Json:
-        """The question about a token whose answer is being undone."""
+        """The question about a token whose answer has been undone."""
         self.state.word(*place)
-        if asked := next((each for each in self.advice.questions if each[:2] == place), None):
-            return self._asked(asked)
-        return self._excerpt(place, _SENTENCE_REACH) | {
-            "ranked": [],
-            "spotCheck": False,
-            "uses": self._uses(place),
-        }
+        unranked = Queued(*place, spot_check=False, ranked=())
+        return self._asked(next((each for each in self.advice.questions if each[:2] == place), unranked))
 
-    def search(self, word: str, tag: int | None, show: str, offset: int) -> Json:
-        """`word` may start or end with *. With a tag too, one token must match both."""
+    def search(self, word: str, tag: int | None, show: str) -> Json:
+        """All that match, in order. The page keeps the list, so that no answer moves a sentence out of it."""
         state = self.state
-        numbers = self.advice.sentences if show == "suggested" else range(len(state.tokens))
-        hits: dict[int, list[int]] = {number: [] for number in numbers}
+        numbers: Sequence[int] = range(len(state.tokens))
+        if show == "suggested":
+            ranked = self.advice.sentences
+            numbers = list(dict.fromkeys([*ranked, *numbers])) if self.advice.state.revision else ()
+        elif show in ("checked", "unchecked"):
+            numbers = [number for number in numbers if (number in state.complete) == (show == "checked")]
         if word or tag is not None:
-            for sentence, token in self._matches(word):
-                if sentence in hits and (tag is None or tag == self._tag((sentence, token))[0]):
-                    hits[sentence].append(token)
-            hits = {number: sorted(tokens) for number, tokens in hits.items() if tokens}
-        if show in ("checked", "unchecked"):
-            answered = Counter(sentence for sentence, _ in state.answers)
-            hits = {n: hits[n] for n in hits if (answered[n] == len(state.tokens[n])) == (show == "checked")}
-        page = list(islice(hits.items(), max(offset, 0), max(offset, 0) + _PAGE))
-        return {"total": len(hits), "size": _PAGE, "hits": page} | self.sentences(list(dict(page)))
+            hits = self._hits(word, tag)
+            numbers = [number for number in numbers if number in hits]
+        return {"numbers": list(numbers), "isWaiting": show == "suggested" and not self.advice.state.revision}
 
-    def sentences(self, numbers: Sequence[int]) -> Json:
+    def sentences(self, numbers: Sequence[int], word: str, tag: int | None) -> Json:
         shown = []
         for number in numbers:
             self.state.word(number, 0)
+        hits = self._hits(word, tag, set(numbers)) if word or tag is not None else {}
         for number, sentence in zip(numbers, self.project.sources(numbers), strict=True):
             fields = columns.fields(sentence, self.project.column)
             places = [(number, token) for token in range(len(sentence.tokens))]
+            guesses = list(map(self._guess, places))
             shown.append(
                 {
                     "number": number,
                     "identifier": sentence.identifier,
                     "tokens": sentence.tokens,
-                    "checked": [self._checked(place) for place in places],
-                    "guesses": [self._guess(place) for place in places],
-                    "columns": {name: self.state.values(name, number) for name in fields},
-                    "guessedColumns": self._guessed_columns(number),
+                    "hits": sorted(hits.get(number, ())),
+                    "checked": {"tag": list(map(self._checked, places))}
+                    | {name: self.state.values(name, number) for name in fields},
+                    "guessed": {"tag": [guess and guess[0] for guess in guesses]}
+                    | self._guessed_columns(number, fields),
+                    "confidences": [guess and guess[1] for guess in guesses],
                     "ranges": [(start, stop - 1, form) for start, stop, form in sentence.multiwords],
                 }
             )
         return {"sentences": shown}
 
-    def progress(self) -> Json:
-        state, answered = self.state, Counter(sentence for sentence, _ in self.state.answers)
+    def progress(self, steps: int, with_answers: bool) -> Json:
+        state = self.state
+        kinds = ("tags", "sheet", "answers") if with_answers else ("tags", "sheet")
+        history = self.project.history(steps + 1, kinds)
         return {
             "answers": len(state.answers),
             "skipped": len(state.skipped.difference(state.answers)),
+            "handedOut": len(state.handed_out.difference(state.answers)),
             "tokens": sum(map(len, state.tokens)),
             "sentences": len(state.tokens),
-            "complete": sum(count == len(state.tokens[number]) for number, count in answered.items()),
+            "complete": len(state.complete),
             "counts": {state.tags[name].tag: count for name, count in state.counts().items()},
             "estimates": self.project.estimates(),
             "reviewing": self.advice.reviewed.revision != state.revision,
             "slips": list(islice(self._slips(), _SLIPS)),
+            "history": _listed(history[:steps]),
+            "hasEarlier": len(history) > steps,
         }
 
     def _slips(self) -> Iterator[Json]:
@@ -125,7 +132,7 @@ class Views:
             if ranked and ranked[0][0] != given and is_same and place not in self.state.confirmed:
                 yield self._excerpt(place, _USE_REACH) | {"given": given, "likely": ranked[0][0]}
 
-    def _asked(self, question: "Question") -> Json:
+    def _asked(self, question: Queued) -> Json:
         place = question.sentence, question.token
         about = {
             "ranked": self._ranked(question),
@@ -134,16 +141,16 @@ class Views:
         }
         return self._excerpt(place, _SENTENCE_REACH) | about
 
-    def _ranked(self, question: "Question") -> list[tuple[int, float]]:
+    def _ranked(self, question: Queued) -> list[tuple[int, float]]:
         ranked: dict[int, float] = {}
-        for name, probability in islice(zip(question.tags, question.probabilities, strict=True), _RANKED):
-            if is_informed(question.probabilities) and (number := self._number(name)) is not None:
-                ranked[number] = ranked.get(number, 0) + round(probability, 3)
+        for then, probability in question.ranked:
+            if (number := self._now(then)) is not None:
+                ranked[number] = ranked.get(number, 0) + probability
         return list(ranked.items())
 
     def _uses(self, place: Place) -> Json:
         """The same word elsewhere: first an answer with each tag, then a spread of the rest."""
-        others = [other for other in self._index()[_folded(self.state.word(*place))] if other != place]
+        others = [other for other in self._index().uses(self.state.word(*place)) if other != place]
         by_tag = {self._checked(other): other for other in others if other in self.state.answers}
         chosen = dict.fromkeys([*by_tag.values(), *others[:: max(1, len(others) // _USES)]])
         shown = [
@@ -163,19 +170,17 @@ class Views:
             "isCut": stop < len(sentence.tokens),
             "tokens": sentence.tokens[start:stop],
             "spaces": sentence.space_after[start:stop],
-            "neighbours": [self._checked((number, other)) for other in range(start, stop)],
+            "tags": [self._checked((number, other)) for other in range(start, stop)],
         }
 
-    def _matches(self, word: str) -> Iterator[Place]:
-        index, typed = self._index(), _folded(word) or "**"
-        if typed in index and word:
-            return iter(index[typed])
-        pattern = re.compile(
-            ".*" * typed.startswith("*") + re.escape(typed.strip("*")) + ".*" * typed.endswith("*")
-        )
-        return (
-            place for spelling, places in index.items() if pattern.fullmatch(spelling) for place in places
-        )
+    def _hits(self, word: str, tag: int | None, among: set[int] | None = None) -> dict[int, set[int]]:
+        """With both a word and a tag, the word, or one word of a phrase, must have the tag."""
+        hits: dict[int, set[int]] = {}
+        for number, tokens in self._index().matches(word):
+            is_wanted = among is None or number in among
+            if is_wanted and (tag is None or any(self._tag((number, token))[0] == tag for token in tokens)):
+                hits.setdefault(number, set()).update(tokens)
+        return hits
 
     def _tag(self, place: Place) -> tuple[int | None, bool]:
         """The tag that is shown, and whether it is checked."""
@@ -196,36 +201,29 @@ class Views:
         number = self._number(predicted.tags[token])
         return None if number is None else (number, round(predicted.confidences[token], 2))
 
-    def _guessed_columns(self, number: int) -> dict[str, list[str | None]]:
+    def _guessed_columns(self, number: int, fields: list[str]) -> dict[str, list[Any]]:
         """Without the values of a word whose tag has changed since."""
-        if not (filled := self.advice.guesses.get(number)):
-            return {}
-        holds = [
-            self._number(tag or "") == self._tag((number, token))[0] for token, tag in enumerate(filled.tags)
-        ]
-        return {
-            name: [value if is_held else None for value, is_held in zip(values, holds, strict=True)]
-            for name, values in filled.columns.items()
-        }
+        guessed: dict[str, list[Any]] = {name: [None] * len(self.state.tokens[number]) for name in fields}
+        if filled := self.advice.guesses.get(number):
+            for token, tag in enumerate(filled.tags):
+                if self._number(tag or "") == self._tag((number, token))[0]:
+                    for name in guessed.keys() & filled.columns.keys():
+                        guessed[name][token] = filled.columns[name][token]
+        return guessed
 
     def _number(self, name: str) -> int | None:
-        """The tag set may have changed since the advice was made."""
         then = self.advice.state.tags.get(name)
-        return self.state.tag(then.tag).tag if then and then.tag in self.state.all_tags else None
+        return self._now(then.tag) if then else None
 
-    def _index(self) -> dict[str, list[Place]]:
-        return _places(self.project, len(self.state.tokens))
+    def _now(self, number: int) -> int | None:
+        """The tag set may have changed since the advice was made."""
+        return self.state.tag(number).tag if number in self.state.all_tags else None
 
-
-@lru_cache(maxsize=1)
-def _places(project: Project, sentences: int) -> dict[str, list[Place]]:
-    """Where each word occurs. Text is only ever added, so its length names its version."""
-    places = defaultdict(list)
-    for sentence, words in enumerate(project.state().tokens[:sentences]):
-        for token, word in enumerate(words):
-            places[_folded(word)].append((sentence, token))
-    return dict(places)
+    def _index(self) -> WordIndex:
+        index = next((each for each in _indexes if each.sentences is self.state.tokens), None)
+        _indexes[:] = [index := index or WordIndex(self.state.tokens)]
+        return index
 
 
-def _folded(word: str) -> str:
-    return normalise(word).casefold()
+def _listed(steps: Sequence[Step]) -> list[Json]:
+    return [step._asdict() for step in steps]

@@ -2,22 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from prgraph.base.characters import normalise, printable
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
 from prgraph.formats import Sentence
+from prgraph.formats.annotations import OTHER_COLUMNS
 from prgraph.formats.cells import cell_at
 from prgraph.formats.header import TITLE_ROWS, Places, find_header
 from prgraph.formats.kinds import why_unreadable
 from prgraph.formats.lines import extension
 from prgraph.formats.messages import count_of, display_name, error_at, warn
 from prgraph.formats.sheets import read_sheet, write_sheet
+from prgraph.labelling.project.columns import tidied
+from prgraph.labelling.project.intake import Intake, Source
 from prgraph.labelling.project.learning import is_informed
-from prgraph.labelling.project.state import Answer, Place, State, Tag
+from prgraph.labelling.project.state import TAG, BrokenSpan, Handout, Place, Slot, State, Tag, Value
 from prgraph.labelling.project.store import Alteration, Project
 from prgraph.labelling.project.tagsets import listing
 
@@ -70,61 +75,125 @@ def _within(words: list[str], reach: int) -> list[str]:
     return words
 
 
-class FilledSheets:
-    """The edit that takes in filled sheets: all of their rows or, if one is wrong, none."""
+def hand_out(questions: Sequence["Question"], _: State, withdrawn: Collection[Place] = ()) -> Alteration:
+    is_out = dict.fromkeys(sorted(withdrawn), False) | {question[:2]: True for question in questions}
+    handouts = [Handout(*place, is_out[place]) for place in is_out]
+    summary = f"Handed out {count_of(len(questions), 'question')} in a spreadsheet"
+    return Alteration(kind="sheet", summary=summary, handouts=handouts)
 
-    def __init__(self, paths: Sequence[StrPath], encoding: str, project: Project) -> None:
-        self._identifier, self._taken_before = project.identifier, project.sheet_answers()
-        self._rows = [row for path in paths for row in _read(path, encoding)]
-        self.new = self.changed = self.same = self.outdated = self.skipped = self.empty = 0
+
+def still_out(path: StrPath, project: Project, state: State) -> frozenset[Place]:
+    """The open questions in this file, if it is a sheet that no one has begun to fill in."""
+    if not Path(path).is_file():
+        return frozenset()
+    try:
+        sheet = FilledSheets([path], "utf-8", project)
+        return frozenset() if sheet(state) else state.handed_out & sheet.places
+    except InputError:
+        return frozenset()
+
+
+class FilledSheets:
+    """The edit that takes in filled sheets. If one row is wrong, it takes in none."""
+
+    def __init__(
+        self, paths: Sequence[StrPath], encoding: str, project: Project, replace: bool = False
+    ) -> None:
+        self._project = project
+        # The columns, such as lemma, that a speaker may add.
+        self._added = [name for name in OTHER_COLUMNS if name != project.column]
+        self.has_other_columns = False
+        self._rows = [row for path in paths for row in self._read(path, encoding)]
+        self._lines: dict[Place, tuple[str, int]] = {}
+        self.places = set[Place]()
+        self.intake, self.skipped, self.empty = Intake(replace), 0, 0
+
+    def take_in(self, key: str | None = None) -> State:
+        try:
+            return self._project.record(self, key)
+        except BrokenSpan as error:
+            sentence, token = error.place
+            row = self._lines.get(error.place) or self._lines[sentence, token - 1]
+            raise error_at(*row, f"{error}; no answers were taken in") from error
 
     def __call__(self, state: State) -> Alteration | None:
-        given: dict[Place, tuple[Answer, str]] = {}
-        skips: dict[Place, None] = {}
+        sources = {name: Source(name, self._project) for name in {name for name, _, _ in self._rows}}
+        given: dict[Slot, tuple[Value, str]] = {}
+        skips = set[Place]()
         for name, line, row in self._rows:
-            if not row["tag"]:
-                self.empty += 1
-                continue
+            is_empty, where = not any(row[field] for field in (TAG, *self._added)), f"{name}, line {line}"
+            self.empty += is_empty
             try:
                 place, spot_check = self._place(row, state)
-                tag = _chosen(row, state)
+                values = self._values(row, state)
             except InputError as error:
+                if is_empty:
+                    continue
                 raise error_at(name, line, f"{error}; no answers were taken in") from error
-            if tag is None:
-                skips[place] = None
-                continue
-            first, where = given.setdefault(
-                place, (Answer(*place, tag.tag, spot_check), f"{name}, line {line}")
-            )
-            if first.tag != tag.tag:
-                cause = f"this question has another tag in {where}; delete one of the rows"
-                raise error_at(name, line, f"{cause}; no answers were taken in")
-        answers = [answer for _, (answer, _) in sorted(given.items()) if self._counts(answer, state)]
+            self.places.add(place)
+            for field, value in values.items():
+                if value is None:
+                    skips.add(place)
+                elif (slot := (*place, field)) not in given:
+                    given[slot], self._lines[place] = (value, where), (name, line)
+                    self.intake.offer(state, sources[name], where, slot, value, spot_check)
+                elif given[slot][0] != value:
+                    cause = f"this question has another {field} in {given[slot][1]}; delete one of the rows"
+                    raise error_at(name, line, f"{cause}; no answers were taken in")
         self.skipped = len(skips)
-        if not answers and state.skipped.issuperset(skips):
+        changes = [change for _, change in sorted(self.intake.changes.items())]
+        # A sheet that no one has touched is still out.
+        back = sorted(self.places & state.handed_out) if self.empty < len(self._rows) else []
+        if not (changes or back or skips - state.skipped):
             return None
-        summary = f"Took in {count_of(len(answers), 'answer')} from a spreadsheet"
-        return Alteration(kind="sheet", summary=summary, answers=answers, skips=sorted(skips))
+        return Alteration(
+            kind="sheet",
+            summary=f"Took in {count_of(len(changes), 'answer')} from a spreadsheet",
+            changes=changes,
+            skips=sorted(skips - state.skipped),
+            handouts=[Handout(*place, is_out=False) for place in back],
+        )
 
-    def _counts(self, answer: Answer, state: State) -> bool:
-        """A sheet that is given again must not take back what has been corrected since."""
-        place = answer.sentence, answer.token
-        now, before = state.answers.get(place), self._taken_before.get(place)
-        is_repeated = before in state.all_tags and state.tag(before).tag == answer.tag
-        if now and state.tag(now.tag).tag == answer.tag:
-            self.same += 1
-        elif is_repeated:
-            self.outdated += 1
-        elif now:
-            self.changed += 1
-        else:
-            self.new += 1
-        return not is_repeated
+    def _read(self, path: StrPath, encoding: str) -> Iterator[tuple[str, int, dict[str, str]]]:
+        if cause := why_unreadable(path):
+            raise InputError(f"{path}: {cause}")
+        name, known = display_name(path), [*_HEADER, *self._added]
+        columns_in = partial(_columns, known)
+        table = find_header(read_sheet(path, encoding, columns_in), columns_in, anywhere=True)
+        if not table.places:
+            raise error_at(
+                name, 1, "no row names the columns id and tag; is this a sheet from `prgraph ask`?"
+            )
+        used: set[int] = set()
+        for number, cells in (*table.titles, *table.rows):
+            row = dict.fromkeys(known, "") | {
+                each: cell_at(cells, at[0]) for each, at in table.places.items()
+            }
+            is_title = number < table.line <= TITLE_ROWS and not _ID.fullmatch(row["id"])
+            if (
+                any(row[field] for field in ("id", TAG, *self._added))
+                and not is_title
+                and not columns_in(cells)
+            ):
+                used.update(index for index, cell in enumerate(cells) if cell)
+                yield name, number, row
+        for index in sorted(used.difference(*table.places.values())):
+            self.has_other_columns = True
+            column = repr(title[:40]) if (title := cell_at(table.header, index)) else index + 1
+            taken = ", ".join([TAG, *self._added])
+            warn(f"{name}: the column {column} is not taken in; only these are: {taken}")
+
+    def _values(self, row: dict[str, str], state: State) -> dict[str, Value]:
+        """A tag of None is a skip."""
+        values: dict[str, Value] = {name: tidied(name, row[name]) for name in self._added if row[name]}
+        if row[TAG]:
+            values[TAG] = tag.tag if (tag := _chosen(row, state)) else None
+        return values
 
     def _place(self, row: dict[str, str], state: State) -> tuple[Place, bool]:
         if not (found := _ID.fullmatch(row["id"].lower())):
             raise InputError(f"{row['id'][:40]!r} is not a question's id; restore it, or delete the row")
-        if found["project"] != self._identifier:
+        if found["project"] != self._project.identifier:
             raise InputError("this question is from another project")
         place = int(found["sentence"]) - 1, int(found["token"]) - 1
         word = state.word(*place)
@@ -137,26 +206,10 @@ class FilledSheets:
         return place, bool(found["random"])
 
 
-def _read(path: StrPath, encoding: str) -> Iterator[tuple[str, int, dict[str, str]]]:
-    if cause := why_unreadable(path):
-        raise InputError(f"{path}: {cause}")
-    name, table = (
-        display_name(path),
-        find_header(read_sheet(path, encoding, _columns), _columns, anywhere=True),
-    )
-    if not table.places:
-        raise error_at(name, 1, "no row names the columns id and tag; is this a sheet from `prgraph ask`?")
-    for number, cells in (*table.titles, *table.rows):
-        row = dict.fromkeys(_HEADER, "") | {each: cell_at(cells, at[0]) for each, at in table.places.items()}
-        is_title = number < table.line <= TITLE_ROWS and not _ID.fullmatch(row["id"])
-        if (row["id"] or row["tag"]) and not is_title and not _columns(cells):
-            yield name, number, row
-
-
-def _columns(cells: list[str]) -> Places:
+def _columns(known: list[str], cells: list[str]) -> Places:
     # A spreadsheet that does not take CSV for UTF-8 keeps the byte-order mark, as three letters.
     names = [cell.removeprefix("ï»¿").strip('"').casefold() for cell in cells]
-    places = {each: [names.index(each)] for each in _HEADER if each in names}
+    places = {each: [names.index(each)] for each in known if each in names}
     return places if {"id", "tag"} <= places.keys() else {}
 
 

@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from prgraph.base.characters import normalise, printable
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_TOKEN_CHARACTERS
 from prgraph.formats import Sentence
-from prgraph.formats.annotations import OTHER_COLUMNS, known_values, sorted_features
+from prgraph.formats.annotations import OTHER_COLUMNS, UNCHECKED, Values, known_values, sorted_features
 from prgraph.formats.messages import warn
+from prgraph.formats.sentence import GAP
 from prgraph.labelling.project.state import Cell, State
 from prgraph.labelling.project.store import Project
+
+if TYPE_CHECKING:
+    from prgraph.api.pipeline import Pipeline
 
 
 def fields(sentence: Sentence, column: str) -> list[str]:
@@ -40,16 +46,23 @@ def tidied(field: str, typed: str | None) -> str | None:
     return value or None
 
 
-def cells_of(text: Sequence[Sentence], first: int, column: str) -> Iterator[Cell]:
-    """The checked values of a file, whose first sentence has this number in the project."""
+def cells_of(text: Sequence[Sentence], column: str) -> Iterator[Cell]:
+    """The checked values of a file, by the numbers that its sentences have in it."""
     for name in fields(text[0], column):
         try:
             rows = known_values(text, name)
         except InputError as error:  # The text is still good for its tags.
             warn(f"{error}; the project leaves out this file's {name.upper()}")
             continue
-        for number, row in enumerate(rows, first):
+        for number, row in enumerate(rows):
             yield from (Cell(number, token, name, value) for token, value in enumerate(row) if value)
+
+
+def unchecked(sentence: Sentence) -> Sentence:
+    """With every value of these columns marked as one that no person has checked."""
+    names = [name for name in OTHER_COLUMNS if set(sentence.columns.get(name, ())) - {None, "", GAP}]
+    marks: Values = [",".join(names)] * len(sentence.tokens)
+    return replace(sentence, columns=sentence.columns | {UNCHECKED: marks}) if names else sentence
 
 
 def checked_sentences(project: Project, state: State, numbers: Sequence[int]) -> list[Sentence]:
@@ -73,6 +86,14 @@ def learnable(sentences: Sequence[Sentence], column: str) -> list[str]:
 
     names = OTHER_COLUMNS if column == "upos" else ()
     return [name for name in names if any(is_taught(sentence, name) for sentence in sentences)]
+
+
+def filled(pipeline: "Pipeline", tagged: Sequence[Sentence]) -> list[Sentence]:
+    """With machine values that follow from their tags, of which the pipeline need not know all."""
+    known = pipeline.tags.tagset
+    given = [replace(each, tags=[tag if tag in known else None for tag in each.tags]) for each in tagged]
+    pairs = zip(tagged, pipeline.annotate(given, keep=True), strict=True)
+    return [replace(new, tags=old.tags) for old, new in pairs]
 
 
 def bare(sentence: Sentence) -> Sentence:

@@ -1,40 +1,55 @@
-"""The steps that a user takes one at a time. Each takes the state last, and gives the change to record."""
+"""The steps that a user takes one at a time. Each takes the state last, and gives the step to record."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import cast
 
 from prgraph.base.characters import printable
 from prgraph.base.errors import InputError
+from prgraph.data.spans import OUTSIDE, is_bio
 from prgraph.formats.messages import count_of
 from prgraph.labelling.project import columns
-from prgraph.labelling.project.state import Answer, Cell, Place, State, Tag
+from prgraph.labelling.project.state import TAG, Place, State, Tag, TagChange, WordChange
 from prgraph.labelling.project.store import Alteration
 from prgraph.labelling.project.tagsets import tag_name
 
 _LONGEST_DESCRIPTION = 500
 
 
-def answer(answers: Sequence[Answer], state: State, cells: Sequence[Cell] = ()) -> Alteration | None:
-    places = [each[:2] for each in (*answers, *cells)]
-    if not (words := {place: _quoted(state.word(*place)) for place in places}):
+def answer(changes: Sequence[WordChange], state: State) -> Alteration | None:
+    if not (words := {change[:2]: _quoted(state.word(*change[:2])) for change in changes}):
         return None
-    names = ["no tag" if each.tag is None else state.tag(each.tag).name for each in answers]
-    cells = [cell._replace(value=columns.tidied(cell.field, cell.value)) for cell in cells]
-    if len(places) > 1:
-        summary = f"Checked {count_of(len(words), 'word')} of sentence {places[0][0] + 1}"
-    elif answers:
-        summary = f"Tagged {words[places[0]]} as {names[0]}"
+    changes = list(map(_tidied, changes))
+    (sentence, token, field, value, *_), *others = changes
+    word = words[sentence, token]
+    if others:
+        summary = f"Checked {count_of(len(words), 'word')} of sentence {sentence + 1}"
+    elif field == TAG:
+        summary = f"Unchecked {word}" if value is None else f"Tagged {word} as {state.spelt(value)}"
     else:
-        summary = f"Set {cells[0].field.upper()} of {words[places[0]]} to {_quoted(cells[0].value or '')}"
-    return Alteration(kind="answers", summary=summary, answers=answers, cells=cells)
+        summary = f"Set {field.upper()} of {word} to {_quoted(str(value or ''))}"
+    return Alteration(kind="answers", summary=summary, changes=changes)
+
+
+def _tidied(change: WordChange) -> WordChange:
+    kind = int if change.field == TAG else str
+    if not all(isinstance(value, kind | None) for value in (change.value, change.was)):
+        raise InputError("a tag is given by its number, and any other value as text")
+    if change.field == TAG:
+        return change
+    value, was = cast(tuple[str | None, str | None], (change.value, change.was))
+    with suppress(InputError):  # It was refused too, and so this change is stale.
+        was = columns.tidied(change.field, was)
+    return change._replace(value=columns.tidied(change.field, value), was=was)
 
 
 def skip(place: Place, state: State) -> Alteration:
     return Alteration(kind="answers", summary=f"Skipped {_quoted(state.word(*place))}", skips=[place])
 
 
-def new_tags(descriptions: Mapping[str, str], state: State) -> list[Tag]:
+def new_tags(descriptions: Mapping[str, str], state: State) -> list[TagChange]:
     numbered = enumerate(descriptions.items(), state.unused_tag)
-    return [_tag(number, *described) for number, described in numbered]
+    return [TagChange(number, tag_name(name), _described(name, about)) for number, (name, about) in numbered]
 
 
 def add_tag(name: str, description: str, state: State) -> Alteration:
@@ -42,31 +57,60 @@ def add_tag(name: str, description: str, state: State) -> Alteration:
     return Alteration(kind="tags", summary=f"Added the tag {tags[0].name}", tags=tags)
 
 
-def rename_tag(number: int, name: str, description: str, state: State) -> Alteration:
-    old = state.tag(number)
-    new = _tag(old.tag, name, description)
-    summary = f"Described {old.name}" if new.name == old.name else f"Renamed {old.name} to {new.name}"
-    return Alteration(kind="tags", summary=summary, tags=[new])
+def rename_tag(seen: Tag, name: str, description: str, state: State) -> Alteration | None:
+    name, description = tag_name(name), _described(name, description)
+    change = TagChange(
+        seen.tag,
+        None if name == seen.name else name,
+        None if description == seen.description else description,
+    )
+    if not change.parts:
+        return None
+    tags = [change]
+    summary = f"Renamed {seen.name} to {name}" if change.name else f"Described {name}"
+    if partner := _partner(seen, name, state):
+        tags.append(TagChange(partner.tag, partner.name[0] + name[1:]))
+        summary += f", and {partner.name} with it"
+    return Alteration(kind="tags", summary=summary, tags=tags, tags_seen=[seen])
 
 
-def merge_tags(number: int, into: int, state: State) -> Alteration:
-    source, target = state.tag(number), state.tag(into)
-    if source == target:
+def merge_tags(source: Tag, target: Tag, state: State) -> Alteration:
+    if source.tag == target.tag:
         raise InputError(f"the tag {source.name!r} cannot be merged into itself")
-    summary = f"Merged {source.name} into {target.name}"
-    return Alteration(kind="tags", summary=summary, tags=[source._replace(merged_into=target.tag)])
+    tags, summary = (
+        [TagChange(source.tag, merged_into=target.tag)],
+        f"Merged {source.name} into {target.name}",
+    )
+    if partner := _partner(source, target.name, state):
+        name = OUTSIDE if target.name == OUTSIDE else partner.name[0] + target.name[1:]
+        heir = state.tags.get(name)
+        tags.append(TagChange(partner.tag, merged_into=heir.tag) if heir else TagChange(partner.tag, name))
+        summary += f", and {partner.name} with it"
+    return Alteration(kind="tags", summary=summary, tags=tags, tags_seen=[source, target])
+
+
+def _partner(tag: Tag, new_name: str, state: State) -> Tag | None:
+    """The other of B-X and I-X, which goes along when the span's type changes or goes."""
+    is_retyped = new_name == OUTSIDE or (new_name[0] == tag.name[0] and is_bio([new_name, "B"]))
+    if new_name == tag.name or tag.name == OUTSIDE or not (is_bio(state.tags) and is_retyped):
+        return None
+    return state.tags.get({"B": "I", "I": "B"}.get(tag.name[0], "") + tag.name[1:])
 
 
 def undo(key: str, _: State) -> Alteration:
-    return Alteration(kind="undo", summary="", undoes=key)
+    return Alteration(kind="undo", target=key)
 
 
-def _tag(number: int, name: str, description: str) -> Tag:
+def redo(key: str, _: State) -> Alteration:
+    return Alteration(kind="redo", target=key)
+
+
+def _described(name: str, description: str) -> str:
     if len(description) > _LONGEST_DESCRIPTION:
         raise InputError(
             f"the description of {name!r} is over the limit of {_LONGEST_DESCRIPTION} characters"
         )
-    return Tag(number, tag_name(name), printable(" ".join(description.split())))
+    return printable(" ".join(description.split()))
 
 
 def _quoted(text: str) -> str:

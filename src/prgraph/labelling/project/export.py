@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 from prgraph.base.errors import InputError
 from prgraph.formats import Sentence
-from prgraph.formats.annotations import UNCHECKED, Values
-from prgraph.formats.messages import warn
+from prgraph.formats.annotations import OTHER_COLUMNS, UNCHECKED, Values
+from prgraph.formats.messages import count_of, warn
+from prgraph.formats.table_writer import within_a_sheet
 from prgraph.formats.writing import identified, without_confidences
 from prgraph.labelling.project import columns
 from prgraph.labelling.project.cutting import taught_by
 from prgraph.labelling.project.learning import Learner
+from prgraph.labelling.project.stamps import stamped
 from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
 
@@ -18,8 +20,8 @@ if TYPE_CHECKING:
     from prgraph.api.pipeline import Pipeline
     from prgraph.api.trainer import Trained
 
-_TOO_FEW = "training needs answers with at least two different tags"
-_NEED_IDENTIFIERS = ("conllu", "csv", "xlsx")
+_SHEETS = ("csv", "xlsx")
+_NEED_IDENTIFIERS = ("conllu", *_SHEETS)
 
 
 def trained(project: Project, threads: int = 1) -> "Pipeline":
@@ -27,7 +29,8 @@ def trained(project: Project, threads: int = 1) -> "Pipeline":
 
     state = project.state()
     if len(state.counts()) < 2:
-        raise InputError(f"{project.path}: {_TOO_FEW}; answer some questions first")
+        cause = "training needs answers with at least two different tags"
+        raise InputError(f"{project.path}: {cause}; answer some questions first")
     sentences = columns.checked_sentences(project, state, range(len(state.tokens)))
     pipeline = (fitted := _fit(project, state, sentences, threads)).pipeline
     splitting = pipeline.splitting
@@ -41,6 +44,9 @@ def exported(
 ) -> list[Sentence]:
     """`checked` leaves gaps in place of machine values. `complete` also drops sentences that lack a tag."""
     state = project.state()
+    numbers = sorted(state.complete) if complete else range(len(state.tokens))
+    if format == "xlsx":  # The writer would refuse it only after the training.
+        list(within_a_sheet(Sentence(state.tokens[number], []) for number in numbers))
     sentences = columns.checked_sentences(project, state, range(len(state.tokens)))
     for number, sentence in enumerate(sentences := list(map(without_confidences, sentences))):
         if format in _NEED_IDENTIFIERS:
@@ -51,18 +57,22 @@ def exported(
             sentence.machine_tags = [None] * len(sentence.tokens)
     if format in _NEED_IDENTIFIERS:
         sentences = list(identified(sentences, format))
-    sources = map(without_confidences, project.sources(range(len(state.tokens))))
-    kept = [source for source, each in zip(sources, sentences, strict=True) if all(each.tags) or not complete]
-    if complete and not (sentences := [sentence for sentence in sentences if all(sentence.tags)]):
+    broken = sorted({number for number, _ in state.broken_spans})
+    if broken:
+        listed = ", ".join(str(number + 1) for number in broken[:10])
+        warn(f"{project.path}: an I- tag continues no span in {count_of(len(broken), 'sentence')}: {listed}")
+    if not numbers:
         raise InputError(f"{project.path}: no sentence has all its tags checked yet")
+    kept, sentences = map(without_confidences, project.sources(numbers)), [sentences[n] for n in numbers]
     has_gaps = not all(all(row) for each in sentences for row in (each.tags, *each.columns.values()))
     filled = sentences
     if has_gaps and not (checked or complete):
-        if len(state.counts()) < 2:
-            warn(f"{project.path}: the export has no machine tags, as {_TOO_FEW}")
+        if state.answers:
+            filled = _filled(project, state, sentences, threads)
         else:
-            filled = _filled(sentences, _fit(project, state, sentences, threads, keeps_rare_words=True))
-    return list(map(_marked, kept, sentences, filled))
+            warn(f"{project.path}: the export has no machine tags, as there are no answers yet")
+    marked = map(_marked, kept, sentences, filled)
+    return [stamped(each, project.identifier, state.key) if format in _SHEETS else each for each in marked]
 
 
 def _fit(
@@ -76,11 +86,13 @@ def _fit(
     return Learner(threads).taught(state)._trained()
 
 
-def _filled(sentences: list[Sentence], trained: "Trained") -> list[Sentence]:
-    """The pipeline was fitted to these very sentences."""
-    pairs = zip(sentences, trained.text.tag_names(), strict=True)
-    tagged = [replace(columns.bare(sentence), tags=tags) for sentence, tags in pairs]
-    return list(trained.pipeline.annotate(tagged, keep=True)) if trained.pipeline.columns else tagged
+def _filled(project: Project, state: State, sentences: list[Sentence], threads: int) -> list[Sentence]:
+    """With the machine tags that the page shows."""
+    pairs = zip(sentences, Learner(threads).taught(state).predictions(), strict=True)
+    tagged = [replace(columns.bare(sentence), tags=list(each.tags)) for sentence, each in pairs]
+    if len(state.counts()) < 2 or not columns.learnable(sentences, project.column):
+        return tagged
+    return columns.filled(_fit(project, state, sentences, threads, keeps_rare_words=True).pipeline, tagged)
 
 
 def _marked(source: Sentence, checked: Sentence, filled: Sentence) -> Sentence:
@@ -92,18 +104,20 @@ def _marked(source: Sentence, checked: Sentence, filled: Sentence) -> Sentence:
         ]
     if checked.columns:
         sentence.columns = source.columns | {name: filled.columns[name] for name in checked.columns}
-        sentence.columns[UNCHECKED] = _unchecked(checked, filled)
+        sentence.columns[UNCHECKED] = _unchecked(source, checked, filled)
     return sentence
 
 
-def _unchecked(checked: Sentence, filled: Sentence) -> Values:
+def _unchecked(source: Sentence, checked: Sentence, filled: Sentence) -> Values:
     """A gap in a tagged word's features is marked too, as it would otherwise read as no features."""
+
+    def is_unchecked(name: str, token: int) -> bool:
+        if name not in checked.columns:  # It is written as its file had it.
+            return UNCHECKED in source.columns and name in (source.columns[UNCHECKED][token] or "").lower()
+        is_shown = filled.columns[name][token] or (checked.tags[token] and name == "feats")
+        return bool(is_shown) and not checked.columns[name][token]
+
     return [
-        ",".join(
-            name
-            for name, values in checked.columns.items()
-            if not values[token] and (filled.columns[name][token] or (tag and name == "feats"))
-        )
-        or None
-        for token, tag in enumerate(checked.tags)
+        ",".join(name for name in OTHER_COLUMNS if is_unchecked(name, token)) or None
+        for token in range(len(checked.tokens))
     ]

@@ -1,44 +1,66 @@
-"""The project file: a log of steps, each of which is on disk, whole, before it is acknowledged."""
+"""The project: a log of steps, each of which is on disk, whole, before it is acknowledged."""
 
 import json
 import secrets
-import sqlite3
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from prgraph.base.errors import InputError, PrgraphError
 from prgraph.base.storage import StrPath, atomic_path
 from prgraph.formats import Sentence
-from prgraph.labelling.project.state import Answer, Cell, Place, Rows, State, Tag
+from prgraph.formats.messages import count_of
+from prgraph.labelling.project.database import Database, StorageError
+from prgraph.labelling.project.state import (
+    TAG,
+    Answer,
+    Cell,
+    Handout,
+    Place,
+    Slot,
+    State,
+    StepRows,
+    Tag,
+    TagChange,
+    Value,
+    WordChange,
+)
 from prgraph.labelling.project.stored_sentences import restored_sentence, stored_source
 
-VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"PRGR")
-_WAIT_SECONDS = 30
-_STANDS = "step NOT IN (SELECT undoes FROM steps WHERE undoes IS NOT NULL)"
-_CAN_BE_UNDONE = f"kind NOT IN ('text', 'undo') AND {_STANDS}"
+# With max(), SQLite takes the other columns from the row that has the maximum.
+_TURNS = "SELECT target, kind AS turn, max(id) AS turned FROM steps WHERE target NOT NULL {} GROUP BY target"
+_STANDS = f"step NOT IN (SELECT target FROM ({_TURNS}) WHERE turn = 'undo')"
+_CAN_BE_UNDONE = ("answers", "tags", "sheet")
 
 
-class StorageError(PrgraphError):
-    """The project file could not be read or written. The same step may succeed later."""
+class StaleError(InputError):
+    """A step was made from values that have changed since."""
+
+    def __init__(self, message: str, held: Sequence[Value] = ()) -> None:
+        super().__init__(message)
+        self.held = held
+        """What the project now has in the place of each of the step's changes."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Alteration(Rows):
+class Alteration:
     kind: str
-    summary: str
+    summary: str = ""
     sentences: Sequence[Sentence] = ()
-    undoes: str | None = None
+    changes: Sequence[WordChange] = ()
+    tags: Sequence[TagChange] = ()
+    tags_seen: Sequence[Tag] = ()
+    """The tags that it changes, as its author saw them."""
+    skips: Sequence[Place] = ()
+    handouts: Sequence[Handout] = ()
+    target: str | None = None
+    """The key of the step to undo or redo."""
 
 
 Edit = Callable[[State], Alteration | None]
-"""Works out a change from the newest state, while no other process can write."""
+"""Works out a step from the newest state, while no other process can write."""
 
 
 class Step(NamedTuple):
@@ -46,21 +68,27 @@ class Step(NamedTuple):
     time: str
     kind: str
     summary: str
+    is_undone: bool
     place: Place | None
+
+
+class Queued(NamedTuple):
+    sentence: int
+    token: int
+    spot_check: bool
+    ranked: Sequence[tuple[int, float]]
+    """The likeliest tags' numbers, with their probabilities."""
 
 
 class Project:
     """Threads may share one, and other processes may have the same file open."""
 
-    def __init__(self, path: StrPath) -> None:
-        self.path = Path(path)
-        self._lock, self._state = threading.RLock(), State()
-        with self._explained("cannot be opened"):
-            self._database = _connect(self.path, "rw")
+    def __init__(self, path: StrPath, name: StrPath | None = None) -> None:
+        """Messages call it `name`, if that is given."""
+        self.path = Path(name or path)
+        self._database, self._state = Database(Path(path), self.path), State()
         try:
-            with self._transaction():
-                self._check_version()
-                self.identifier, self.column, self.language = self._row("SELECT * FROM project")
+            self.identifier, self.column, self.language = self._database.row("SELECT * FROM project")
         except PrgraphError:
             self.close()
             raise
@@ -71,24 +99,15 @@ class Project:
         # Letters only, so that a spreadsheet takes it for neither a number nor a date.
         identifier = "".join(secrets.choice("bcdfghjkmnpqrstvwxz") for _ in range(8))
         with atomic_path(path) as temporary:
-            try:
-                with closing(_connect(temporary, "rwc")) as database:
-                    schema = files(__package__).joinpath("schema.sql").read_text("utf-8")
-                    database.executescript(f"BEGIN; {schema}")
-                    database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                    database.execute(f"PRAGMA user_version = {VERSION}")
-                    database.execute("INSERT INTO project VALUES (?, ?, ?)", (identifier, column, language))
-                    database.execute("COMMIT")
-                with cls(temporary) as project:
-                    project.path = Path(path)
-                    project.record(first)
-            except sqlite3.Error as error:
-                raise StorageError(f"{path}: the project cannot be created: {error}") from error
+            Database.create(temporary, Path(path), identifier, column, language)
+            with cls(temporary, path) as project:
+                project.record(first)
+            # SQLite would play a deleted project's journal onto the new one.
+            Path(f"{Path(path).resolve()}-journal").unlink(missing_ok=True)
         return cls(path)
 
     def close(self) -> None:
-        with self._lock:
-            self._database.close()
+        self._database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -97,147 +116,199 @@ class Project:
         self.close()
 
     def state(self) -> State:
-        with self._transaction():
-            self._state = self._caught_up()
+        """The same object for as long as no step is added."""
+        with self._database.transaction():
+            if self._database.row("SELECT identifier FROM project") != (self.identifier,):
+                raise StorageError(f"{self.path}: the file now holds another project; open it again")
+            known = self._state if self._number(self._state.key) == self._state.revision else State()
+            self._state = self._advanced(known)
             return self._state
 
-    def record(self, edit: Edit, key: str | None = None) -> State:
-        """Make one step, unless one with this `key` has been made."""
-        with self._lock:
-            with self._transaction(writes=True):
-                state = self._state = self._caught_up()
-                is_new = not self._row("SELECT 1 FROM steps WHERE key = ?", key)
-                if is_new and (change := edit(state)):
-                    self._insert(change, key or secrets.token_hex(8), len(state.tokens))
-                    state = self._caught_up()
-                    state.check()
+    def record(self, edit: Edit, key: str | None = None, seen: str | None = None) -> State:
+        """Make one step, unless one with this `key` has been made. Its author knew of the step `seen`."""
+        with self._database.transaction(writes=True):
+            earlier = self.state()
+            if key and self.has(key):
+                return earlier
+            if seen and not self.has(seen):
+                raise StaleError("it was made before the project's file was replaced by another copy")
+            if not (alteration := edit(earlier)):
+                return earlier
+            _refuse_stale(alteration, earlier)
+            self._insert(alteration, key or secrets.token_hex(8), earlier)
+            state = self._advanced(earlier)
+            state.check(earlier)
+            # If the commit fails, the next call finds this state's key missing, and starts again.
             self._state = state
-            return state
+        return state
+
+    def has(self, key: str) -> bool:
+        return self._number(key) is not None
+
+    def state_at(self, key: str) -> State | None:
+        """As it was just after that step."""
+        with self._database.transaction():
+            revision = self._number(key)
+            return None if revision is None else State().after(revision, key, (), self._rows(0, revision))
+
+    def given_by(self, file: str, since: int = 0) -> dict[Slot, Value]:
+        """What a file last gave each word after that revision, and after the word was last handed out."""
+        rows = self._database.rows(
+            f"SELECT * FROM (SELECT step, sentence, token, '{TAG}', tag FROM answers WHERE file = ?1 "
+            "UNION ALL SELECT step, sentence, token, field, value FROM cells WHERE file = ?1) "
+            f"WHERE step > ?2 AND {_STANDS.format('')} ORDER BY step",
+            file,
+            since,
+        )
+        query = "SELECT sentence, token, max(step) FROM handouts WHERE is_out GROUP BY sentence, token"
+        asked = {(sentence, token): step for sentence, token, step in self._database.rows(query)}
+        return {row[1:4]: row[4] for row in rows if row[0] > asked.get(row[1:3], 0)}
 
     def sources(self, numbers: Iterable[int]) -> list[Sentence]:
         """Sentences as their files had them, without tags."""
-        with self._transaction():
-            rows = [self._row("SELECT tokens, source FROM sentences WHERE id = ?", n) for n in numbers]
+        with self._database.transaction():
+            rows = [
+                self._database.row("SELECT tokens, source FROM sentences WHERE id = ?", n) for n in numbers
+            ]
+        if None in rows:
+            raise StorageError(f"{self.path}: the file was replaced while it was being read; try again")
         return [restored_sentence(*row) for row in rows]
 
-    def history(self, limit: int) -> list[Step]:
-        """The last steps that can be undone, newest first."""
-        with self._transaction():
-            steps = self._database.execute(
-                "SELECT id AS step, key, time, kind, summary FROM steps "
-                f"WHERE {_CAN_BE_UNDONE} ORDER BY id DESC LIMIT ?",
-                (limit,),
-            ).fetchall()
-            places = " UNION ALL ".join(
-                f"SELECT sentence, token FROM {table} WHERE step = ?"
-                for table in ("answers", "skips", "cells")
-            )
-            return [
-                Step(key, time, kind, summary, self._row(places, step, step, step))
-                for step, key, time, kind, summary in steps
-            ]
+    def history(self, limit: int, kinds: Sequence[str] = _CAN_BE_UNDONE) -> list[Step]:
+        """The last steps of these kinds, undone or not, newest first."""
+        return self._steps(f"kind IN ({', '.join('?' * len(kinds))}) ORDER BY id DESC LIMIT ?", *kinds, limit)
 
-    def sheet_answers(self) -> dict[Place, int]:
-        """The last tag that a spreadsheet gave each token, whatever became of it since."""
-        with self._transaction():
-            rows = self._database.execute(
-                "SELECT sentence, token, tag FROM answers JOIN steps ON step = id "
-                f"WHERE kind = 'sheet' AND {_STANDS} ORDER BY step"
-            )
-            return {(sentence, token): tag for sentence, token, tag in rows}
+    def undoable(self, limit: int) -> list[Step]:
+        """The last steps about words that stand, newest first."""
+        return self._steps("kind = 'answers' AND turn IS NOT 'undo' ORDER BY id DESC LIMIT ?", limit)
+
+    def redoable(self, limit: int) -> list[Step]:
+        """The steps that have been undone since the last new one, in the order in which to redo them."""
+        latest = "SELECT max(id) FROM steps WHERE target IS NULL"
+        return self._steps(f"turn = 'undo' AND turned > ({latest}) ORDER BY turned DESC LIMIT ?", limit)
+
+    def remark(self, key: str) -> str | None:
+        """What an undo or a redo has to add to its name."""
+        found = self._database.row("SELECT summary FROM steps WHERE key = ? AND target NOT NULL", key)
+        return found and found[0]
 
     def estimates(self) -> list[tuple[str, int, float, float, float]]:
-        with self._transaction():
-            return self._database.execute("SELECT * FROM estimates ORDER BY rowid").fetchall()
+        """Without those that rest on more answers than are left."""
+        query = "SELECT * FROM estimates WHERE answers <= ? ORDER BY rowid"
+        return self._database.rows(query, len(self.state().answers))
 
     def add_estimate(self, answers: int, accuracy: float, low: float, high: float) -> None:
-        with self._transaction(writes=True):
+        with self._database.transaction(writes=True):
             row = _now(), answers, accuracy, low, high
-            if self._row("SELECT answers, accuracy FROM estimates ORDER BY rowid DESC") != row[1:3]:
-                self._add("estimates", [row])
+            if self._database.row("SELECT answers, accuracy FROM estimates ORDER BY rowid DESC") != row[1:3]:
+                self._database.add("estimates", [row])
 
-    def _check_version(self) -> None:
-        if self._row("PRAGMA application_id") != (_APPLICATION_ID,):
-            raise self._not_a_project()
-        if (version := self._row("PRAGMA user_version")[0]) > VERSION:
-            raise InputError(
-                f"{self.path}: the project's format is version {version}, "
-                f"and this prgraph knows only {VERSION}; upgrade prgraph"
+    def queue(self) -> list[Queued]:
+        """The page's next questions, less those that have been settled since they were chosen."""
+        with self._database.transaction():
+            settled, rows = self.state().settled, self._database.rows("SELECT * FROM queue ORDER BY rowid")
+        return [
+            Queued(sentence, token, bool(spot_check), json.loads(ranked))
+            for sentence, token, spot_check, ranked in rows
+            if (sentence, token) not in settled
+        ]
+
+    def keep_queue(self, questions: Sequence[Queued], chosen_in: State) -> None:
+        with self._database.transaction(writes=True):
+            if self.has(chosen_in.key):
+                self._database.rows("DELETE FROM queue")
+                self._database.add("queue", [(*each[:3], _json(each.ranked)) for each in questions])
+
+    def _number(self, key: str) -> int | None:
+        found = self._database.row("SELECT id FROM steps WHERE key = ?", key)
+        return found and found[0]
+
+    def _steps(self, condition: str, *values: object) -> list[Step]:
+        places = " UNION ALL ".join(
+            f"SELECT sentence, token FROM {table} WHERE step = ?1" for table in ("answers", "cells", "skips")
+        )
+        with self._database.transaction():
+            steps = self._database.rows(
+                "SELECT id, key, time, kind, summary, turn FROM steps "
+                f"LEFT JOIN ({_TURNS.format('')}) AS turns ON turns.target = id WHERE {condition}",
+                *values,
             )
+            return [
+                Step(key, time, kind, summary, turn == "undo", self._database.row(places, step))
+                for step, key, time, kind, summary, turn in steps
+            ]
 
-    def _not_a_project(self) -> InputError:
-        return InputError(f"{self.path}: not a labelling project; `prgraph label NAME --text FILE` makes one")
-
-    def _caught_up(self) -> State:
-        old = self._state
-        revision, has_undo = self._row("SELECT max(id), max(undoes) FROM steps WHERE id > ?", old.revision)
-        if revision is None:
+    def _advanced(self, old: State) -> State:
+        new = self._database.row("SELECT id, key FROM steps WHERE id > ? ORDER BY id DESC", old.revision)
+        if not new:
             return old
-        added = [json.loads(tokens) for (tokens,) in self._since("sentences", "tokens", old)]
-        base = State(unused_tag=self._row("SELECT max(tag) + 1 FROM tags")[0]) if has_undo else old
-        rows = Rows(
-            [Tag(*row) for row in self._since("tags", ", ".join(Tag._fields), base)],
-            [Answer(*row) for row in self._since("answers", ", ".join(Answer._fields), base)],
-            [Cell(*row) for row in self._since("cells", ", ".join(Cell._fields), base)],
-            self._since("skips", "sentence, token", base),
+        query = "SELECT tokens FROM sentences WHERE step > ? ORDER BY id"
+        added = [json.loads(tokens) for (tokens,) in self._database.rows(query, old.revision)]
+        base = old
+        if self._database.row("SELECT 1 FROM steps WHERE id > ? AND target NOT NULL", old.revision):
+            base = State(
+                lineage=old.lineage, unused_tag=self._database.row("SELECT max(tag) + 1 FROM tags")[0]
+            )
+        tokens = [*old.tokens, *added] if added else old.tokens
+        return base.after(new[0], new[1], tokens, self._rows(base.revision, new[0]))
+
+    def _rows(self, after: int, until: int) -> StepRows:
+        """Of the steps between these two, those that stood at the later one."""
+        condition = f"step > ?1 AND step <= ?2 AND {_STANDS.format('AND id <= ?2')}"
+
+        def read(table: str, columns: Sequence[str]) -> list[Any]:
+            query = f"SELECT {', '.join(columns)} FROM {table} WHERE {condition} ORDER BY step, rowid"
+            return self._database.rows(query, after, until)
+
+        return StepRows(
+            [TagChange(*row) for row in read("tags", TagChange._fields)],
+            [Answer(*row) for row in read("answers", Answer._fields)],
+            [Cell(*row) for row in read("cells", Cell._fields)],
+            read("skips", ("sentence", "token")),
+            [Handout(*row) for row in read("handouts", Handout._fields)],
         )
-        return base.after(revision, [*old.tokens, *added] if added else old.tokens, rows)
 
-    def _since(self, table: str, columns: str, state: State) -> list[Any]:
-        query = f"SELECT {columns} FROM {table} WHERE step > ? AND {_STANDS} ORDER BY step, rowid"
-        return self._database.execute(query, (state.revision,)).fetchall()
-
-    def _insert(self, change: Alteration, key: str, first_sentence: int) -> None:
-        undone = None
-        if change.undoes is not None:
-            query = f"SELECT id AS step FROM steps WHERE key = ? AND {_CAN_BE_UNDONE}"
-            if not (undone := self._row(query, change.undoes)):
-                return  # Another tab was first.
-        self._add("steps", [(None, key, _now(), change.kind, change.summary, undone and undone[0])])
-        (step,) = self._row("SELECT max(id) FROM steps")
-        numbered = enumerate(change.sentences, first_sentence)
-        self._add(
-            "sentences", [(n, step, _json(each.tokens), _json(stored_source(each))) for n, each in numbered]
+    def _insert(self, step: Alteration, key: str, state: State) -> None:
+        target = None
+        if step.target is not None:
+            found = self._steps(f"key = ? AND kind IN {_CAN_BE_UNDONE}", step.target)
+            if not found or found[0].is_undone == (step.kind == "undo"):
+                return  # The step was refused, or another tab was first.
+            target = self._number(step.target) or 0
+            step = replace(step, summary=self._overtaken(target, state))
+        number, add = state.revision + 1, self._database.add
+        add("steps", [(number, key, _now(), step.kind, step.summary, target)])
+        numbered = enumerate(step.sentences, len(state.tokens))
+        add(
+            "sentences", [(n, number, _json(each.tokens), _json(stored_source(each))) for n, each in numbered]
         )
-        for table in ("tags", "answers", "cells", "skips"):
-            self._add(table, [(step, *row) for row in getattr(change, table)])
+        answers = [each for each in step.changes if each.field == TAG]
+        add("answers", [(number, *each[:2], each.value, each.spot_check, each.file) for each in answers])
+        add("cells", [(number, *each[:4], each.file) for each in step.changes if each.field != TAG])
+        for table in ("tags", "skips", "handouts"):
+            add(table, [(number, *row) for row in getattr(step, table)])
 
-    def _add(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
-        if rows:
-            self._database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
-
-    def _row(self, query: str, *values: object) -> Any:
-        with closing(self._database.execute(query, values)) as cursor:
-            return cursor.fetchone()
-
-    @contextmanager
-    def _transaction(self, writes: bool = False) -> Iterator[None]:
-        with self._lock, self._explained("cannot be written" if writes else "cannot be read"), self._database:
-            self._database.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-            yield
-
-    @contextmanager
-    def _explained(self, failure: str) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_NOTADB:
-                raise self._not_a_project() from error
-            raise StorageError(f"{self.path}: the project {failure}: {error}") from error
+    def _overtaken(self, step: int, state: State) -> str:
+        """Later work stays as it is when a step is undone or redone, and the user must be told so."""
+        own = self._rows(step - 1, step).subjects()
+        later = own & self._rows(step, state.revision).subjects()
+        if later and later == own:
+            raise StaleError("a later change has taken its place; undo that one first")
+        return f"but for {count_of(len(later), 'value')} changed since" if later else ""
 
 
-def _connect(path: Path, mode: str) -> sqlite3.Connection:
-    address = f"{path.resolve().as_uri()}?mode={mode}"
-    database = sqlite3.connect(
-        address, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True
-    )
-    try:
-        # A rollback journal, not a write-ahead log: between steps, the one file is the whole project.
-        database.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
-    except sqlite3.Error:
-        database.close()
-        raise
-    return database
+def _refuse_stale(step: Alteration, state: State) -> None:
+    for seen in step.tags_seen:
+        if (now := state.tag(seen.tag)) != seen:
+            fate = "merged into" if now.tag != seen.tag else "renamed" if now.name != seen.name else None
+            news = f"{fate} {now.name}" if fate else "given another description"
+            raise StaleError(f"the tag {seen.name} has been {news} since")
+    if stale := [change for change in step.changes if state.is_stale(change)]:
+        first, held = stale[0], [state.value(*change.slot) for change in step.changes]
+        what = "tag" if first.field == TAG else first.field.upper()
+        news = f"has been set to {state.spelt(state.value(*first.slot))} elsewhere"
+        others = f", and {count_of(len(stale) - 1, 'more value')} changed" * (len(stale) > 1)
+        raise StaleError(f"the {what} of {state.word(*first[:2])!r} {news}{others}", held)
 
 
 def _json(value: object) -> str:

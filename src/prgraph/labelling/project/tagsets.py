@@ -35,6 +35,14 @@ UNIVERSAL = {
     "VERB": "verb: run, eat, know",
     "X": "other: a foreign word",
 }
+SCHOOL_NAMES = {
+    "ADP": "preposition, postposition",
+    "CCONJ": "conjunction",
+    "DET": "article",
+    "NUM": "number",
+    "SCONJ": "conjunction",
+}
+"""They find a tag in the page, whatever its description."""
 _NAMES = ("tag", "tags", "label", "name", "pos", "upos", "xpos")
 _DESCRIPTIONS = ("description", "meaning", "definition", "gloss")
 _MOST_LISTED = 60

@@ -1,16 +1,21 @@
 """Adding files of text to a project, with their checked tags as answers."""
 
-from collections.abc import Mapping, Sequence
-from itertools import accumulate, chain
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, chain, count, groupby, pairwise, zip_longest
 
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
+from prgraph.data.spans import OUTSIDE, is_bio, may_follow
 from prgraph.formats import Sentence
-from prgraph.formats.messages import advice, count_of, error_at, warn
+from prgraph.formats.messages import advice, count_of, error_at, warn, warn_at
 from prgraph.labelling.project.columns import cells_of
 from prgraph.labelling.project.edits import new_tags
-from prgraph.labelling.project.state import Answer, Cell, Rows, State
-from prgraph.labelling.project.store import Alteration
+from prgraph.labelling.project.intake import Intake, Source
+from prgraph.labelling.project.stamps import unstamped
+from prgraph.labelling.project.state import TAG, State, StepRows
+from prgraph.labelling.project.store import Alteration, Project
 
 
 def add_texts(
@@ -19,37 +24,32 @@ def add_texts(
     state: State,
     column: str = "upos",
     ignore_tags: bool = False,
+    project: Project | None = None,
+    intake: Intake | None = None,
 ) -> Alteration | None:
-    """A text that the project has already, as when a command is run twice, only fills gaps."""
+    """Sentences that the project has already, as a file that has grown or an export does, are not added."""
+    intake = intake or Intake()
     tags = new_tags({name: about for name, about in tagset.items() if not state.named(name)}, state)
-    state = state.after(state.revision, state.tokens, Rows(tags=tags))
-    tokens = list(state.tokens)
-    added: list[Sentence] = []
-    answers = dict(state.answers)
-    cells: list[Cell] = []
-    for text in texts:
-        words = [sentence.tokens for sentence in text]
-        if (start := _find(words, tokens)) is None:
-            if _is_split_otherwise(words, tokens):
-                cause = "the project has this text already, split into other words or sentences"
-                raise InputError(f"{text[0].file}: {cause}; leave it out, or start another project")
-            start = len(tokens)
-            tokens += words
-            added += text
-        else:
-            warn(f"{text[0].file}: the project has this text already; it keeps one copy, and its own answers")
-        for number, sentence in enumerate(() if ignore_tags else text, start):
-            for token, name in enumerate(sentence.tags):
-                if name is not None:
-                    answers.setdefault((number, token), Answer(number, token, _number(name, sentence, state)))
-        cells += (
-            cell for cell in cells_of(text, start, column) if cell[:2] not in state.cells.get(cell.field, ())
-        )
-    taken = list(answers.values())[len(state.answers) :]
-    if not (added or taken or cells or tags):
-        return None
-    summary = f"Added {count_of(len(added), 'sentence')} and {count_of(len(tags), 'tag')}"
-    return Alteration(kind="text", summary=summary, sentences=added, tags=tags, answers=taken, cells=cells)
+    held = project.sources(range(len(state.tokens))) if project else []
+    for stamped in texts:
+        text, keys = zip(*map(unstamped, stamped), strict=True)
+        numbers = _placed(text, held, project.identifier if project else "")
+        # The state as it will be, in which the file's words and tags can be looked up.
+        ahead = state.after(state.revision, state.key, [each.tokens for each in held], StepRows(tags=tags))
+        sources = {key: Source(text[0].file, project, key) for key in set(keys)}
+        for index, token, field, value in _checked_values(text, column, ahead, ignore_tags):
+            source, sentence = sources[keys[index]], text[index]
+            found = _number(value, sentence, ahead, source.origin) if field == TAG else value
+            where = f"{sentence.file}, in the sentence at line {sentence.line}"
+            intake.offer(ahead, source, where, (numbers[index], token, field), found)
+    added, changes = held[len(state.tokens) :], list(intake.changes.values())
+    if added or tags:
+        summary = f"Added {count_of(len(added), 'sentence')} and {count_of(len(tags), 'tag')}"
+    else:
+        summary = f"Took in {count_of(len(changes), 'correction')} from a file"
+    kind = "text" if added else "sheet" if changes else "tags"
+    step = Alteration(kind=kind, summary=summary, sentences=added, tags=tags, changes=changes)
+    return step if added or changes or tags else None
 
 
 def tags_used(texts: Sequence[Sequence[Sentence]]) -> dict[str, str]:
@@ -61,19 +61,96 @@ def tags_used(texts: Sequence[Sequence[Sentence]]) -> dict[str, str]:
     return dict.fromkeys(sorted(names), "")
 
 
-def _find(text: list[list[str]], sentences: list[list[str]]) -> int | None:
-    starts = (start for start, sentence in enumerate(sentences) if sentence == text[0])
-    return next((start for start in starts if sentences[start : start + len(text)] == text), None)
+def _checked_values(
+    text: Sequence[Sentence], column: str, state: State, ignore_tags: bool
+) -> Iterator[tuple[int, int, str, str]]:
+    """Each with the number of its sentence in the file, its token and its field."""
+    if not ignore_tags:
+        yield from ((index, token, TAG, name) for index, token, name in _tags(text, state))
+    for cell in cells_of(text, column):
+        yield cell.sentence, cell.token, cell.field, cell.value or ""
 
 
-def _is_split_otherwise(text: list[list[str]], sentences: list[list[str]]) -> bool:
-    letters, held = "".join(chain(*text)), ["".join(sentence) for sentence in sentences]
-    whole, edges = "".join(held), set(accumulate(map(len, held), initial=0))
-    return any(start + len(letters) in edges and whole.startswith(letters, start) for start in edges)
+def _tags(text: Sequence[Sentence], state: State) -> Iterator[tuple[int, int, str]]:
+    """As `train` reads them: an I- tag that opens a span is a B- tag."""
+    has_spans, is_told = is_bio(state.tags), False
+    for index, sentence in enumerate(text):
+        for token, (before, name) in enumerate(pairwise([OUTSIDE, *sentence.tags])):
+            if (
+                name
+                and before
+                and has_spans
+                and not may_follow(before, name)
+                and f"B{name[1:]}" in state.tags
+            ):
+                if not is_told:
+                    warn_at(sentence.file, sentence.line, "some spans open with an I- tag; it is read as B-")
+                name, is_told = f"B{name[1:]}", True
+            if name:
+                yield index, token, name
 
 
-def _number(name: str, sentence: Sentence, state: State) -> int:
-    if tag := state.named(normalise(name)):
+def _placed(text: Sequence[Sentence], held: list[Sentence], project: str) -> list[int]:
+    """The number that each sentence has in `held`, to which the new ones are appended."""
+    twins = _twins(text, held, project)
+    new, taken = [each for each, twin in zip(text, twins, strict=True) if twin is None], set(twins)
+    if new and _is_split_otherwise(new, [each for number, each in enumerate(held) if number not in taken]):
+        cause = "the project has this text already, split into other words or sentences"
+        raise InputError(f"{text[0].file}: {cause}; leave it out, or start another project")
+    found = Counter(held[number].file for number in twins if number is not None)
+    sizes = Counter(sentence.file for sentence in held)
+    # Two different texts may well share a few sentences.
+    if 2 * found.total() < len(text) and all(2 * found[file] < sizes[file] for file in found):
+        new, twins = list(text), [None] * len(text)
+    if len(new) < len(text):
+        part = f"{len(text) - len(new):,} of its {len(text):,} sentences" if new else "this text"
+        warn(f"{text[0].file}: the project has {part} already, and keeps one copy")
+    unused = count(len(held))
+    held += new
+    return [next(unused) if twin is None else twin for twin in twins]
+
+
+def _twins(text: Sequence[Sentence], held: Sequence[Sentence], project: str) -> list[int | None]:
+    """Among sentences with the same words: the one with the same id, or else the next in order."""
+    by_words: dict[tuple[str, ...], list[int]] = {}
+    by_identifier: dict[tuple[str | None, ...], int] = {}
+    for number, sentence in enumerate(held):
+        by_words.setdefault(tuple(sentence.tokens), []).append(number)
+        by_identifier[sentence.identifier or f"{project}-{number + 1}", *sentence.tokens] = number
+    twins: list[int | None] = []
+    last = -1
+    for sentence, following in zip_longest(text, text[1:]):
+        free = by_words.get(tuple(sentence.tokens))
+        if not free:
+            twins.append(None)
+            continue
+        twin = by_identifier.get((sentence.identifier, *sentence.tokens))
+        if twin not in free:
+            twin = free[bisect(free, last) % len(free)]
+            if twin != last + 1 or last < 0:
+                # Where a run starts, the sentence after it tells which of several is meant.
+                after = by_words.get(tuple(following.tokens), ()) if following else ()
+                twin = next((number for number in free if number + 1 in after), twin)
+        free.remove(last := twin)
+        twins.append(twin)
+    return twins
+
+
+def _is_split_otherwise(text: Sequence[Sentence], held: Sequence[Sentence]) -> bool:
+    """Whether its letters are a run of the held sentences, or start with all of one file's."""
+    letters, spelt = "".join(chain(*(each.tokens for each in text))), ["".join(each.tokens) for each in held]
+    whole, edges = "".join(spelt), set(accumulate(map(len, spelt), initial=0))
+    files = groupby(zip(held, spelt, strict=True), lambda pair: pair[0].file)
+    earlier = ("".join(each for _, each in sentences) for _, sentences in files)
+    return any(start + len(letters) in edges and whole.startswith(letters, start) for start in edges) or any(
+        2 * len(each) >= len(letters) and letters.startswith(each) for each in earlier
+    )
+
+
+def _number(name: str, sentence: Sentence, state: State, origin: State) -> int:
+    """A name means what it did when the file was exported."""
+    then = origin.tags.get(normalise(name))
+    if tag := (then and then.tag in state.all_tags and state.tag(then.tag)) or state.named(normalise(name)):
         return tag.tag
     remedy = advice("; add it with {}", "tags") + advice(
         ", or leave the tags out with {}", "ignore_tags", True

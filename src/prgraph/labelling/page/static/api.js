@@ -1,26 +1,29 @@
 // Requests to the server.
 
 export const project = document.querySelector("meta[name=project]").content;
+const token = new URLSearchParams(location.search).get("token");
+
+export const NO_ANSWER = "the server does not answer; start “prgraph label” again, or resume it";
 
 export class Failure extends Error {
-  /** A refusal is final. Any other failure may pass. */
-  constructor(message, isRefusal = false) {
+  /** A refusal is final, and may say what the project has `held` in place of a step's values. Any other failure may pass. */
+  constructor(message, isRefusal = false, held = []) {
     super(message);
-    this.isRefusal = isRefusal;
+    Object.assign(this, { isRefusal, held });
   }
 }
 
 async function request(path, options, read) {
-  const headers = { "X-Prgraph-Project": project, "Content-Type": "application/json" };
+  const headers = { "X-Prgraph-Token": token, "Content-Type": "application/json" };
   let response;
   try {
     response = await fetch(`/api/${path}`, { ...options, headers });
     if (response.ok) return await read(response);
   } catch {
-    throw new Failure("the server does not answer; start “prgraph label” again");
+    throw new Failure(NO_ANSWER);
   }
-  const { error = response.statusText } = await response.json().catch(() => ({}));
-  throw new Failure(error, response.status < 500);
+  const { error = response.statusText, held } = await response.json().catch(() => ({}));
+  throw new Failure(error, [409, 413, 422].includes(response.status), held);
 }
 
 const address = (path, query) => `${path}?${new URLSearchParams(query)}`;
@@ -31,13 +34,3 @@ export const download = (path, query) => request(address(path, query), {}, (resp
 
 export const post = (path, body) =>
   request(path, { method: "POST", body: JSON.stringify(body) }, (response) => response.json());
-
-/** A `get` that gives null if it fails, which the next poll makes up for, or if a later call overtakes it. */
-export function latestOnly() {
-  let latest = 0;
-  return async (path, query) => {
-    const own = ++latest;
-    const content = await get(path, query).catch(() => null);
-    return own === latest ? content : null;
-  };
-}

@@ -2,6 +2,7 @@
 
 import { download } from "./api.js";
 import { byId, h } from "./dom.js";
+import { drained } from "./outbox.js";
 
 const form = byId("export");
 const note = byId("export-note");
@@ -14,6 +15,8 @@ form.addEventListener("submit", async (event) => {
   if (isBusy) return;
   isBusy = true;
   const name = `${document.querySelector("h1").textContent}.${what.value === "model" ? "model" : format.value}`;
+  note.textContent = "Saving your answers first…";
+  await drained();
   note.textContent = ["all", "model"].includes(what.value) ? "Training, which may take a minute…" : "Writing…";
   try {
     const href = URL.createObjectURL(await download("export", { what: what.value, format: format.value }));

@@ -1,34 +1,36 @@
 // A sentence with each word's tag under it.
 
-import { isValueChecked, shownValue } from "./columns.js";
+import { neededFields, shownFields, shownText } from "./columns.js";
 import { h } from "./dom.js";
+import { shown } from "./results.js";
+import { continues, isInSpan } from "./spans.js";
 import { tagOf } from "./status.js";
-import { direction, hue, isInSpan, language, tagChip } from "./text.js";
+import { againstLine, direction, hue, language, tagChip } from "./text.js";
 
 const DOUBTFUL_BELOW = 0.7;
 
-/** The tag that a word shows: the checked one, or else the machine's. */
-export const shownTag = (sentence, token) => tagOf(sentence.checked[token] ?? sentence.guesses[token]?.[0]);
+export const shownTag = (sentence, token) => tagOf(shown(sentence, "tag", token));
 
 export const rangeAround = (sentence, token) =>
   sentence.ranges.find(([first, last]) => first <= token && token <= last);
 
-function continuesSpan(sentence, token) {
-  const [before, tag] = [shownTag(sentence, token - 1), shownTag(sentence, token)];
-  return isInSpan(before) && isInSpan(tag) && tag.name === `I${before.name.slice(1)}`;
-}
+/** The first word that still lacks a checked value, or -1. */
+export const firstGap = (sentence) =>
+  sentence.tokens.findIndex((_, token) => neededFields(sentence).some((field) => sentence.checked[field][token] === null));
 
 function cell(sentence, token, field) {
-  const value = shownValue(sentence, token, field);
-  if (!value) return null;
-  const kind = ["cell", field, !isValueChecked(sentence, token, field) && "machine"];
-  return h("bdi", { class: kind }, field === "feats" ? value.replaceAll(" ", "\n") : value);
+  if (shown(sentence, field, token) === null) {
+    return neededFields(sentence).includes(field) && h("span", { class: "cell blank", title: `No ${field} yet` }, "…");
+  }
+  const text = shownText(sentence, field, token);
+  const kind = ["cell", field, sentence.checked[field][token] === null && "machine"];
+  return text ? h("bdi", { class: kind }, field === "feats" ? text.replaceAll(" ", "\n") : text) : null;
 }
 
-function word(sentence, token, { selected, hits, showsColumns }) {
-  const tag = shownTag(sentence, token);
-  const isChecked = sentence.checked[token] !== null;
-  const fields = showsColumns ? ["lemma", "xpos", "feats"] : [];
+function word(sentence, token, selected) {
+  const [before, tag, after] = [-1, 0, 1].map((step) => shownTag(sentence, token + step));
+  const isChecked = sentence.checked.tag[token] !== null;
+  const form = sentence.tokens[token];
   return h(
     "span",
     {
@@ -36,38 +38,42 @@ function word(sentence, token, { selected, hits, showsColumns }) {
         "word",
         selected.includes(token) && "selected",
         isInSpan(tag) && "spanned",
-        continuesSpan(sentence, token) && "continues",
-        continuesSpan(sentence, token + 1) && "continued",
+        continues(before, tag) && "continues",
+        continues(tag, after) && "continued",
       ],
       "data-token": token,
       "--hue": tag && hue(tag),
     },
-    h(hits.includes(token) ? "mark" : "span", { class: "form running", dir: "auto", lang: language }, sentence.tokens[token]),
-    tagChip(tag?.id, isChecked, !isChecked && sentence.guesses[token]?.[1] < DOUBTFUL_BELOW),
-    fields.map((field) => cell(sentence, token, field)),
+    // A sign has no direction of its own, and must take the line's for a bracket to face the right way.
+    h(sentence.hits.includes(token) ? "mark" : "span", { class: "form running", dir: /[\p{L}\p{N}]/u.test(form) && "auto", lang: language }, form),
+    tagChip(tag?.id, isChecked, !isChecked && sentence.confidences[token] < DOUBTFUL_BELOW),
+    shownFields(sentence).toSorted((a, b) => (a === "feats") - (b === "feats")).map((field) => cell(sentence, token, field)),
   );
 }
 
-export function interlinear(sentence, options) {
-  const parts = [];
-  for (let token = 0; token < sentence.tokens.length; token++) {
+export function interlinear(sentence, selected) {
+  const dir = direction(sentence.tokens);
+  const line = h("div", { class: "words", dir, translate: "no" });
+  const isAgainst = againstLine(sentence.tokens);
+  let [run, multiword] = [null, null];
+  for (const token of sentence.tokens.keys()) {
     const range = rangeAround(sentence, token);
-    if (range && !parts.at(-1)?.matches(`[data-first="${range[0]}"]`)) {
-      parts.push(h("span", { class: "multiword", "data-first": range[0] }, h("bdi", { class: "spelling" }, range[2])));
+    if (!range || range[0] === token) {
+      run = isAgainst[token] ? (run ?? line.appendChild(h("span", { class: "run", dir: dir === "rtl" ? "ltr" : "rtl" }))) : null;
+      multiword = range && (run ?? line).appendChild(h("span", { class: "multiword" }, h("bdi", { class: "spelling" }, range[2])));
     }
-    if (range) parts.at(-1).append(word(sentence, token, options));
-    else parts.push(word(sentence, token, options));
+    (multiword ?? run ?? line).append(word(sentence, token, selected));
   }
-  const isComplete = !sentence.checked.includes(null);
+  const isComplete = firstGap(sentence) < 0;
   return h(
     "li",
-    { class: ["sentence", options.selected.length && "current"] },
+    { class: ["sentence", selected.length && "current"] },
     h(
       "span",
       { class: ["sentence-number", isComplete && "complete"], title: sentence.identifier },
       sentence.number + 1,
       isComplete && h("span", { role: "img", "aria-label": "fully checked" }, "✓"),
     ),
-    h("div", { class: "words", dir: direction(sentence.tokens), translate: "no" }, parts),
+    line,
   );
 }

@@ -1,4 +1,4 @@
-// What the page tells the user: problems at the top, and the last step at the bottom.
+// What the page tells the user: problems, and the last step.
 
 import { byId, h } from "./dom.js";
 

@@ -1,48 +1,57 @@
 // The user's steps, sent in order. Each waits in the browser's storage until the server has it on disk.
 
-import { post, project } from "./api.js";
+import { get, post } from "./api.js";
 import { byId, count, setText } from "./dom.js";
 import { report, tell } from "./notices.js";
+import { Shelf } from "./shelf.js";
 
-const PREFIX = `prgraph:${project}:`;
-const RETRY_MILLISECONDS = 1500;
+const RETRY_MILLISECONDS = 1000;
 
-// A browser may forbid storage. Then the warning before the tab closes is all that is left.
-function stored(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
-
-const waiting = (
-  stored((storage) => Object.entries(storage).filter(([name]) => name.startsWith(PREFIX))) ?? []
-)
-  .map(([, text]) => JSON.parse(text))
-  .sort((a, b) => a.order - b.order);
+const shelf = new Shelf("prgraph");
+const waiting = shelf.all();
 const saved = [];
 const outcomes = new Map();
 let order = waiting.at(-1)?.order ?? 0;
 let isSending = false;
 let failure = null;
+let silence = null;
 
 export const events = new EventTarget();
 
-/** The steps that content from the server, as of `revision`, does not yet reflect. */
-export const unseen = (revision) => [...saved.filter((step) => step.revision > revision), ...waiting];
+/** The key of a step that the project had when the page last heard from it. */
+export const known = { key: document.querySelector("meta[name=seen]").content };
+
+/** This tab's steps that content with this `stamp` may not reflect yet. A refused one is not among them. */
+export const unseen = (stamp) => [...saved.slice(stamp), ...waiting];
+
+export async function stamped(path, query) {
+  const stamp = saved.length;
+  return { ...(await get(path, query)), stamp };
+}
+
+/** A `stamped` that gives null if it fails, which the next poll makes up for, or if a later call has come back first. */
+export function inOrder() {
+  let [asked, answered] = [0, 0];
+  return async (path, query) => {
+    const own = ++asked;
+    const content = await stamped(path, query).catch(() => null);
+    if (!content || own < answered) return null;
+    answered = own;
+    return content;
+  };
+}
 
 /** Queue a step. `outcome` resolves to null once it is saved, or to the reason why it was refused. */
 export function send(content, label) {
   order = Math.max(order + 1, Date.now());
-  const step = { ...content, label, order, key: crypto.randomUUID() };
-  stored((storage) => storage.setItem(PREFIX + step.key, JSON.stringify(step)));
+  const step = { ...content, label, order, key: crypto.randomUUID(), seen: known.key };
+  shelf.put(step);
   waiting.push(step);
   const outcome = new Promise((resolve) => outcomes.set(step.key, resolve));
-  report("refused", null);
   if (label) tell(label);
+  events.dispatchEvent(new CustomEvent("sent", { detail: step }));
   flush();
-  return { key: step.key, outcome };
+  return { key: step.key, order, outcome };
 }
 
 export async function flush() {
@@ -52,11 +61,14 @@ export async function flush() {
   while (waiting.length) {
     const [step] = waiting;
     try {
-      saved.push({ ...step, ...(await post("steps", step)) });
+      const { seen, remark } = await post("steps", step);
+      known.key = seen;
+      saved.push(step);
+      if (remark) tell(`${step.label}, ${remark}`);
       finish(step, null);
     } catch (error) {
       if (error.isRefusal) {
-        finish(step, error.message);
+        finish(step, error);
         continue;
       }
       failure = error.message;
@@ -70,30 +82,34 @@ export async function flush() {
 
 function finish(step, refusal) {
   waiting.shift();
-  stored((storage) => storage.removeItem(PREFIX + step.key));
+  // Before the step leaves its shelf, so that it is never in neither place.
+  if (refusal) events.dispatchEvent(new CustomEvent("refused", { detail: { step, refusal } }));
+  shelf.remove(step.key);
   failure = null;
-  // A step without a label comes from a form, which shows the reason itself.
-  if (refusal && step.label) {
-    report("refused", `Not saved: ${refusal}.`);
-    tell(`Not saved: ${step.label}`);
-  }
-  outcomes.get(step.key)?.(refusal);
+  outcomes.get(step.key)?.(refusal?.message ?? null);
   outcomes.delete(step.key);
+  showStanding();
+}
+
+/** Resolves once the server has, or has refused, every step so far. */
+export const drained = () =>
+  waiting.length ? new Promise((resolve) => events.addEventListener("empty", resolve, { once: true })) : null;
+
+/** Why the project cannot be reached, or null once it can. */
+export function setSilence(cause) {
+  silence = cause;
   showStanding();
 }
 
 function showStanding() {
   const element = byId("saving");
-  element.dataset.standing = failure ? "failed" : waiting.length ? "saving" : "saved";
-  setText(element, failure ? "Not saved" : waiting.length ? "Saving" : "Saved");
+  const cause = waiting.length ? (failure ?? silence) : null;
+  element.dataset.standing = cause ? "failed" : waiting.length ? "saving" : "saved";
+  setText(element, cause ? "Not saved" : waiting.length ? "Saving" : "Saved");
   const held = `This browser holds ${count(waiting.length, "change")} and keeps trying`;
-  report("unsaved", failure && `Not saved: ${failure}. ${held}.`);
-  if (failure) report("offline", null);
+  report("connection", cause ? `Not saved: ${cause}. ${held}.` : silence && `No connection to the project: ${silence}.`);
 }
 
-export const isFailing = () => failure !== null;
-
 addEventListener("beforeunload", (event) => {
-  const isHeld = waiting.every((step) => stored((storage) => storage.getItem(PREFIX + step.key)));
-  if (failure || !isHeld) event.preventDefault();
+  if (failure || !waiting.every((step) => shelf.get(step.key))) event.preventDefault();
 });

@@ -1,8 +1,9 @@
 // Choosing a tag: the likeliest ones have a digit each, and typing finds any other.
 
 import { h, percent } from "./dom.js";
+import { isInSpan } from "./spans.js";
 import { status, tagOf } from "./status.js";
-import { hue, isInSpan } from "./text.js";
+import { hue } from "./text.js";
 
 const MOST_DESCRIBED = 24;
 
@@ -11,13 +12,15 @@ const folded = (text) => text.normalize("NFKC").toLowerCase();
 /** Lower is better, and -1 is no match. */
 function closeness(tag, typed) {
   const [name, query] = [folded(tag.name), folded(typed)];
+  const about = folded(`${tag.description} ${tag.also}`);
   return [
     tag.name === typed,
     name === query,
     name.startsWith(query),
     name.replace(/[^\p{L}\p{N}]/gu, "").startsWith(query),
     name.includes(query),
-    folded(tag.description).includes(query),
+    about.split(/[^\p{L}\p{N}]+/u).some((word) => word.startsWith(query)),
+    about.includes(query),
   ].indexOf(true);
 }
 
@@ -25,9 +28,9 @@ export class Picker {
   #ranked = new Map();
   #options = [];
   #active = -1;
-  #drawnTags = "";
+  #numbered = [];
 
-  /** `onKey` sees the keys that are pressed while nothing is typed, and returns true for those it takes. */
+  /** `onKey` sees Enter, and the keys that are pressed while nothing is typed, and returns true for those it takes. */
   constructor(container, onPick, onKey) {
     this.onPick = onPick;
     this.list = h("ul", { id: `${container.id}-tags`, class: "options", role: "listbox", "aria-label": "Tags", tabindex: -1 });
@@ -44,26 +47,25 @@ export class Picker {
       oninput: () => this.#draw(),
       onkeydown: (event) => {
         if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
-        if ((!this.input.value && onKey(event)) || this.#onKey(event)) event.preventDefault();
+        if (((!this.input.value || event.key === "Enter") && onKey(event)) || this.#onKey(event)) event.preventDefault();
       },
     });
     container.append(this.input, this.list);
   }
 
-  /** `ranked` holds [tag, probability or null], likeliest first. */
-  show(ranked) {
+  /** `ranked` holds [tag, probability or null], likeliest first. Only this and the user's keys redraw the tags. */
+  show(ranked = this.#ranked, typed = "") {
     this.#ranked = new Map(ranked);
-    this.input.value = "";
+    this.input.value = typed;
     this.#draw();
   }
 
-  /** Follow a change to the tag set, and keep what is typed. */
-  refresh() {
-    if (JSON.stringify(status.tags) !== this.#drawnTags) this.#draw();
+  get highlighted() {
+    return this.#options[this.#active];
   }
 
   accept() {
-    if (this.#active >= 0) this.onPick(this.#options[this.#active]);
+    if (this.highlighted) this.onPick(this.highlighted);
   }
 
   get #likely() {
@@ -76,11 +78,13 @@ export class Picker {
   }
 
   #onKey(event) {
-    const numbered = this.#hasDigitKeys && /^[1-9]$/.test(event.key) && this.#likely[event.key - 1];
+    // A digit that has no tag beside it does nothing: as text, it would find some tag by its description.
+    const isDigit = this.#hasDigitKeys && /^\d$/.test(event.key);
+    const numbered = this.#numbered[event.key - 1];
     // A key that is held down must not answer a run of questions.
-    if (numbered) event.repeat || this.onPick(numbered);
+    if (isDigit) event.repeat || (numbered && this.onPick(numbered));
     else if (event.key === "Enter") event.repeat || this.accept();
-    else if (event.key === "Escape") this.show(this.#ranked);
+    else if (event.key === "Escape") this.show();
     else if (event.key === "ArrowDown") this.#highlight((this.#active + 1) % this.#options.length, true);
     else if (event.key === "ArrowUp") this.#highlight((this.#active > 0 ? this.#active : this.#options.length) - 1, true);
     else return false;
@@ -101,7 +105,7 @@ export class Picker {
     this.list.replaceChildren(...this.#options.map((tag, index) => this.#option(tag, index, index < rows)));
     this.input.placeholder = likely.length ? "Type to find another tag" : "No suggestion yet. Type to find a tag";
     this.input.setAttribute("aria-invalid", String(!this.#options.length));
-    this.#drawnTags = JSON.stringify(status.tags);
+    this.#numbered = likely;
     this.#highlight(rows && this.#options.length ? 0 : -1);
   }
 

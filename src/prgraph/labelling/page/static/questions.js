@@ -1,69 +1,100 @@
 // The questions view. It works from a queue, so a key press waits for neither the server nor the training.
+// Only the user's own key or click takes a question off the screen.
 
-import { get, latestOnly } from "./api.js";
 import { byId, count, h, quoted, setText, speak } from "./dom.js";
-import { send, unseen } from "./outbox.js";
+import { inOrder, send, stamped } from "./outbox.js";
 import { Picker } from "./picker.js";
-import { status, tagOf } from "./status.js";
+import { Shelf } from "./shelf.js";
+import { excerptChanges } from "./spans.js";
+import { events, status, tagOf } from "./status.js";
 import { runningText, sentenceLink, tagChip, wordOf } from "./text.js";
-import { placesOf, undoLast, undoneKeys } from "./undo.js";
+import { turnLast, unseenChanges } from "./undo.js";
 
-const load = latestOnly();
+const REMEMBERED = 40;
+
+const load = inOrder();
 const picker = new Picker(byId("question-picker"), answer, onKey);
-const askedBy = new Map();
+// The question that each of the latest steps settled, to be asked again just as it was.
+const asked = new Shelf("prgraph-asked");
 // Questions that an undo pushed aside, to be asked again in their order.
 const displaced = [];
-let queue = { questions: [], revision: 0, finished: false };
+let queue = { questions: [], stamp: 0, finished: false };
 let current = null;
+// The tag that the question on the screen has been given elsewhere.
+let rival = null;
+// The undone step whose question is on its way from the server.
+let awaited = null;
 
-const placeOf = ({ sentence, token }) => String([sentence, token]);
+const isSame = (one, other) => one.sentence === other.sentence && one.token === other.token;
+
+/** With this tab's answers since the server sent it, or null if they have settled it. */
+function upToDate(question) {
+  const fresh = { ...question, tags: [...question.tags] };
+  let isSkipped = false;
+  for (const change of unseenChanges(question.stamp)) {
+    const index = change.token - question.start;
+    if (change.field === "skip" && isSame(change, question)) isSkipped = change.value;
+    if (change.field === "tag" && change.sentence === question.sentence && index in fresh.tags) fresh.tags[index] = change.value;
+  }
+  return isSkipped || fresh.tags[question.token - question.start] !== null ? null : fresh;
+}
 
 function next() {
-  const undone = undoneKeys();
-  const steps = unseen(queue.revision).filter((step) => ["answer", "skip"].includes(step.do) && !undone.has(step.key));
-  const settled = new Set(steps.flatMap(placesOf).map(String));
-  return displaced.pop() ?? queue.questions.find((question) => !settled.has(placeOf(question))) ?? null;
+  while (displaced.length) {
+    const question = upToDate(displaced.pop());
+    if (question) return question;
+  }
+  return queue.questions.map(upToDate).find(Boolean) ?? null;
 }
 
 function settle(step, label) {
-  askedBy.set(send(step, label).key, current);
+  const { key, order } = send(step, label);
+  asked.put({ key, order, question: { ...current, stamp: 0 } });
+  for (const old of asked.all().slice(0, -REMEMBERED)) asked.remove(old.key);
   ask(next());
 }
 
 function answer(tag) {
   if (!current) return;
-  const { sentence, token, spotCheck } = current;
-  const answers = [{ sentence, token, spotCheck, tag: tag.id }];
-  settle({ do: "answer", answers }, `Tagged ${quoted(wordOf(current))} as ${tag.name}`);
+  const changes = excerptChanges(current, tag);
+  const others = changes.length > 1 ? `, and changed ${count(changes.length - 1, "word")} beside it to fit` : "";
+  settle({ do: "answer", changes }, `Tagged ${quoted(wordOf(current))} as ${tagOf(changes[0].value)?.name ?? tag.name}${others}`);
 }
 
 function skip() {
+  if (!current) return;
   const { sentence, token } = current;
-  settle({ do: "skip", sentence, token }, `Skipped ${quoted(wordOf(current))}`);
+  if (rival === null) settle({ do: "skip", sentence, token }, `Skipped ${quoted(wordOf(current))}`);
+  else ask(next());
 }
 
-export async function undo() {
-  const step = undoLast();
-  if (!step) return;
-  let question = askedBy.get(step.key);
-  if (!step.isOwn) {
-    const [sentence, token] = step.place;
-    question = await get("question", { sentence, token }).catch(() => null);
-  }
-  if (!question) return;
-  if (current && placeOf(current) !== placeOf(question)) displaced.push(current);
-  ask(question);
+/** An undo brings its word back. Until that is on the screen, no key answers anything. */
+export async function turn(how) {
+  const step = turnLast(how);
+  if (!step?.place) return;
+  const [sentence, token] = step.place;
+  const isShown = current && isSame(current, { sentence, token });
+  if (how === "redo") return isShown && ask(next());
+  if (current && !isShown) displaced.push(current);
+  const remembered = asked.get(step.key)?.question;
+  if (remembered) return ask(remembered);
+  [current, awaited] = [null, step];
+  byId("question").ariaBusy = "true";
+  const refusal = await step.outcome;
+  const question = refusal ? null : await stamped("question", { sentence, token }).catch(() => null);
+  if (awaited === step) ask(question ?? next(), question ? picker.input.value : "");
 }
 
 function onKey(event) {
-  const action = { ArrowRight: skip, ArrowLeft: undo }[event.key];
+  const action = { ArrowRight: skip, ArrowLeft: () => turn("undo") }[event.key];
   if (action && !event.repeat) action();
   return Boolean(action);
 }
 
-function ask(question) {
-  const wasEmpty = !current;
-  current = question;
+function ask(question, typed = "") {
+  const wasEmpty = byId("question").hidden;
+  [current, awaited] = [question, null];
+  byId("question").ariaBusy = null;
   byId("question").hidden = byId("uses").hidden = !question;
   byId("no-question").hidden = Boolean(question);
   if (!question) return explainWait();
@@ -71,9 +102,10 @@ function ask(question) {
   byId("question-text").replaceChildren(text);
   byId("question-text").classList.toggle("long", text.textContent.length > 220);
   byId("spot-check").hidden = !question.spotCheck;
+  showRival(ownTag());
   Object.assign(byId("question-place"), { href: sentenceLink(question), textContent: `Sentence ${question.sentence + 1}` });
   picker.input.setAttribute("aria-label", `Tag of ${wordOf(question)}`);
-  picker.show(question.ranked);
+  picker.show(question.ranked, typed);
   showUses(question);
   const suggested = tagOf(question.ranked[0]?.[0]);
   const before = question.tokens[question.token - question.start - 1];
@@ -82,10 +114,19 @@ function ask(question) {
   if (wasEmpty && !byId("questions").hidden && !document.querySelector("dialog[open]")) focus();
 }
 
+const ownTag = () => current.tags[current.token - current.start];
+
+function showRival(tag) {
+  rival = tag;
+  const how = tag === ownTag() ? "Tagged" : "Meanwhile tagged";
+  setText(byId("question-note"), tag === null ? "" : `${how} ${tagOf(tag)?.name}. Skip to leave it so.`);
+}
+
 function explainWait() {
   let message = status.advice ? "Choosing the next questions…" : "Reading the text. The first questions are on their way…";
   if (status.failure) message = "There are no questions, but you can still tag words in the Sentences view.";
-  if (queue.finished) message = "Every word has been answered or skipped. Export your work from the Progress view.";
+  if (queue.finished) message = "Every word has been answered, skipped or handed out. Export your work from the Progress view.";
+  if (status.isSilent) message = "More questions will come once the server answers.";
   setText(byId("no-question"), message);
 }
 
@@ -98,25 +139,24 @@ function showUses({ uses }) {
   );
 }
 
-/** The question on the screen stays as it is, since the user may be about to answer it. */
 export async function refresh() {
   const shown = current;
   const fresh = await load("questions", shown ? { sentence: shown.sentence, token: shown.token } : {});
-  if (!fresh) return;
-  queue = fresh;
-  picker.refresh();
-  const isAnsweredElsewhere = fresh.isSettled && current === shown && !unseen(fresh.revision).length;
-  if (!current || isAnsweredElsewhere) ask(next());
+  if (fresh) queue = { ...fresh, questions: fresh.questions.map((question) => ({ ...question, stamp: fresh.stamp })) };
+  if (!current && !awaited) ask(next());
+  else if (fresh && shown && current === shown && !unseenChanges(fresh.stamp).length) showRival(fresh.shownTag);
 }
 
+/** The user may have answered this question, or changed the tag set, in another view. */
 export function open() {
-  if (!current) ask(null);
+  ask((current && upToDate(current)) ?? next());
   return refresh();
 }
 
 export const focus = () => picker.input.focus({ preventScroll: true });
 
-for (const [id, action] of Object.entries({ accept: () => picker.accept(), skip, undo })) {
+events.addEventListener("silence", () => current || explainWait());
+for (const [id, action] of Object.entries({ accept: () => picker.accept(), skip, undo: () => turn("undo") })) {
   byId(id).addEventListener("click", () => {
     action();
     focus();

@@ -1,60 +1,69 @@
-// The page of sentences that a search found, kept up to date without dropping any from under the user.
+// What a search found, and the page of it on the screen. The list is fixed, so no sentence slips between two pages.
 
-import { latestOnly } from "./api.js";
+import { get } from "./api.js";
 import { byId } from "./dom.js";
-import { unseen } from "./outbox.js";
-import { undoneKeys } from "./undo.js";
+import { inOrder, stamped } from "./outbox.js";
+import { unseenChanges } from "./undo.js";
 
-const [loadSearch, loadSentences] = [latestOnly(), latestOnly()];
+export const PAGE = 20;
 
-export const results = { sentences: [], hits: new Map(), total: 0, offset: 0, size: 20 };
+export const results = { numbers: [], query: {}, offset: 0, sentences: [], stamp: 0, isWaiting: false };
 
-const showsColumns = () => byId("show-columns").checked;
+const load = inOrder();
+let served = [];
 
-/** Show a step at once, before the server has it. */
-export function apply({ answers = [], cells = [] }) {
+/** The checked value, or else the machine's, or else null. */
+export const shown = (sentence, field, token) => sentence.checked[field][token] ?? sentence.guessed[field][token] ?? null;
+
+const otherFields = (sentence) => Object.keys(sentence.checked).filter((field) => field !== "tag");
+
+/** Work out the sentences to show. The one that is being `read` keeps its machine values. */
+export function derive(read) {
+  results.sentences = structuredClone(served);
   const find = (number) => results.sentences.find((sentence) => sentence.number === number);
-  for (const { sentence: number, token, tag } of answers) {
+  for (const { sentence: number, token, field, value } of unseenChanges(results.stamp)) {
     const sentence = find(number);
-    if (!sentence) continue;
+    if (!sentence?.checked[field]) continue;
+    const tag = shown(sentence, "tag", token);
+    sentence.checked[field][token] = value;
     // The machine's other values followed from the old tag.
-    const isChanged = tag !== (sentence.checked[token] ?? sentence.guesses[token]?.[0]);
-    for (const values of isChanged ? Object.values(sentence.guessedColumns) : []) values[token] = null;
-    sentence.checked[token] = tag;
+    if (shown(sentence, "tag", token) !== tag) for (const other of otherFields(sentence)) sentence.guessed[other][token] = null;
   }
-  for (const { sentence, token, field, value } of cells) {
-    if (find(sentence)) find(sentence).columns[field][token] = value;
+  const same = find(read?.number);
+  for (const token of same?.tokens.keys() ?? []) {
+    const servedTag = shown(same, "tag", token);
+    if (read.guessed.tag[token] !== null) [same.guessed.tag[token], same.confidences[token]] = [read.guessed.tag[token], read.confidences[token]];
+    const tag = shown(same, "tag", token);
+    for (const field of otherFields(same)) {
+      const kept = shown(read, "tag", token) === tag ? read.guessed[field][token] : null;
+      same.guessed[field][token] = kept ?? (servedTag === tag ? same.guessed[field][token] : null);
+    }
   }
 }
 
-function adopt({ sentences, revision }) {
-  const undone = undoneKeys();
-  results.sentences = sentences;
-  for (const step of unseen(revision)) if (!undone.has(step.key)) apply(step);
+const request = ({ numbers, offset, query }) => [
+  ...Object.entries({ ...query, columns: byId("show-columns").checked }),
+  ...numbers.slice(offset, offset + PAGE).map((number) => ["number", number]),
+];
+
+/** A list of sentences to page through. */
+export const search = async (query) => ({ ...(await get("search", query)), query });
+
+/** Gives the function that puts that page of the list in place. */
+export async function fetchPage({ numbers, query, isWaiting }, offset) {
+  const { sentences, stamp } = await stamped("sentences", request({ numbers, offset, query }));
+  return () => {
+    served = sentences;
+    Object.assign(results, { numbers, query, isWaiting, offset, stamp });
+    derive();
+  };
 }
 
-export async function search(query, offset) {
-  const found = await loadSearch("search", { ...query, offset, columns: showsColumns() });
-  if (!found) return false;
-  Object.assign(results, { offset, total: found.total, size: found.size, hits: new Map(found.hits) });
-  adopt(found);
-  return true;
-}
-
-/** The sentence being read keeps its machine values: accepting it must accept what the user saw. */
-export async function update(beingRead) {
-  const old = results.sentences;
-  const query = [["columns", showsColumns()], ...old.map(({ number }) => ["number", number])];
-  const fresh = await loadSentences("sentences", query);
-  if (!fresh || old !== results.sentences) return false;
-  const seen = beingRead();
-  adopt(fresh);
-  const same = results.sentences.find(({ number }) => number === seen?.number);
-  if (!same) return true;
-  same.guesses = same.guesses.map((guess, token) => seen.guesses[token] ?? guess);
-  for (const [field, values] of Object.entries(seen.guessedColumns)) {
-    const keeps = (token) => values[token] !== null && seen.checked[token] === same.checked[token];
-    same.guessedColumns[field] = values.map((value, token) => (keeps(token) ? value : (same.guessedColumns[field]?.[token] ?? null)));
-  }
+/** Whether there is something new for `derive`. */
+export async function update() {
+  const old = served.map(({ number }) => number);
+  const fresh = await load("sentences", request(results));
+  if (!fresh || String(old) !== String(served.map(({ number }) => number))) return false;
+  [served, results.stamp] = [fresh.sentences, fresh.stamp];
   return true;
 }

@@ -1,146 +1,215 @@
 // The sentences view: reading, searching and correcting. The keyboard's focus stays in the tag picker.
 
-import { showColumns, shownCells } from "./columns.js";
-import { byId, count, h, percent, quoted, redraw, setText, speak } from "./dom.js";
-import { interlinear, rangeAround, shownTag } from "./interlinear.js";
+import * as bookmark from "./bookmark.js";
+import { acceptedChanges, commitAll, isEditing, showColumns } from "./columns.js";
+import { byId, count, percent, quoted, redraw, setText, speak } from "./dom.js";
+import { firstGap, interlinear, rangeAround, shownTag } from "./interlinear.js";
+import { tell } from "./notices.js";
 import { send } from "./outbox.js";
 import { Picker } from "./picker.js";
-import { apply, results, search, update } from "./results.js";
-import { status } from "./status.js";
-import { direction, isInSpan } from "./text.js";
-import { undoLast } from "./undo.js";
+import { derive, fetchPage, PAGE, results, search, shown, update } from "./results.js";
+import { retagged } from "./spans.js";
+import { tagOf } from "./status.js";
+import { direction } from "./text.js";
+import { isBehind, turnLast } from "./undo.js";
 
 const form = byId("search");
 const list = byId("sentence-list");
-const picker = new Picker(byId("editor-picker"), tagSelection, onKey);
+const picker = new Picker(byId("editor-picker"), pick, onKey);
 // The selection runs from `anchor` to `token`, in the sentence at `row` of the results.
 let cursor = { row: 0, token: 0, anchor: 0 };
 let suggested = "";
+// The page that is on its way. Until it is here, no key acts on the one that it replaces.
+let awaited = null;
+// Whether news waits for the user to finish typing.
+let isHeldBack = false;
 
 const current = () => results.sentences[cursor.row];
+const isTyping = () => Boolean(picker.input.value) || isEditing();
 
 function selection() {
   const first = Math.min(cursor.token, cursor.anchor);
   return Array.from({ length: Math.abs(cursor.token - cursor.anchor) + 1 }, (_, index) => first + index);
 }
 
-function drawRow(row) {
-  const sentence = results.sentences[row];
-  const selected = row === cursor.row ? selection() : [];
-  const hits = results.hits.get(sentence.number) ?? [];
-  return interlinear(sentence, { selected, hits, showsColumns: byId("show-columns").checked });
-}
+const drawRow = (row) => interlinear(results.sentences[row], row === cursor.row ? selection() : []);
 
 function drawList() {
-  const { total, offset, size, sentences } = results;
-  const part = total > size ? `${offset + 1}–${offset + sentences.length} of ` : "";
-  setText(byId("found"), total ? part + count(total, "sentence") : "No sentence matches");
-  byId("pager").hidden = total <= size;
+  const { numbers, offset, sentences, isWaiting } = results;
+  const total = numbers.length;
+  const part = total > PAGE ? `${offset + 1}–${offset + sentences.length} of ` : "";
+  setText(byId("found"), total ? part + count(total, "sentence") : isWaiting ? "Ranking the sentences…" : "No sentence matches");
+  byId("pager").hidden = total <= PAGE;
   byId("earlier").disabled = offset === 0;
-  byId("later").disabled = offset + size >= total;
+  byId("later").disabled = offset + PAGE >= total;
   redraw(list, sentences.map((_, row) => drawRow(row)));
 }
 
 function drawEditor(hasMoved) {
   const [sentence, { token }] = [current(), cursor];
   byId("editor").hidden = !sentence;
+  if (!byId("sentences").hidden && !awaited) bookmark.keep(results.query, sentence, token);
   if (!sentence) return;
   const tag = shownTag(sentence, token);
-  const isChecked = sentence.checked[token] !== null;
   const range = rangeAround(sentence, token);
   const words = selection().map((each) => sentence.tokens[each]).join(" ");
-  let note = isChecked ? "Checked" : tag ? `Machine tag, ${percent(sentence.guesses[token][1])} sure` : "No tag yet";
+  let note = sentence.checked.tag[token] !== null ? "Checked" : tag ? `Machine tag, ${percent(sentence.confidences[token])} sure` : "No tag yet";
   if (range) note += `; part of ${quoted(range[2])}`;
   if (token !== cursor.anchor) note = `${count(selection().length, "word")} selected`;
   setText(byId("editor-word"), words);
+  byId("editor-word").dir = /\p{L}/u.test(words) ? "auto" : direction(sentence.tokens);
   setText(byId("editor-note"), note);
-  byId("editor-columns").hidden = !byId("show-columns").checked;
-  showColumns(sentence, token, focus);
+  showColumns(sentence, selection(), record, focus);
   picker.input.setAttribute("aria-label", `Tag of ${words}`);
   if (hasMoved || (suggested !== tag?.id && !picker.input.value)) picker.show(tag ? [[tag.id, null]] : []);
-  else picker.refresh();
   suggested = tag?.id;
   if (hasMoved) speak(`${words}: ${tag ? `${tag.name}. ` : ""}${note}`);
+}
+
+/** Show what is new, and keep the selected word where it is on the screen. */
+function redrawInPlace() {
+  const top = () => list.querySelector(".selected")?.getBoundingClientRect().top ?? 0;
+  const before = top();
+  isHeldBack = false;
+  derive(current());
+  drawList();
+  scrollBy(0, top() - before);
+  drawEditor(false);
 }
 
 function select(row, token, anchor = token) {
   const rows = new Set([cursor.row, row]);
   cursor = { row, token, anchor };
+  if (isHeldBack) redrawInPlace();
+  else if (rows.size > 1) derive(current());
   for (const each of rows) list.children[each]?.replaceWith(drawRow(each));
   drawEditor(true);
   list.querySelector(`.current [data-token="${token}"]`)?.scrollIntoView({ block: "nearest" });
 }
 
-const firstStop = (row) => results.hits.get(results.sentences[row]?.number)?.[0] ?? 0;
+const firstStop = (sentence) => sentence.hits[0] ?? 0;
 
-/** Run the search, and select the place that `choose` gives as [row, token]. */
-async function find(offset, choose = () => [0, firstStop(0)]) {
-  if (!(await search(Object.fromEntries(new FormData(form)), offset))) return;
-  const [row, token] = choose();
+/** Show the page of a list that has its sentence at the index that `locate` gives, and select a word of it. */
+async function goTo(found, locate = () => 0, choose = firstStop) {
+  commitAll();
+  picker.input.value = "";
+  const own = (awaited = { ...awaited });
+  list.ariaBusy = "true";
+  let [index, adopt] = [0, null];
+  try {
+    const listed = await found;
+    index = locate(listed.numbers);
+    adopt = await fetchPage(listed, index - (index % PAGE));
+  } catch {
+    // The page stays as it is, and the poll says why.
+  }
+  if (own !== awaited) return;
+  [awaited, list.ariaBusy] = [null, null];
+  if (!adopt) return;
+  commitAll();
+  adopt();
+  const [row, typed] = [index % PAGE, picker.input.value];
+  const token = results.sentences[row] ? choose(results.sentences[row]) : 0;
   cursor = { row, token, anchor: token };
   drawList();
   select(row, token);
+  picker.show(undefined, typed);
+  if (own.missedNews) refresh();
 }
 
-function turnPage(by, choose) {
-  const offset = results.offset + by * results.size;
-  if (offset >= 0 && offset < results.total) find(offset, choose);
+const find = () => goTo(search(bookmark.typedQuery()));
+
+/** A sentence that the list lacks, as it has been checked since, is put in. A new ranking starts from it. */
+function goToWord(found, number, token) {
+  function locate(numbers) {
+    const [at, isRanked] = [numbers.indexOf(number), form.elements.show.value === "suggested"];
+    if (at >= 0 && (found === results || !isRanked)) return at;
+    if (at >= 0) numbers.splice(at, 1);
+    const index = isRanked ? 0 : numbers.filter((other) => other < number).length;
+    numbers.splice(index, 0, number);
+    return index;
+  }
+  const copied = Promise.resolve(found).then((listed) => ({ ...listed, numbers: [...listed.numbers] }));
+  return goTo(copied, locate, (sentence) => (token in sentence.tokens ? token : 0));
+}
+
+function turnPage(by) {
+  const offset = results.offset + by * PAGE;
+  if (offset in results.numbers) goTo(results, () => offset);
 }
 
 function moveBySentence(by, toEnd = false) {
-  const place = (row) => [row, toEnd ? results.sentences[row].tokens.length - 1 : firstStop(row)];
-  if (results.sentences[cursor.row + by]) return select(...place(cursor.row + by));
+  const choose = toEnd ? (sentence) => sentence.tokens.length - 1 : firstStop;
+  const [row, index] = [cursor.row + by, results.offset + cursor.row + by];
+  if (results.sentences[row]) return select(row, choose(results.sentences[row]));
   select(cursor.row, cursor.token);
-  turnPage(by, () => place(by > 0 ? 0 : results.sentences.length - 1));
+  if (index in results.numbers) goTo(results, () => index, choose);
 }
 
-function moveByWord(by, extend = false, from = cursor.token) {
-  const token = from + by;
+function moveByWord(by, extend) {
+  const token = cursor.token + by;
   if (token in current().tokens) select(cursor.row, token, extend ? cursor.anchor : token);
   else if (!extend) moveBySentence(by, by < 0);
 }
 
-function record(tags, label, cells = []) {
-  const answers = tags.map(([token, tag]) => ({ sentence: current().number, token, tag }));
-  if (!answers.length && !cells.length) return;
-  apply({ answers, cells });
-  send({ do: "answer", answers, cells }, label);
+/** Resolves to the reason for a refusal, or to null. */
+function record(changes, label) {
+  if (!changes.length) return null;
+  const { outcome } = send({ do: "answer", changes }, label);
+  redrawInPlace();
+  return outcome;
 }
 
-/** Several words with a span's tag become one span: B-X, then I-X. */
+const tagChange = (token, value) => ({ sentence: current().number, token, field: "tag", value, was: current().checked.tag[token] });
+
 function tagSelection(tag) {
-  const tokens = selection();
-  const inRole = (letter) => status.tags.find(({ name }) => name === letter + tag.name.slice(1)) ?? tag;
-  const tagAt = (index) => (isInSpan(tag) && tokens.length > 1 ? inRole(index ? "I" : "B") : tag);
-  const changes = tokens.map((token, index) => [token, tagAt(index).id]);
-  record(
-    changes.filter(([token, id]) => current().checked[token] !== id),
-    `Tagged ${quoted(byId("editor-word").textContent)} as ${tag.name}`,
-  );
-  moveByWord(1, false, tokens.at(-1));
-  focus();
+  const [sentence, tokens] = [current(), selection()];
+  const old = sentence.tokens.map((_, token) => shown(sentence, "tag", token));
+  const changes = [];
+  const values = retagged(old, tokens[0], tokens.at(-1), tag);
+  for (const [token, value] of values.entries()) {
+    // The rest of a span follows suit, but what was the machine's stays so.
+    if (!tokens.includes(token) && sentence.checked.tag[token] === null) sentence.guessed.tag[token] = value;
+    else if (value !== sentence.checked.tag[token]) changes.push(tagChange(token, value));
+  }
+  record(changes, `Tagged ${quoted(byId("editor-word").textContent)} as ${tagOf(values[tokens[0]])?.name ?? tag.name}`);
+}
+
+/** The selection stays in the sentence, so that accepting it next accepts the one that has been read. */
+function pick(tag) {
+  if (awaited) return;
+  focus(); // First, so that a field that is being edited is saved.
+  tagSelection(tag);
+  select(cursor.row, Math.min(selection().at(-1) + 1, current().tokens.length - 1));
 }
 
 function confirmSentence() {
-  const sentence = current();
-  const tags = sentence.tokens.map((_, token) => [token, shownTag(sentence, token)?.id]);
-  const unchecked = tags.filter(([token, id]) => id !== undefined && sentence.checked[token] === null);
-  record(unchecked, `Accepted sentence ${sentence.number + 1}`, byId("show-columns").checked ? shownCells(sentence) : []);
-  const gap = sentence.checked.indexOf(null);
-  if (gap < 0) moveBySentence(1);
-  else select(cursor.row, gap);
+  if (isBehind(results.stamp)) return tell("Not accepted: the sentence is still being brought up to date");
+  if (picker.input.value.trim()) {
+    if (!picker.highlighted) return tell("Not accepted: no tag matches what is typed");
+    tagSelection(picker.highlighted);
+  }
+  const { number } = current();
+  record(acceptedChanges(current()), `Accepted sentence ${number + 1}`);
+  const gap = firstGap(current());
+  if (gap < 0) return moveBySentence(1);
+  select(cursor.row, gap);
+  tell(`Sentence ${number + 1} is not finished: ${quoted(current().tokens[gap])} has a blank`);
 }
 
 function uncheck() {
-  const checked = selection().filter((token) => current().checked[token] !== null);
-  record(checked.map((token) => [token, null]), `Unchecked ${quoted(byId("editor-word").textContent)}`);
+  const checked = selection().filter((token) => current().checked.tag[token] !== null);
+  record(checked.map((token) => tagChange(token, null)), `Unchecked ${quoted(byId("editor-word").textContent)}`);
   select(cursor.row, cursor.token, cursor.anchor);
 }
 
-export function undo() {
-  const [number, token] = undoLast()?.place ?? [];
+export function turn(how) {
+  const [number, token] = turnLast(how)?.place ?? [];
+  if (number === undefined) return;
   const row = results.sentences.findIndex((sentence) => sentence.number === number);
-  if (row >= 0) select(row, token);
+  if (row < 0 || awaited) return goToWord(results, number, token);
+  redrawInPlace();
+  select(row, token);
 }
 
 function onKey(event) {
@@ -158,66 +227,55 @@ function onKey(event) {
     Enter: event.shiftKey && (() => event.repeat || confirmSentence()),
     "/": () => form.elements.word.select(),
   }[event.key];
-  if (action) action();
+  if (action && !awaited) action();
   return Boolean(action);
 }
 
-function listTags() {
-  const { tag } = form.elements;
-  const chosen = tag.value;
-  redraw(tag, [h("option", { value: "" }, "Any"), ...status.tags.map(({ id, name }) => h("option", { value: id }, name))]);
-  tag.value = status.tags.some(({ id }) => String(id) === chosen) ? chosen : "";
-}
-
 export async function refresh() {
-  listTags();
-  if (!results.sentences.length) return find(0);
-  if (!(await update(current))) return;
-  // New machine values may make the sentences above it taller.
-  const top = () => list.querySelector(".selected")?.getBoundingClientRect().top ?? 0;
-  const before = top();
-  drawList();
-  scrollBy(0, top() - before);
-  drawEditor(false);
+  bookmark.listTags();
+  if (awaited) return void (awaited.missedNews = true);
+  if (!current()) return find();
+  if (results.isWaiting && !isTyping()) return goToWord(search(results.query), current().number, cursor.token);
+  if (!(await update())) return;
+  // What is being typed is a reply to what was on the screen when it was begun.
+  if (isTyping()) isHeldBack = true;
+  else redrawInPlace();
 }
 
 /** An address such as #sentences/12/3 names a sentence and a word, counted from 1. */
-export async function open(sentence, word = 1) {
-  if (!(sentence > 0)) return refresh();
-  form.reset();
-  listTags();
-  const row = (sentence - 1) % results.size;
-  await find(sentence - 1 - row, () => (results.sentences[row]?.tokens[word - 1] ? [row, word - 1] : [0, 0]));
+export async function open([sentence, word = 1], parameters) {
+  if (sentence > 0 || parameters.size || !current()) bookmark.restore(parameters);
+  const place = sentence > 0 ? [sentence - 1, word - 1] : !parameters.size && current() && [current().number, cursor.token];
+  if (place) await goToWord(search(bookmark.typedQuery()), ...place);
+  if (!place || !(current() || awaited)) await find();
 }
 
 export function focus() {
   (current() ? picker.input : form.elements.word).focus({ preventScroll: true });
 }
 
-form.addEventListener("input", () => find(0));
+form.addEventListener("input", find);
 form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && find(0).then(focus));
+form.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && find().then(focus));
 byId("show-columns").addEventListener("change", () => {
-  drawList();
-  drawEditor(false);
+  redrawInPlace();
   focus();
   refresh();
 });
-// A refused value changes nothing on the server, so no poll would take it off the screen.
-byId("editor-columns").addEventListener("settled", refresh);
+byId("editor").addEventListener("keyup", () => isHeldBack && !isTyping() && redrawInPlace());
 list.addEventListener("mousedown", (event) => {
   const word = event.target.closest(".word");
-  if (!word || event.button) return;
+  if (!word || event.button || awaited) return;
   event.preventDefault();
-  focus(); // First, so that a field that is being edited is saved.
   const row = [...list.children].indexOf(word.closest(".sentence"));
   const token = Number(word.dataset.token);
+  focus(); // Before the selection moves, so that a field that is being edited is saved.
   select(row, token, event.shiftKey && row === cursor.row ? cursor.anchor : token);
 });
-const buttons = { confirm: confirmSentence, clear: uncheck, "editor-undo": undo, earlier: () => turnPage(-1), later: () => turnPage(1) };
+const buttons = { confirm: confirmSentence, clear: uncheck, "editor-undo": () => turn("undo"), earlier: () => turnPage(-1), later: () => turnPage(1) };
 for (const [id, action] of Object.entries(buttons)) {
   byId(id).addEventListener("click", () => {
-    action();
+    if (!awaited) action();
     focus();
   });
 }

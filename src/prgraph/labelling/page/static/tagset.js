@@ -10,14 +10,18 @@ const dialog = byId("tag-dialog");
 const form = dialog.querySelector("form");
 const refusal = form.querySelector(".refusal");
 const { title, description, into, cancel } = form.elements;
+// The tags as the dialog shows them, which is what its step is made from.
 let editing = null;
+let others = [];
+let isSaving = false;
 
 function edit(action, tag) {
-  editing = { do: action, tag: tag?.id };
+  editing = { do: action, tag };
+  others = status.tags.filter(({ id }) => id !== tag?.id);
   byId("tag-dialog-title").textContent = { add: "Add a tag", rename: `Rename ${tag?.name}`, merge: `Merge ${tag?.name}` }[action];
   title.value = tag?.name ?? "";
   description.value = tag?.description ?? "";
-  into.replaceChildren(...status.tags.filter(({ id }) => id !== tag?.id).map(({ id, name }) => h("option", { value: id }, name)));
+  into.replaceChildren(...others.map(({ name }) => h("option", {}, name)));
   for (const field of [title, description, into]) field.parentElement.hidden = (field === into) !== (action === "merge");
   refusal.textContent = "";
   dialog.showModal();
@@ -43,8 +47,11 @@ byId("add-tag").addEventListener("click", () => edit("add"));
 cancel.addEventListener("click", () => dialog.close());
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const step = { ...editing, name: title.value, description: description.value, into: Number(into.value) };
+  if (isSaving) return;
+  isSaving = true;
+  const step = { ...editing, name: title.value, description: description.value, into: others[into.selectedIndex] };
   const reason = await send(step).outcome;
+  isSaving = false;
   if (reason) {
     refusal.textContent = `Not saved: ${reason}.`;
   } else {

@@ -1,6 +1,7 @@
 // Showing the user's text and tags.
 
 import { h } from "./dom.js";
+import { isInSpan } from "./spans.js";
 import { status, tagOf } from "./status.js";
 
 // The blocks that Unicode reserves for right-to-left scripts.
@@ -15,13 +16,26 @@ export function direction(tokens) {
   return 2 * words.filter((word) => RIGHT_TO_LEFT.test(word)).length > words.length ? "rtl" : "ltr";
 }
 
+/** For each word, whether it is in a run that goes against the line, as a foreign name does. */
+export function againstLine(tokens) {
+  const line = direction(tokens);
+  const isAgainst = tokens.map((token) => /\p{L}/u.test(token) && direction([token]) !== line);
+  // Signs between two such words go with them, and so does a number after one. Brackets face as the line does.
+  const joins = (token) => !/[\p{L}\p{Ps}\p{Pe}\p{Pi}\p{Pf}]/u.test(token);
+  let last = null;
+  for (const [index, token] of tokens.entries()) {
+    if (last !== null && (isAgainst[index] || (joins(token) && /\p{N}/u.test(token)))) isAgainst.fill(true, last, index + 1);
+    if (isAgainst[index]) last = index;
+    else if (!joins(token)) last = null;
+  }
+  return isAgainst;
+}
+
 /** A colour for each tag, or for each type of span. The golden angle keeps neighbours apart. */
 export function hue(tag) {
   const first = status.spans ? status.tags.find(({ name }) => name.slice(1) === tag.name.slice(1)) : tag;
   return (175 + 137.5 * first.id) % 360;
 }
-
-export const isInSpan = (tag) => status.spans && tag !== undefined && tag.name !== "O";
 
 export function tagChip(id, isChecked = true, isDoubtful = false) {
   const tag = tagOf(id);
@@ -43,9 +57,9 @@ export const wordOf = (excerpt) => excerpt.tokens[excerpt.token - excerpt.start]
 
 /** Words with the spacing that they had, and one of them marked. Checked spans around it are underlined. */
 export function runningText(excerpt) {
-  const { tokens, spaces, neighbours, start, isCut } = excerpt;
+  const { tokens, spaces, tags, start, isCut } = excerpt;
   const words = tokens.map((token, index) => {
-    const tag = tagOf(neighbours[index]);
+    const tag = tagOf(tags[index]);
     let word = token;
     if (start + index === excerpt.token) word = h("mark", {}, token);
     else if (isInSpan(tag)) word = h("span", { class: "in-span", title: tag.name, "--hue": hue(tag) }, token);
