@@ -94,7 +94,7 @@ def test_tagging_in_place_never_replaces_tags(run, model):
     assert run("tag", model, "a.tsv", "-o", "a.tsv", "--keep-tags").status == 0
     assert Path("a.tsv").read_text().endswith("The\tDET\nriver\tVERB\n\n")
     assert run("tag", model, write("b.tsv", "The\nriver\n"), "-o", "b.tsv").status == 0
-    assert Path("b.tsv").read_text() == "The\tDET\nriver\tNOUN\n\n"
+    assert Path("b.tsv").read_text() == "# by_machine = yes\nThe\tDET\nriver\tNOUN\n\n"
 
 
 def test_tag_says_what_its_output_cannot_hold(run, model):

@@ -88,7 +88,7 @@ def test_retagging_drops_the_old_confidences(run, model):
 def test_sheets_and_gzip_are_written_and_read(run, model, name):
     assert run("tag", model, RAW, "-o", name) == (0, "", "")
     assert run("convert", name).out == run("tag", model, RAW).out
-    assert not name.endswith(".gz") or gzip.decompress(Path(name).read_bytes()).startswith(b"The\t")
+    assert not name.endswith(".gz") or gzip.decompress(Path(name).read_bytes()).count(b"\nThe\t")
 
 
 def test_machine_tags_are_neither_learnt_nor_scored(run, model):
@@ -100,7 +100,7 @@ def test_machine_tags_are_neither_learnt_nor_scored(run, model):
     assert json.loads(run("tag", model, marked, "--keep-tags").out)["machine_tags"] == [None, None, "VERB"]
 
 
-@pytest.mark.parametrize("format", ["conllu", "jsonl", "csv", "xlsx"])
+@pytest.mark.parametrize("format", ["conllu", "tsv", "jsonl", "csv", "xlsx"])
 def test_output_says_which_sentences_a_machine_tagged(run, model, format):
     partly = write("a.tsv", "Hens\tNOUN\npeck\tVERB\n\nCows\tNOUN\ngraze\t_\n")
     assert run("tag", model, partly, "--keep-tags", "-o", name := f"b.{format}") == (0, "", "")
@@ -109,7 +109,16 @@ def test_output_says_which_sentences_a_machine_tagged(run, model, format):
     for each in (name, "c.conllu", "d.conllu"):
         assert [(s.by_machine, all(s.tags)) for s in read_sentences(each)] == [(False, True), (True, True)]
     assert Path("d.conllu").read_text().count("by_machine") == 1
-    assert "the mark that a machine gave" in run("convert", name, "--to", "tsv").err
+
+
+def test_plain_columns_have_the_mark_in_a_redirected_file_but_not_in_a_pipe(run, model, monkeypatch):
+    text = write("a.txt", "The miller sells flour\n")
+    piped = run("tag", model, text).out
+    assert piped.split()[::2] == ["The", "miller", "sells", "flour"]
+    with Path("b.tsv").open("w") as redirected:
+        monkeypatch.setattr("sys.stdout", redirected)
+        assert run("tag", model, text).status == 0
+    assert Path("b.tsv").read_text() == "# by_machine = yes\n" + piped
 
 
 @pytest.mark.parametrize("name", ["new.jsonl", "new.txt"])

@@ -57,11 +57,6 @@ def check_replaceable(path: str, by_model: bool = False) -> None:
     )
 
 
-def was_written_by(command: str, path: str) -> bool:
-    """It may have been changed since."""
-    return any(seal.startswith(f"{command} ".encode()) for seal in _seals(path))
-
-
 def _seals(path: str) -> list[bytes]:
     kept = []
     with suppress(AttributeError, OSError):

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from prgraph.base.errors import InputError
-from prgraph.cli import guard, options
+from prgraph.cli import options
 from prgraph.cli.output import check_writable
 from prgraph.cli.terminal import counted
 from prgraph.formats import Sentence, check_tags
@@ -151,13 +151,7 @@ def _add(
 
 def _distrusted(text: list[Sentence], ignore_tags: bool) -> list[Sentence]:
     """Only the user knows whether anyone has checked a tagger's output."""
-    # Plain columns have no place for the mark.
-    is_unmarked = text and text[0].format == "tsv" and guard.was_written_by("tag", text[0].file)
-
-    def is_machines(sentence: Sentence) -> bool:
-        return sentence.by_machine or bool(is_unmarked and any(sentence.tags) and not sentence.machine_tags)
-
-    if not ignore_tags and (first := next(filter(is_machines, text), None)):
+    if not ignore_tags and (first := next((each for each in text if each.by_machine), None)):
         remedy = "add --trust-tags if a person has checked them, or --ignore-tags to take only the words"
         raise error_at(first.file, first.line, f"a machine gave these tags; {remedy}")
-    return [unchecked(each) if is_machines(each) else each for each in text]
+    return [unchecked(each) if each.by_machine else each for each in text]

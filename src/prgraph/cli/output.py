@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -84,7 +85,15 @@ def write_output(
     with open_output(path, "utf-8-sig" if to == "csv" else "utf-8", replaces_input) as stream:
         # A bar would break up the sentences if they go to the same terminal.
         shown = sentences if stream.isatty() else counted(sentences, activity)
-        write_sentences(shown, stream, to, column, True, replaces_input, tuple(predicted))
+        write_sentences(shown, stream, to, column, True, replaces_input, tuple(predicted), _is_piped(path))
+
+
+def _is_piped(path: str) -> bool:
+    """Whether the output goes to anything but a file, be that named or opened by the shell."""
+    try:
+        return path == "-" and not stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    except io.UnsupportedOperation:
+        return True
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from prgraph.formats.choices import Choices
 from prgraph.formats.conllu import SENTENCE_ID
 from prgraph.formats.lines import Lines, Rows, peek
 from prgraph.formats.messages import advice, error_at, warn_at
-from prgraph.formats.sentence import MACHINE_TAG, Sentence
+from prgraph.formats.sentence import MACHINE_COMMENT, MACHINE_TAG, Sentence
 from prgraph.formats.table import Notes, TableReader
 
 _ELEMENT = re.compile(r"\s*<([/?!]?)([\w:.-]+)((?: [^\t<>]*=[^\t<>]*)? ?[/?]?)>\s*")
@@ -71,6 +71,8 @@ class _Markup:
             ):
                 if kind == "glue":
                     notes.append((previous, kind, ""))
+                elif line.rstrip() == MACHINE_COMMENT:
+                    notes.append((number, "machine", ""))
                 elif found := SENTENCE_ID.fullmatch(line):
                     notes.append((number, "id", found[1]))
                 else:

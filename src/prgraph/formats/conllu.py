@@ -12,7 +12,15 @@ from prgraph.formats.choices import Choices, Column
 from prgraph.formats.header import find
 from prgraph.formats.lines import Lines, peek
 from prgraph.formats.messages import advice, count_of, error_at, warn_at
-from prgraph.formats.sentence import BY_MACHINE, FIELDS, GAP, MACHINE_TAG, POSITIONS, Sentence, WrittenToken
+from prgraph.formats.sentence import (
+    FIELDS,
+    GAP,
+    MACHINE_COMMENT,
+    MACHINE_TAG,
+    POSITIONS,
+    Sentence,
+    WrittenToken,
+)
 
 _Cells = dict[str, list[Any]]
 ID, FORM, LEMMA, FEATS, DEPS, MISC = 0, 1, 2, 5, 8, 9
@@ -60,7 +68,7 @@ def read_conllu(lines: Lines, name: str, format: str, choices: Choices) -> Itera
             words[number] = row
         elif row[0].startswith("#") and (names[0] == "ID" or len(row) < len(names)):
             sentence.line = number
-            if row[0].rstrip() == f"# {BY_MACHINE} = yes":
+            if row[0].rstrip() == MACHINE_COMMENT:
                 sentence.by_machine = True
             elif names == FIELDS or not DECLARED_COLUMNS.match(row[0]):
                 sentence.comments.append("\t".join(row).rstrip("\t"))

@@ -11,7 +11,7 @@ from prgraph.formats.annotations import UNCHECKED, sorted_features
 from prgraph.formats.conllu import FEATS, FORM, ID, LEMMA, MISC, NO_SPACE, SENTENCE_ID, with_attribute
 from prgraph.formats.documents import extents
 from prgraph.formats.messages import advice, error_at, warn_at
-from prgraph.formats.sentence import BY_MACHINE, FIELDS, GAP, MACHINE_TAG, POSITIONS, Sentence
+from prgraph.formats.sentence import FIELDS, GAP, MACHINE_COMMENT, MACHINE_TAG, POSITIONS, Sentence
 
 CONFIDENCE = "# confidence ="
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
@@ -65,7 +65,7 @@ def _comments(sentence: Sentence, rows: list[list[str]], changes: set[str]) -> l
     if sentence.confidences is not None:
         comments = [line for line in comments if not line.startswith(CONFIDENCE)]
         comments.append(f"{CONFIDENCE} {sentence.confidence:.4g}")
-    return comments + [f"# {BY_MACHINE} = yes"] * sentence.by_machine
+    return comments + [MACHINE_COMMENT] * sentence.by_machine
 
 
 def _find(comments: list[str], pattern: re.Pattern[str]) -> tuple[int, str]:

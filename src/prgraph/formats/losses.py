@@ -86,8 +86,6 @@ class Fitter:
                 yield "sentence ids"
             if self.format == "tsv" or sentence.format != "jsonl":  # A document's text holds its spacing.
                 yield from ["spacing"] if sentence.opens_paragraph or not all(sentence.space_after) else ()
-        if self.format == "tsv" and sentence.by_machine and not self.predicted:
-            yield "the mark that a machine gave the tags"
         if self.format != "jsonl" and sentence.record:
             yield 'keys other than "tokens" and "tags"'
 

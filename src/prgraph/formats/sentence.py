@@ -13,6 +13,7 @@ FIELDS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEP
 POSITIONS = list(map(str, range(1, MAX_SENTENCE_TOKENS + 3)))  # Each ID, until a sentence is refused.
 MACHINE_TAG = "MachineTag"
 BY_MACHINE = "by_machine"
+MACHINE_COMMENT = f"# {BY_MACHINE} = yes"
 NO_TOKEN = "the row has a tag but no token"
 # The formats of sentences that prgraph has cut: by default, which a model may do again, and by a model.
 RUNNING_TEXT, SPLIT_TEXT = "running text", "split text"

@@ -140,7 +140,7 @@ class TableReader:
         raise error_at(self.name, number, f"{count_of(width, 'column')} instead of {layout.width}; {remedy}")
 
     def _from_rows(self, block: list[Row], layout: Layout, sentence: Sentence) -> Sentence:
-        noted: dict[str, dict[int, str]] = {"id": {}, "glue": {}, "mark": {}, "skipped": {}}
+        noted: dict[str, dict[int, str]] = defaultdict(dict)
         while self.notes and self.notes[0][0] <= block[-1][0]:
             line, kind, value = self.notes.popleft()
             noted[kind][line] = value
@@ -166,7 +166,9 @@ class TableReader:
         columns: dict[int | None, Sequence[str]] = defaultdict(lambda: [""] * len(rows))
         columns.update(enumerate(zip_longest(*rows.values(), fillvalue="")))
         sentence.opens_paragraph = cell_at(block[0][1], layout.paragraph).lower() in _YES
-        sentence.by_machine = not _YES.isdisjoint(map(str.lower, {*columns[layout.by_machine]}))
+        sentence.by_machine = "machine" in noted or any(
+            c.lower() in _YES for c in {*columns[layout.by_machine]}
+        )
         sentence.headings = column_keys(tuple(layout.others.values()))
         for key, index in zip(sentence.headings, layout.others, strict=True):
             sentence.columns[key] = [*columns[index]]

@@ -11,7 +11,7 @@ from prgraph.base.limits import MAX_SHEET_ROWS
 from prgraph.formats.cells import join_tabs
 from prgraph.formats.choices import Choices
 from prgraph.formats.columns import read_columns
-from prgraph.formats.sentence import BY_MACHINE, GAP, MACHINE_TAG, Sentence
+from prgraph.formats.sentence import BY_MACHINE, GAP, MACHINE_COMMENT, MACHINE_TAG, Sentence
 
 CONFIDENCES = ("confidence", "sentence_confidence")
 _SENTENCES_TRIED = 200
@@ -72,15 +72,15 @@ def _confidences(sentence: Sentence) -> list[list[str]]:
     return [[f"{value:.4g}" for value in values], [f"{sentence.confidence:.4g}"] * len(values)]
 
 
-def format_tsv(sentences: Iterator[Sentence]) -> Iterator[str]:
+def format_tsv(sentences: Iterator[Sentence], with_comments: bool) -> Iterator[str]:
     """They all have the same columns. A header is written only if the file would not read back without it."""
     first = list(islice(sentences, _SENTENCES_TRIED))
-    texts, model = list(map(_tsv_lines, first)), first[0]
+    texts, model = [_tsv_lines(each, with_comments) for each in first], first[0]
     if any(model.headings.get(key, key) for key in model.columns) or not _reads_back(texts, first):
         names = [_heading(model, key, ()) for key in model.columns]
         names += [f"{MACHINE_TAG}="] * bool(model.machine_tags) + [*CONFIDENCES] * bool(model.confidences)
         yield join_tabs(["token", *names, "tag"]) + "\n\n"
-    yield from chain(texts, map(_tsv_lines, sentences))
+    yield from chain(texts, (_tsv_lines(each, with_comments) for each in sentences))
 
 
 def _reads_back(texts: list[str], sentences: list[Sentence]) -> bool:
@@ -92,11 +92,12 @@ def _reads_back(texts: list[str], sentences: list[Sentence]) -> bool:
     return not doubts and [(s.tokens, s.tags) for s in found] == [(s.tokens, s.tags) for s in sentences]
 
 
-def _tsv_lines(sentence: Sentence) -> str:
+def _tsv_lines(sentence: Sentence, with_comments: bool) -> str:
     tags, marks = sentence.tag_cells()
     middle = [[" ".join((cell or "").split()) or GAP for cell in row] for row in sentence.columns.values()]
     if sentence.machine_tags:
         middle.append([f"{MACHINE_TAG}={mark or GAP}" for mark in marks])
     columns = [sentence.tokens, *middle, *_confidences(sentence), [tag or GAP for tag in tags]]
     join = join_tabs if '"' in "".join(chain(*columns)) else "\t".join
-    return "\n".join(map(join, zip(*columns, strict=True))) + "\n\n"
+    comments = [MACHINE_COMMENT] if with_comments and sentence.by_machine else []
+    return "\n".join([*comments, *map(join, zip(*columns, strict=True))]) + "\n\n"

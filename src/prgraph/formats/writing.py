@@ -29,11 +29,13 @@ def write_sentences(
     warn_of_losses: bool = False,
     replaces_input: bool = False,
     predicted: Collection[str] = (),
+    is_piped: bool = False,
 ) -> None:
     """Write sentences as they arrive, by default in the output format nearest to the one they came in.
 
     XLSX goes to the stream's `buffer`. With `replaces_input`, any loss is an error.
     The `predicted` columns, "tag" among them, are written even where a treebank's own would be left out.
+    If the stream `is_piped` to a program or a terminal, `tsv` has no comments, which those would not expect.
     """
     if format not in (None, *OUTPUT_FORMATS):
         raise InputError(f"the output format is one of {', '.join(OUTPUT_FORMATS)}, not {format!r}")
@@ -48,7 +50,7 @@ def write_sentences(
         case "jsonl":
             stream.writelines(format_jsonl(fitted))
         case "tsv":
-            stream.writelines(format_tsv(fitted))
+            stream.writelines(format_tsv(fitted, with_comments=not is_piped))
         case "conllu":
             stream.writelines(format_conllu(identified(fitted, format), column))
         case "csv":
