@@ -54,6 +54,20 @@ def test_tokens_are_split_as_the_labelled_sentences_do(line):
     )
 
 
+@pytest.mark.parametrize(
+    "labelled", ["vino del=de+el mar", "va al=a+el mar del=de+el sur a verlo=ver+lo y comerlo=comer+lo"]
+)
+def test_a_contraction_of_short_words_splits_no_other_word(labelled):
+    text, sentences = "El árbol azul de Diego duerme", [sentence(labelled)]
+    splitting = Splitting().with_contractions(sentences, [], Spelling())
+    assert next(splitting(f"{text} del")).tokens == [*text.split(), "de", "el"]
+
+
+def test_one_word_does_not_show_a_clitic():
+    splitting = Splitting().with_contractions([sentence("quiere verlo=ver+lo")], [], Spelling())
+    assert next(splitting("el cielo verlo")).tokens == ["el", "cielo", "ver", "lo"]
+
+
 def test_words_that_the_user_has_split_stay():
     assert next(SPLITTING([["del"]])).tokens == ["del"]
 

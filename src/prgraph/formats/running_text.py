@@ -99,8 +99,7 @@ def _joints(lines: Lines) -> Iterator[tuple[int, str, _Joint | None]]:
                 joint = None
                 if before and _BROKEN_WORD.search(before[-2:]) and line.lstrip()[0].isalnum():
                     words = words or _words_of(sample)
-                    is_split = is_punctuated and (margin or not regex.match(r"\s*[\p{Lu}\d]", line))
-                    joint = _mended(before, line, words) if is_split else None
+                    joint = _mended(before, line, words) if is_punctuated else None
                 elif before and is_punctuated and _carries_on(before, line, margin):
                     joint = _Joint(0, "" if _UNSPACED.match(before[-1]) and _UNSPACED.match(line) else " ")
                 yield number, line, joint

@@ -52,6 +52,7 @@ END, LOWER, CAPITAL, OPENER, NUMBER, CASELESS = "end", "lower", "capital", "open
 OWN_STOP = regex.compile(rf"[[{STOPS}]--[.?!…؟‼⁇-⁉]]", regex.V1)
 # A list's label, or a short word such as the Dutch "'t", leaves the capital to the word after it.
 _NEXT_WORD = regex.compile(r"\W{0,12}?(?:(?:\(\w{1,4}\)|['’‘]\p{Ll}{1,2})\s\W{0,4})?(\w{1,40})")
+TONE = regex.compile(r"[\p{L}\p{M}][⁰¹²³⁴-⁹]")
 COMMA = regex.compile(r"\s?[,;:،、，]")
 VOWELLESS = regex.compile(
     r"[[\p{Latin}\p{Cyrillic}\p{Greek}]&&[A-Za-zА-яΑ-ω]--[aeiouywаеиоуыэюяъαεηιουω]]{1,3}", regex.V1
@@ -83,6 +84,8 @@ class Around(NamedTuple):
     after: str = END
     has_own_stop: bool = False
     """Whether the text ends its sentences with another mark, and so keeps the dot for abbreviations."""
+    has_tones: bool = False
+    """Whether raised digits follow too many of the text's words to be note marks."""
 
 
 def word_at(text: str, position: int) -> str:

@@ -13,7 +13,7 @@ from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SENTENCE_TOKENS
 from prgraph.base.orthography import Extent
 from prgraph.splitting.atoms import CHUNK, Atoms, atoms_of, key
-from prgraph.splitting.cues import NAMES_A_WORD, OWN_STOP, PRIORS, Around, Habits, case_of
+from prgraph.splitting.cues import NAMES_A_WORD, OWN_STOP, PRIORS, TONE, Around, Habits, case_of
 from prgraph.splitting.end_cues import LINE_BREAK, Ending, end_cue, end_features, ending_at, is_stop
 from prgraph.splitting.token_cues import token_cue, token_features
 from prgraph.splitting.variants import alike
@@ -22,7 +22,6 @@ LONGEST_KEPT = 30
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}")
 _REMEMBERED, _LONGEST_REMEMBERED = 200_000, 60
 _BATCH, _LOOKAHEAD = 20_000, 50
-_ALONE = Around()
 
 
 def is_language(code: object) -> bool:
@@ -78,11 +77,13 @@ class Cutter:
     def chunks(self, text: str) -> Iterator[tuple[int, str, Around]]:
         """Each one's start, and what its cuts depend on."""
         before, has_own_stop = "", not text.isascii() and bool(OWN_STOP.search(text))
+        has_tones = not text.isascii() and 2 * len(TONE.findall(text)) > max(2, text.count(" ") + 1)
+        alone = Around(has_tones=has_tones)
         for match in CHUNK.finditer(text):
-            chunk, around = match[0], _ALONE
+            chunk, around = match[0], alone
             if "." in chunk or chunk[-1] in "-\u2010":
                 after = self.habits.case_at(text, match.end())
-                around = Around(case_of(before.lstrip("(")[:20]), after, has_own_stop)
+                around = Around(case_of(before.lstrip("(")[:20]), after, has_own_stop, has_tones)
             yield match.start(), chunk, around
             before = chunk
 

@@ -19,6 +19,8 @@ from prgraph.splitting.variants import Spelling
 
 _SIGMA = 2.0
 _LONGEST = 60
+# Contractions of short words, such as "del", are a closed class: they show nothing about other words.
+_SHORTEST_HOST = 3
 _REMEMBERED = 200_000
 
 
@@ -63,7 +65,8 @@ def _rules(form: str, split: Pieces) -> Iterator[Rule]:
             shared = common_start(bare(whole), bare(host))
             written, restored = whole[shared:][::step], host[shared:][::step]
             # A host is a word. In "l'eau", "l'" is not one, and so "eau" is no clitic.
-            if written and shared > len(restored) and host[-1] not in "'’-":
+            is_open = shared >= _SHORTEST_HOST or not written.isalpha()
+            if written and shared > len(restored) and host[-1] not in "'’-" and is_open:
                 yield Rule(side, written, restored, clitics, split.is_multiword)
                 # Each of several clitics may also come alone.
                 if len(clitics) > 1 and written == "".join(clitics):
@@ -147,7 +150,8 @@ class Splitter:
     def _options(self, form: str) -> list[tuple[Pieces, Description]]:
         options: list[tuple[Pieces, Description]] = [(Pieces((form,)), {})]
         for rule, forms in self._taught.items():
-            if hosts := rule.hosts(form):
+            # Many a word ends in the same letters, so it takes two to show that those are a clitic.
+            if (len(forms) > 1 or not rule.written.isalpha()) and (hosts := rule.hosts(form)):
                 # An accent may only show that clitics follow, as in "dándole".
                 if rule.is_multiword and not self._count(hosts[0]) and self._count(bare(hosts[0])):
                     hosts = [bare(hosts[0])]

@@ -35,7 +35,8 @@ def token_cue(atoms: Atoms, at: int, around: Around, habits: Habits, language: s
     if left in WORDLIKE and right in WORDLIKE:
         if RAISED not in (left, right):
             return "letters and digits"
-        return "inside a word" if LETTERS + RAISED + LETTERS in symbols[:60] else "raised digit"
+        is_tone = around.has_tones or LETTERS + RAISED + LETTERS in symbols[:60]
+        return "inside a word" if is_tone else "raised digit"
     if left not in WORDLIKE and right not in WORDLIKE:
         return "row of marks" if left == right and left in ".-_፡:" else "two marks"
     place = at - (right in WORDLIKE)
