@@ -114,7 +114,7 @@ class RoundSettings:
         None, "σ of the supervised CRF from which the rounds start. By default it is `sigma`.", positive=True
     )
     max_iter: int = _parameter(20, "The most rounds.", positive=True)
-    m_steps: int = _parameter(15, "L-BFGS iterations a round.", positive=True)
+    m_steps: int = _parameter(300, "The most L-BFGS iterations a round.", positive=True)
 
 
 @dataclass(frozen=True)
@@ -122,8 +122,12 @@ class JointSettings:
     """The joint objective"""
 
     graph_strength: float = _parameter(1.0, "λ, the weight of the graph's penalty; 0 turns it off.")
-    tol: float = _parameter(0.01, "J stops once a round lowers it by less than this share.")
-    e_steps: int = _parameter(10, "Exponentiated-gradient steps a round.", positive=True)
+    tol: float = _parameter(
+        0.01, "Rounds end once one [changes J](method.md#stopping) by less than this share."
+    )
+    e_steps: int = _parameter(10, "The most exponentiated-gradient steps a round.", positive=True)
+    e_tol: float = _parameter(0.01, "The same as `tol` for those steps. With 0, all are taken.")
+    m_tol: float = _parameter(1e-5, "The same for the L-BFGS iterations.")
     step_size: float = _parameter(0.2, "η of a round's first such step.", positive=True, below=1)
     anchor: float = _parameter(
         0.0, "Weight of the [pull towards the starting CRF's tags](method.md#the-default-tagger)."

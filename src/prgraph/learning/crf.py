@@ -124,6 +124,9 @@ class Crf:
         iterations: int,
         tolerance: float = 0.0,
         stage: str | None = None,
+        patience: int = 5,
     ) -> np.ndarray:
         start = np.zeros(self.size, self.dtype) if start is None else start
-        return self._optimiser.minimise(self.objective(target), start, iterations, tolerance, stage)[0]
+        return self._optimiser.minimise(
+            self.objective(target), start, iterations, tolerance, stage, patience
+        )[0]

@@ -75,6 +75,11 @@ class EStep:
             yield (q := trial)
 
 
+def watched(value: float, penalty: float) -> float:
+    """What the paper's program tests for stopping: it steps for the whole penalty, but counts half."""
+    return value - penalty / 2
+
+
 class Round(NamedTuple):
     weights: np.ndarray
     e_step: EStep
@@ -90,14 +95,22 @@ class JointObjective:
         e_step = EStep(self._crf.structure, self._regularizer, self._crf.scores(weights))
         return Round(weights, e_step, e_step.at(q_scores))
 
-    def e_step(self, state: Round, step_sizes: np.ndarray) -> Round:
-        for q in state.e_step.steps(state.q, step_sizes):
+    def e_step(self, state: Round, step_sizes: np.ndarray, tolerance: float = 0) -> Round:
+        """With a `tolerance`, the steps end as the paper's do.
+
+        That is once the unlabelled text's `watched` terms rise or, after the first step, change by less.
+        """
+        likelihood = self.terms(state)["likelihood"] if tolerance else 0
+        for number, q in enumerate(state.e_step.steps(state.q, step_sizes)):
+            before, now = (watched(each.value - likelihood, each.penalty) for each in (state.q, q))
             state = state._replace(q=q)
+            if tolerance and (now > before or (number and before - now < tolerance * before)):
+                break
         return state
 
-    def m_step(self, state: Round, iterations: int) -> Round:
+    def m_step(self, state: Round, iterations: int, tolerance: float = 0) -> Round:
         crf, q = self._crf, state.q
-        weights = crf.fit(crf.soft_target(q.posterior), state.weights, iterations)
+        weights = crf.fit(crf.soft_target(q.posterior), state.weights, iterations, tolerance, patience=1)
         e_step = EStep(crf.structure, self._regularizer, crf.scores(weights))
         return Round(weights, e_step, q._replace(divergence=e_step.divergence(q.posterior, q.scores)))
 

@@ -32,7 +32,6 @@ Objective = Callable[[np.ndarray, np.ndarray], float]
 
 _SUFFICIENT_DECREASE = 1e-4
 _BACKTRACKS = 12
-_PATIENCE = 5
 _STRIP = 1024
 
 
@@ -106,10 +105,11 @@ class LBFGS:
         iterations: int,
         tolerance: float = 0.0,
         stage: str | None = None,
+        patience: int = 5,
     ) -> tuple[np.ndarray, float]:
         """The weights and their value, which never exceeds the start's.
 
-        Stops once five iterations gain less than `tolerance` of the value, or no step helps.
+        Stops once `patience` iterations gain less than `tolerance` of the value, or no step helps.
         Iterations are reported as progress if they are given a `stage`.
         """
         if start.shape != self._D.shape:
@@ -138,7 +138,7 @@ class LBFGS:
             self._slots.append(slot)
             x, trial, g, trial_g = trial, x, trial_g, g
             values.append(value)
-            if len(values) > _PATIENCE and values[-1 - _PATIENCE] - value <= tolerance * abs(value):
+            if len(values) > patience and values[-1 - patience] - value <= tolerance * abs(value):
                 break
         return x, values[-1]
 

@@ -4,12 +4,14 @@ import numpy as np
 
 from prgraph.base.progress import report
 from prgraph.learning.anchor import Anchor
-from prgraph.learning.em import JointObjective, Round
+from prgraph.learning.em import JointObjective, Round, watched
 from prgraph.learning.regularizers import Laplacian, Regularizer, WeightedSum
 from prgraph.tagging.methods import plugins
 from prgraph.tagging.methods.checkpoint import Checkpoint
 from prgraph.tagging.methods.problem import Problem
 from prgraph.tagging.methods.task import Fit, Task
+
+_FEWEST_ROUNDS = 3
 
 
 def _penalty(task: Task, problem: Problem, start: np.ndarray) -> Regularizer:
@@ -22,10 +24,10 @@ def _penalty(task: Task, problem: Problem, start: np.ndarray) -> Regularizer:
 
 
 def _has_converged(history: list[dict[str, float]], tolerance: float) -> bool:
-    return (
-        len(history) > 1
-        and history[-2]["objective"] - history[-1]["objective"] < tolerance * history[-2]["objective"]
-    )
+    if len(history) <= _FEWEST_ROUNDS:
+        return False
+    before, now = (watched(record["objective"], record["penalty"]) for record in history[-2:])
+    return abs(before - now) < tolerance * before
 
 
 def fit_joint(task: Task) -> Fit:
@@ -51,7 +53,8 @@ def fit_joint(task: Task) -> Fit:
         record(state)
     step_sizes = settings.step_size / np.arange(1, settings.e_steps + 1)
     while len(history) <= settings.max_iter and not _has_converged(history, settings.tol):
-        state = objective.m_step(objective.e_step(state, step_sizes), settings.m_steps)
+        state = objective.e_step(state, step_sizes, settings.e_tol)
+        state = objective.m_step(state, settings.m_steps, settings.m_tol)
         record(state)
     tagging = problem.decoder(state.e_step.p_scores if settings.tags_from == "p" else state.q.scores)
     return Fit(problem.model(state.weights), tagging.tags, tagging.marginals, history)

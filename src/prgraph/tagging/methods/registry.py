@@ -101,7 +101,7 @@ class Method(NamedTuple):
 
 _PLUS = {"order": 1, "sigma": 3, "features": "paradigms", "vector_size": 50, "profile_folds": 4}
 _TOKEN_GRAPH = {"graph": "token", "n_neighbors": 10, "graph_strength": 0.1, "anchor": 1}
-_FEW_ROUNDS = {"max_iter": 4, "tol": 0, "e_steps": 4, "step_size": 0.5, "m_steps": 8}
+_FEW_ROUNDS = {"max_iter": 4, "tol": 0, "e_steps": 4, "e_tol": 0, "step_size": 0.5, "m_steps": 8, "m_tol": 0}
 
 WORKFLOW_METHODS: Mapping[str, Method] = {
     "gp": Method("gp"),
