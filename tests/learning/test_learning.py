@@ -86,6 +86,41 @@ def test_j_never_rises(toy_corpus, order, dtype, strength):
     assert_allclose(states[-1].q.posterior.marginals[known, corpus.tags[known]], 1, RELATIVE_ROUNDING[dtype])
 
 
+@pytest.mark.parametrize(("strength", "tolerance"), [(0.3, 0.01), (2, 0.01), (20, 0.01), (20, 0.2), (2, 0)])
+def test_an_e_step_ends_where_the_papers_rule_says(strength, tolerance):
+    corpus = replace(TINY, tags=np.array([0, 0, 1, -1, -1, -1], np.int32))
+    problem = Problem(task_of(corpus, Settings(order=1)), np.float64)
+    weights, sizes = np.random.default_rng(0).normal(0, 0.3, problem.crf.size), 0.2 / np.arange(1, 11)
+    objective, p = (
+        JointObjective(problem.crf, corpus.tags, Laplacian(GRAPH, strength)),
+        problem.crf.scores(weights),
+    )
+    start = objective.at(weights, problem.decoder.restrict(p))
+    path = [objective.e_step(start, sizes[:steps]).q.scores for steps in range(11)]
+    watched = [
+        oracles.expected_log_ratio(q, p, TINY.offsets)[1:].sum()
+        + strength
+        / 2
+        * oracles.graph_penalty(oracles.enumerated(*q, TINY.offsets).marginals, VERTICES, EDGES)
+        for q in path
+    ]
+    gains = -np.diff(watched) / watched[:-1]
+    last = next(n for n, gain in enumerate(gains, 1) if gain < tolerance * (n > 1)) if tolerance else 10
+    assert_array_equal(objective.e_step(start, sizes, tolerance).q.scores.local, path[last].local)
+
+
+def test_the_m_step_converges_and_the_rounds_end_by_half_the_penalty(toy_corpus):
+    corpus, tolerance = toy_corpus(40, labelled=8), 0.03
+    task = started(task_of(corpus, Settings(recipe="joint", sigma=3.0, tol=tolerance), ".", graph_of(corpus)))
+    history = fit_joint(replace(task, checkpoints=(rounds := Kept()))).history
+    watched = np.array([record["objective"] - record["penalty"] / 2 for record in history])
+    is_settled = np.abs(np.diff(watched))[2:] < tolerance * watched[2:-1]
+    assert is_settled.tolist() == [False] * (len(history) - 4) + [True]
+    objective = JointObjective(Problem(task).crf, corpus.tags, Laplacian(task.graph))
+    further = objective.m_step(objective.at(rounds[-1].weights, rounds[-1].q_scores), 300)
+    assert objective.terms(further)["objective"] == pytest.approx(history[-1]["objective"], rel=2e-3)
+
+
 @both_orders
 def test_recorded_terms_match_enumeration(order):
     corpus = replace(TINY, tags=np.array([0, 0, 1, -1, 1, -1], np.int32))

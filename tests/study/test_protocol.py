@@ -116,3 +116,10 @@ def test_a_variant_is_read_from_the_rounds_of_j(last_round, tags_from, error):
     predictions = Predictions(("D", "N"), [], everything["D"], None, rounds)
     [row] = scored("transductive", predictions, last_round=last_round, tags_from=tags_from)["errors"]
     assert row["error"] == error
+
+
+def test_cross_validation_scores_the_other_labelled_sample_alone():
+    # Sample 1 is sentence 0. One of its two words is wrong, and so is every later word.
+    predictions = Predictions(("D", "N"), [], np.array([0, 0, 0, 0, 1, 0, 0, 1, 1, 1]))
+    [row] = scored("transductive", predictions, experiment="cv", scored_sample=1)["experiments"]
+    assert row["error"] == 50

@@ -41,3 +41,26 @@ for entry in REPORTS:
             caption=entry.caption.format_map({**config, "experiment": "{experiment}"}),
         script:
             "../scripts/report/render.py"
+
+
+rule opening:
+    input:
+        tables=measured_tables(["errors", "corpora"]),
+        figures=lambda wildcards: [file for file in drawn_files() if "/figures/figure_" in file],
+        code=modules("report/opening.py"),
+    output:
+        OPENING,
+    log:
+        f"{RESULTS}/logs/report/opening.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        task="handwriting" if OUTLINE.paper_languages == [HANDWRITING] else "paper",
+        published=lambda wildcards: str(ROOT / "results" / "published"),
+    script:
+        "../scripts/report/opening.py"

@@ -8,6 +8,7 @@ from prgraph.study.report.registry import REPORTS, Outline, reports_of
 from prgraph.study.report.schema import MEASURED
 
 OUTLINE = Outline.planned(config, PLAN.runs)
+OPENING = f"{RESULTS}/report/opening.html"
 
 
 def measured_tables(names=OUTLINE.tables, folder=RESULTS):
@@ -19,6 +20,10 @@ def verified_tables(folder=RESULTS):
 
 
 def report_files():
+    return drawn_files() + [OPENING] * bool(OUTLINE.paper_languages)
+
+
+def drawn_files():
     try:
         reports = reports_of(OUTLINE)
     except InputError as error:

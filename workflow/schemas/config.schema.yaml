@@ -76,6 +76,7 @@ properties:
         languages: {$ref: "#/$defs/names"}
         samples: {$ref: "#/$defs/count"}
         setting: {$ref: "#/$defs/setting"}
+        cross_validate: {type: boolean}
         vary:
           type: object
           additionalProperties: {type: array, minItems: 1, uniqueItems: true}

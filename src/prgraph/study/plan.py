@@ -34,6 +34,8 @@ class Run(NamedTuple):
     last_round: int | None = None
     """Set if the row is read from another row's fit: at this round, or its last if it stops sooner."""
     tags_from: str = "p"
+    scored_sample: int | None = None
+    """Set if the row is scored on another labelled sample, and on no hidden tag."""
 
     @property
     def text(self) -> str:
@@ -170,6 +172,8 @@ class Plan:
             for parameter, value in [("default", ""), *points]:
                 changes = {} if parameter == "default" else {parameter: value}
                 for run in self._grid(block, block.get("setting", "transductive"), changes):
+                    if experiment.get("cross_validate"):
+                        run = _paired(run, block["samples"], name)
                     yield run._replace(experiment=name, parameter=parameter, value=str(value))
 
     def _check_fits(self, run: Run) -> None:
@@ -184,6 +188,14 @@ class Plan:
                 f"{run.labelled:,} labelled ones and some to score; lower `labelled` or `samples`"
                 + (", or raise `max_sentences`" if self.config["max_sentences"] else "")
             )
+
+
+def _paired(run: Run, samples: int, experiment: str) -> Run:
+    if samples % 2 or run.setting == "inductive":
+        raise InputError(
+            f"experiments.{experiment}: cross_validate needs an even number of transductive samples"
+        )
+    return run._replace(scored_sample=run.sample ^ 1)
 
 
 def _check_extras(settings: Settings) -> None:

@@ -22,6 +22,8 @@ def _score_run(split: Split, run: Run, predictions: Predictions) -> dict[str, Ro
         split.held_out() if is_inductive else split.training(run.setting, run.sentences)
     )
     is_test = split.scored(sample)[gold.sentence_of_token[shown]]
+    if run.scored_sample is not None:
+        is_test = np.isin(gold.sentence_of_token[shown], split.sample(run.labelled, run.scored_sample))
     # A lexicon may bring tags that the corpus lacks.
     tested, tagset = shown[is_test], list(dict.fromkeys([*gold.tagset, *predictions.tagset]))
     gold_id = np.array([tagset.index(tag) for tag in predictions.tagset])

@@ -1,6 +1,8 @@
 """Where the paper's numbers appear, and the table and figures that follow the paper."""
 
+import re
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,6 +14,7 @@ from prgraph.study.datasets.catalogue import DATASETS
 from prgraph.study.report.figures.bars import draw_figure_1a, draw_relative_gain
 from prgraph.study.report.figures.convergence import draw_convergence
 from prgraph.study.report.figures.letters import WRONG, draw_figure_2, draw_misread_words
+from prgraph.study.report.opening import write_opening
 from prgraph.study.report.paper import ERRORS
 from prgraph.study.report.publication import measured_outline, publish, redraw_published
 from prgraph.study.report.registry import Outline, reports_of
@@ -79,10 +82,42 @@ def test_the_published_cells_give_the_averages_that_the_paper_prints():
     assert len(ERRORS) == 55
 
 
+@pytest.mark.parametrize(
+    ("error", "verdict"), [(8.57, "below"), (8.58, "within"), (9.64, "within"), (9.65, "above")]
+)
+def test_a_cell_is_marked_against_the_papers_spread(error, verdict):
+    # The paper has 9.11 ± 0.53 for J, and 13.23 for the CRF.
+    table = tabulate_paper_table(*tables(["pt"], methods={"crf": 13.0, "joint": error}))
+    assert table.sections[0].rows[0][6] == f"{error} ± 0.00 {verdict}"
+    assert f"{1 + (verdict == 'within')} within" in table.note
+
+
+def test_a_report_opens_with_both_tables_and_then_the_three_figures(tmp_path):
+    errors, corpora = tables(["pt"])
+    for folder in "tables", "figures":
+        (tmp_path / folder).mkdir()
+    errors.assign(error_seen=1, error_unseen=1, tokens=1, unseen_tokens=1).to_csv(
+        tmp_path / "tables/errors.csv"
+    )
+    corpora.assign(tokens=1, sha256="0").to_csv(tmp_path / "tables/corpora.csv")
+    for name in "figure_1a", "figure_1b":
+        (tmp_path / "figures" / f"{name}.png").write_bytes(b"drawn")
+    write_opening(tmp_path, "paper", Path(__file__).parents[3] / "results/published", tmp_path / "page")
+    page = (tmp_path / "page").read_text("utf-8")
+    assert re.findall("<h2>(.*?)</h2>", page) == [
+        "Beside the paper: this run",
+        "Beside the paper: the published run handwriting",
+        "The paper's Figure 1a: this run",
+        "The paper's Figure 1b: this run",
+        "The paper's Figure 2: the published run handwriting",
+    ]
+    assert "8.00 ± 0.00 below" in page and "9.11 ± 0.53" in page
+
+
 def test_the_table_pairs_our_cells_with_the_papers_and_leaves_other_languages_out():
     table = tabulate_paper_table(*tables(["af", "pt"]))
     assert [row[1:2] + row[4:] for row in table.sections[0].rows] == [
-        ["ours", "10.00 ± 0.00", "–", "8.00 ± 0.00", "5.00 ± 0.00", "20.0%", "50.0%"],
+        ["ours", "10.00 ± 0.00 below", "–", "8.00 ± 0.00 below", "5.00 ± 0.00", "20.0%", "50.0%"],
         ["paper", "13.23 ± 0.48", "11.45 ± 0.53", "9.11 ± 0.53", "–", "31.1%", "–"],
     ]
     row = table.numbers.set_index(["language", "method"]).loc["pt", "joint"]

@@ -110,8 +110,8 @@ def test_seen_and_unseen_errors():
         error_seen=ERRORS["error"] / 2, error_unseen=ERRORS["error"] * 2, tokens=200, unseen_tokens=50
     )
     rows = tabulate_seen_unseen(errors, CORPORA).sections[0].rows
-    assert rows[0] == ["English†", "25.0%", "5.0 / 20.0", "4.0 / 16.0"]
-    assert rows[-1] == ["Average", "25.0%", "7.5 / 30.0", "5.0 / 20.0"]
+    assert rows[0] == ["English†", "25.0%", "5.0 / 20.0", "4.0 / 16.0", "20.0% / 20.0%"]
+    assert rows[-1] == ["Average", "25.0%", "7.5 / 30.0", "5.0 / 20.0", "30.0% / 30.0%"]
 
 
 def test_confusions_pool_languages_and_rank_mistakes():
@@ -129,10 +129,14 @@ def test_an_experiment_is_set_against_its_default_and_the_matching_crf():
         value="25",
     )
     table = pd.concat([fewer, default]).assign(experiment="curve")
-    assert tabulate_experiment(table, CORPORA, "curve").sections[0].rows[2:] == [
-        ["joint", "default", "", "8.00", "12.00", "10.00", "", "30.0%"],
-        ["joint", "labelled", "25", "10.00", "30.00", "20.00", "+10.00", "37.5%"],
+    errors, gains = tabulate_experiment(table, CORPORA, "curve").sections
+    assert errors.rows[2:] == [
+        ["joint", "default", "", "8.00", "12.00", "10.00", ""],
+        ["joint", "labelled", "25", "10.00", "30.00", "20.00", "+10.00"],
     ]
+    assert gains.rows[0] == ["joint", "labelled", "25", "50.0%", "25.0%", "37.5%"]
+    low, high = average_gain(paired_errors(ERRORS, "joint", "crf"))[1:3]
+    assert gains.rows[1][-1] == f"30.0% ({low:.1f} to {high:.1f})"
 
 
 @pytest.mark.parametrize(

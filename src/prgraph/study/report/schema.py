@@ -59,7 +59,7 @@ MEASURED = {
     ),
     "corpora": MeasuredTable(
         {"language": str, "title": str, "sentences": int, "tokens": int, "tuned": bool, "sha256": str},
-        when=lambda config: config["methods"] or "active" in config,
+        when=lambda config: config["methods"] or config["experiments"] or "active" in config,
     ),
     "timings": MeasuredTable({"stage": str, "seconds": float}),  # The file has more, which no report reads.
     "neighbourhood_vertices": MeasuredTable(

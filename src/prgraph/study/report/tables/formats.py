@@ -70,6 +70,10 @@ def _settled(value: float) -> Decimal:
     return Decimal(f"{value:.11g}")
 
 
+def with_interval(gain: float, low: float, high: float) -> str:
+    return percent(gain) + ("" if pd.isna(low) else f" ({number(low)} to {number(high)})")
+
+
 def percent(value: float) -> str:
     return number(value, "{:z.1f}%")
 
@@ -130,6 +134,10 @@ def _latex(document: Document) -> str:
 
 
 def _html(document: Document) -> str:
+    return _HTML_HEAD + html_body(document)
+
+
+def html_body(document: Document) -> str:
     def row(section: Section, tag: str, cells: Sequence[str]) -> str:
         aligned = zip(_alignments(section, "left", "right"), cells, strict=True)
         cells = [f'<{tag} align="{side}">{html.escape(cell)}</{tag}>' for side, cell in aligned]
@@ -139,4 +147,4 @@ def _html(document: Document) -> str:
     for section in document.sections:
         lines += [f"<h3>{html.escape(section.title)}</h3>", "<table>", row(section, "th", section.header)]
         lines += [*(row(section, "td", cells) for cells in section.rows), "</table>"]
-    return _HTML_HEAD + "\n".join([*lines, f"<p>{html.escape(document.note)}</p>", ""])
+    return "\n".join([*lines, f"<p>{html.escape(document.note)}</p>", ""])

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from prgraph.study.report.gains import relative_gain
 from prgraph.study.report.schema import HANDWRITING
 from prgraph.study.report.summaries import in_method_order, language_titles, per_language, tuning_note
 from prgraph.study.report.tables.formats import Document, Section, number, percent
@@ -20,6 +21,11 @@ def tabulate_seen_unseen(errors: pd.DataFrame, corpora: pd.DataFrame) -> Documen
         rows = [_row(titles[name], share[name], seen.loc[name], unseen.loc[name]) for name in seen.index]
         rows.append(_row("Average", share.mean(), seen.mean(), unseen.mean()))
         header = ["Language", "Unseen tokens", *seen.columns]
+        if {"crf", "joint"} <= set(seen):
+            header.append("Gain of joint")
+            gains = [relative_gain(each["crf"], each["joint"]) for each in (seen, unseen)]
+            for row, *pair in zip(rows, *([*each, each.mean()] for each in gains), strict=True):
+                row.append(" / ".join(map(percent, pair)))
         sections.append(Section(f"Error on seen / unseen words, {setting}", header, rows))
     note = "Mean error in percent. A word is seen if it occurs in the run's labelled sentences. "
     return Document(sections, note + tuning_note(corpora, errors["language"]))

@@ -22,18 +22,23 @@ _NOTE = (
 
 
 def tabulate_paper_table(errors: pd.DataFrame, corpora: pd.DataFrame) -> Document:
-    """Each error that the paper publishes beside ours, with averages and gains over the CRF."""
+    """Each error that the paper publishes beside ours, which is marked as within its spread or not."""
     runs = paper_runs(errors, corpora)
     means, deviations = per_language(runs), per_language(runs, statistic="std")
     extra = [method for method in means if method not in PAPER_METHODS]
     shape = {"index": means.index, "columns": [*PAPER_METHODS, *extra]}
     ours = _with_gains(means.reindex(**shape), deviations.reindex(**shape))
     theirs = _with_gains(*(pd.Series(cells).unstack().reindex(**shape) for cells in (ERRORS, SPREADS)))
+    excess = ours["error"].round(2) - theirs["error"]
+    ours["verdict"] = (
+        excess.gt(0).map({True: "above", False: "below"}).where(excess.notna() & theirs["sd"].notna())
+    )
+    ours.loc[excess.abs().round(2) <= theirs["sd"], "verdict"] = "within"
 
     titles, gained = language_titles(corpora) | {"average": "Average"}, ["joint", *extra]
     rows = [
         [name, source]
-        + [with_spread(cells["error"][method], cells["sd"][method], "{:.2f}") for method in shape["columns"]]
+        + [_cell(cells.loc[method]) for method in shape["columns"]]
         + [percent(cells.loc[method, "gain"]) for method in gained]
         for language in [*means.index, *["average"] * (len(means) > 1)]
         for name, source, cells in [
@@ -44,7 +49,15 @@ def tabulate_paper_table(errors: pd.DataFrame, corpora: pd.DataFrame) -> Documen
     header = ["Language", "Source", *shape["columns"], *(f"Gain of {method}" for method in gained)]
     numbers = ours.join(theirs.rename(columns={"sd": "spread"}).add_prefix("published_")).reset_index()
     section = Section(sample_title(runs), header, rows, text_columns=2)
-    return Document([section], _NOTE + tuning_note(corpora, means.index), numbers)
+    counts = ", ".join(f"{(ours['verdict'] == word).sum()} {word}" for word in ("within", "below", "above"))
+    verdict = f"Each of our errors is marked against the paper's spread: {counts}. "
+    return Document([section], verdict + _NOTE + tuning_note(corpora, means.index), numbers)
+
+
+def _cell(row: pd.Series) -> str:
+    return with_spread(row["error"], row["sd"], "{:.2f}") + (
+        f" {mark}" if pd.notna(mark := row.get("verdict")) else ""
+    )
 
 
 def _with_gains(means: pd.DataFrame, deviations: pd.DataFrame) -> pd.DataFrame:
