@@ -109,16 +109,20 @@ def test_an_e_step_ends_where_the_papers_rule_says(strength, tolerance):
     assert_array_equal(objective.e_step(start, sizes, tolerance).q.scores.local, path[last].local)
 
 
-def test_the_m_step_converges_and_the_rounds_end_by_half_the_penalty(toy_corpus):
+def test_the_m_step_ends_at_its_first_small_gain_and_the_rounds_by_half_the_penalty(toy_corpus):
     corpus, tolerance = toy_corpus(40, labelled=8), 0.03
     task = started(task_of(corpus, Settings(recipe="joint", sigma=3.0, tol=tolerance), ".", graph_of(corpus)))
     history = fit_joint(replace(task, checkpoints=(rounds := Kept()))).history
     watched = np.array([record["objective"] - record["penalty"] / 2 for record in history])
     is_settled = np.abs(np.diff(watched))[2:] < tolerance * watched[2:-1]
     assert is_settled.tolist() == [False] * (len(history) - 4) + [True]
-    objective = JointObjective(Problem(task).crf, corpus.tags, Laplacian(task.graph))
-    further = objective.m_step(objective.at(rounds[-1].weights, rounds[-1].q_scores), 300)
-    assert objective.terms(further)["objective"] == pytest.approx(history[-1]["objective"], rel=2e-3)
+    crf = Problem(task).crf
+    target = crf.soft_target(crf.structure.posterior(rounds[1].q_scores))
+    path = [crf.fit(target, rounds[0].weights, iterations) for iterations in range(25)]
+    values = np.array([crf.objective(target)(weights, np.empty_like(weights)) for weights in path])
+    last = 1 + np.flatnonzero(-np.diff(values) <= 1e-5 * values[1:])[0]
+    assert last > 5
+    assert_array_equal(rounds[1].weights, path[last])
 
 
 @both_orders
