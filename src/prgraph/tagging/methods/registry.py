@@ -116,8 +116,8 @@ WORKFLOW_METHODS: Mapping[str, Method] = {
     ),
     "joint_one_round": Method("joint", {"max_iter": 1}, is_variant=True),
     "joint": Method("joint"),
-    # What benchmarks/cross_validate_joint.py chooses.
-    "joint_cv": Method("joint", {"n_neighbors": 15, "graph_strength": 2, "max_iter": 12}, is_variant=True),
+    # What config/cross_validation.yaml chooses, as the paper's cross-validation did.
+    "joint_cv": Method("joint", {"graph_strength": 1}, is_variant=True),
     "joint_q": Method("joint", {"tags_from": "q"}, is_variant=True),
     "crfsuite": Method("crfsuite", {"features": "affixes", "sigma": 20}),
     "crf_plus": Method("crf", _PLUS),
