@@ -1,6 +1,6 @@
 """What the authors' suffix list changes: a method's error with it and with our stand-in, on the same samples.
 
-    python benchmarks/suffix_list.py pr-graph/data/suffix.dict joint --sentences 3000 --samples 3
+    python benchmarks/suffix_list.py pr-graph/data/suffix.dict joint --sentences 1000 --samples 3
     python benchmarks/suffix_list.py pr-graph/data/suffix.dict gp --languages pt
 
 The list has no licence, so no config can name it: take it from a clone of their program. Each line is a

@@ -15,8 +15,8 @@ experiments:
     languages: [pt]
     samples: 1
     vary: {labelled: [50, 100, 150, 200, 300, 400, 500]}
-  # Each corpus cut to about the size of the smallest two.
+  # Each corpus cut to about the size of the smallest, which is Danish.
   corpus_size:
     methods: [crf, joint]
     samples: 3
-    vary: {sentences: [1000, 3000]}
+    vary: {sentences: [1000]}
