@@ -6,7 +6,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "config" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "config" / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 SOURCES = {".py", ".smk", ".yaml", ".rst", ".sh", ".js", ".html"}
 
 
