@@ -20,3 +20,9 @@ experiments:
     methods: [crf, joint]
     samples: 3
     vary: {sentences: [1000]}
+  # The neighbours that tuning.yaml chooses, on the languages that had no part in that.
+  fewer_neighbours:
+    methods: [crf, joint]
+    languages: [es, pt, da, el, it, nl]
+    samples: 3
+    vary: {n_neighbors: [20]}

@@ -204,8 +204,8 @@ def test_library_edit_reruns_only_what_depends_on_it(toy, module, jobs):
 
 def test_paper_config_plans_the_whole_grid(empty):
     jobs = empty.planned(config="paper")
-    # Figure 1b adds six sizes, and the cut corpora 30 fits. `joint_one_round` and `joint_cv` need none.
-    expected = {"obtain": 10, "graph": 20, "gp": 100, "gp_crf": 100, "crf": 136, "joint": 136}
+    # The experiments add 6, 30 and 18 fits. `joint_one_round` and `joint_cv` need none of their own.
+    expected = {"obtain": 10, "graph": 26, "gp": 100, "gp_crf": 100, "crf": 136, "joint": 154}
     assert jobs.items() >= expected.items()
 
 
