@@ -1,12 +1,11 @@
-# joint_plus against the paper's methods and CRFsuite, on the ten whole corpora.
+# joint_plus against the paper's CRF and CRFsuite, on the ten whole corpora.
 name: beyond
 languages: [en, de, es, pt, da, sl, sv, el, it, nl]
 samples: 3
-methods: [crf, joint, crfsuite, crf_plus, joint_plus]
+methods: [crf, crfsuite, crf_plus, joint_plus]
 parameters:
-  # As in paper.yaml, whose first three samples these two repeat.
+  # As in paper.yaml, whose first three samples this repeats. That run has their J.
   crf: {punctuation_tag: ".", order: 2}
-  joint: {punctuation_tag: ".", order: 2, exact_up_to: 1000000}
 experiments:
   label_efficiency:
     methods: [crfsuite]

@@ -2,7 +2,7 @@
 name: low_resource
 languages: [af, swa, xho, yor]
 samples: 3
-methods: [crf, joint, crfsuite, crf_plus, joint_plus]
+methods: [crf, crfsuite, crf_plus, joint_plus]
 parameters:
   unanchored: {method: joint_plus, anchor: 0}
 experiments:

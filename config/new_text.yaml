@@ -2,7 +2,7 @@
 name: new_text
 languages: [es, pt, da, el, it, nl]
 max_sentences: 2000
-samples: 5
+samples: 3
 methods: [crf, crf_tuned, alternating, joint, joint_paper]
 settings: [inductive]
 parameters:
