@@ -6,10 +6,10 @@ gradient = expected feature counts - the target's counts + weights / sigma^2
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
-from prgraph.features.design import Design
 from prgraph.numeric.lbfgs import LBFGS, Objective
 from prgraph.numeric.linalg import combine, dot
 from prgraph.structure.protocol import Posterior, Scores, Structure, expected_score
@@ -23,12 +23,25 @@ _PRECONDITIONER_POWER = 0.75
 _PRIOR_USES = 30
 
 
+class LinearMap(Protocol):
+    """From (rows, tags) weights to the local scores, as `features.design.Design` is for a chain."""
+
+    rows: int
+    tags: int
+
+    def emissions(self, weights: np.ndarray, out: np.ndarray | None = None) -> np.ndarray: ...
+    def feature_counts(self, per_token: np.ndarray, out: np.ndarray) -> None: ...
+    def frequencies(self, token_weights: np.ndarray) -> np.ndarray: ...
+    def pack(self, named: Mapping[str, np.ndarray]) -> np.ndarray: ...
+    def unpack(self, weights: np.ndarray) -> dict[str, np.ndarray]: ...
+
+
 class Crf:
     """A CRF over one text. Its weights are one flat vector: those of the local scores, then the shared."""
 
     def __init__(
         self,
-        design: Design,
+        design: LinearMap,
         structure: Structure,
         barrier: np.ndarray,
         shapes: Sequence[tuple[int, ...]],
@@ -109,7 +122,7 @@ class Crf:
         )
         frequency: np.ndarray = np.empty(self.size, self.dtype)
         local, shared = self._split(frequency)
-        local[...] = self.design.frequencies(uses)[:, None]
+        local[...] = self.design.frequencies(uses).reshape(len(local), -1)
         for part in shared:
             part[...] = uses.sum() * self.design.tags / part.size
         return LBFGS(

@@ -1,0 +1,1 @@
+"""The component that gives each word its head and its relation."""

@@ -1,0 +1,121 @@
+"""The linear map from the parser's weights to each arc's scores, and its transpose."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from prgraph.numeric.linalg import DenseMatrix, SparseMatrix, SparseRows
+from prgraph.parsing.context import Context
+from prgraph.parsing.keys import Index, Keys
+from prgraph.structure.tree.arcs import ABSENT
+
+_VECTOR_SCALE = {False: 1.0, True: 1.0}
+
+
+class FeatureSet(NamedTuple):
+    templates: Sequence[str]
+    index: Index
+
+
+class _Block:
+    """`width` scores for each arc, from its features, its `values`, and the vectors of its two words.
+
+    A word's vector is scored once for each group of arcs, and each arc then takes those of its two `groups`.
+    """
+
+    def __init__(
+        self, context: Context, features: FeatureSet, groups: np.ndarray, group_count: int, width: int
+    ) -> None:
+        arcs, vectors, values = context.arcs, context.words.vectors, context.values[:, : None if width == 1 else 0]
+        named, count = len(features.templates), len(features.index.keys)
+        self._listed = count + values.shape[1]
+        columns = np.empty((len(arcs), named + values.shape[1] + 2), np.int32)
+        features.index.find(Keys(context, features.templates), columns)
+        columns[:, named:-2] = np.arange(count, self._listed)
+        for role, words in enumerate([arcs.heads, arcs.dependents]):
+            columns[:, role - 2] = self._listed + (2 * words + role) * group_count + groups[role]
+        entries = np.ones(columns.shape, np.float32)
+        entries[:, named:-2] = values
+        entries[:, -2:] = _VECTOR_SCALE[width > 1]
+        self._table = np.empty((self._listed + 2 * group_count * len(vectors), width), np.float32)
+        bounds = np.arange(len(arcs) + 1) * columns.shape[1]
+        self._gather = SparseMatrix(
+            SparseRows(bounds, columns.ravel(), entries.ravel(), len(self._table)).tocsr()
+        )
+        self._vectors, self._per_word = DenseMatrix(vectors), 2 * group_count * width
+        self.size = self._listed * width + vectors.shape[1] * self._per_word
+
+    def _parts(self, flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        listed, dense = np.split(flat.ravel(), [self._listed * self._table.shape[1]])
+        return listed, dense.reshape(-1, self._per_word)
+
+    def times(self, weights: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        (listed, dense), (table, of_words) = self._parts(weights), self._parts(self._table)
+        table[...] = listed
+        self._vectors.times(dense, of_words)
+        return self._gather.times(self._table, out)
+
+    def transpose_times(self, per_arc: np.ndarray, out: np.ndarray) -> None:
+        listed, dense = self._parts(out)
+        listed[...], of_words = self._parts(self._gather.transpose_times(per_arc, self._table))
+        self._vectors.transpose_times(of_words, dense)
+
+    def frequencies(self, chances: np.ndarray, out: np.ndarray) -> None:
+        listed, dense = self._parts(out)
+        uses = np.repeat(chances @ self._gather.matrix.power(2), self._table.shape[1])
+        listed[...], of_words = self._parts(uses)
+        dense[...] = self._vectors.matrix.T**2 @ of_words
+
+
+class ArcDesign:
+    """The features of an arc's presence count against ABSENT, and so for every relation alike."""
+
+    def __init__(
+        self, context: Context, presence: FeatureSet, relations: FeatureSet | None, barrier: np.ndarray
+    ) -> None:
+        """`barrier` has 0 or -inf for each class: in its first row for most arcs, and then for the root's."""
+        arcs, kinds, side = context.arcs, context.words.kinds, context.of_arcs["side"]
+        self.tags, self._chances = barrier.shape[1], context.chances
+        self._barrier, self._is_root = barrier, (side == 2).astype(int)
+        count = 2 * context.words.kind_count
+        others = np.where(side == 2, count, 2 * kinds[np.array([arcs.dependents, arcs.heads])] + side)
+        self._blocks = [_Block(context, presence, others, count + 1, 1)]
+        if relations:
+            self._blocks.append(_Block(context, relations, np.array([side, side]) % 2, 2, self.tags))
+        self._bounds = np.cumsum([block.size for block in self._blocks])
+        self.rows = -(-int(self._bounds[-1]) // self.tags)
+
+    def _parts(self, weights: np.ndarray) -> list[np.ndarray]:
+        """Each block's, and what fills the last row."""
+        return np.split(weights.ravel(), self._bounds)
+
+    def emissions(self, weights: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+        presence, *relations = self._blocks
+        parts = self._parts(weights)
+        out = np.empty((len(self._chances), self.tags), np.float32) if out is None else out
+        if relations:
+            relations[0].times(parts[1], out)
+            out += self._barrier[self._is_root]
+        else:
+            out[...] = 0
+        out[:, ABSENT] -= presence.times(parts[0])[:, 0]
+        return out
+
+    def feature_counts(self, per_token: np.ndarray, out: np.ndarray) -> None:
+        *parts, spare = self._parts(out)
+        for block, per_arc, part in zip(self._blocks, [-per_token[:, :1], per_token], parts, strict=False):
+            block.transpose_times(per_arc, part)
+        spare[...] = 0
+
+    def frequencies(self, token_weights: np.ndarray) -> np.ndarray:
+        out = np.zeros(self.rows * self.tags, np.float32)
+        for block, part, share in zip(self._blocks, self._parts(out), (1, 0.3), strict=False):
+            block.frequencies(share * token_weights * self._chances, part)
+        return out
+
+    def pack(self, named: Mapping[str, np.ndarray]) -> np.ndarray:
+        return named["arcs"]
+
+    def unpack(self, weights: np.ndarray) -> dict[str, np.ndarray]:
+        return {"arcs": weights}
