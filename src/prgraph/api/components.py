@@ -6,23 +6,26 @@ from typing import Any, Protocol
 
 from prgraph.base.stored import Stored
 from prgraph.data.corpus import Tags
-from prgraph.formats.annotations import OTHER_COLUMNS
+from prgraph.formats.annotations import OTHER_COLUMNS, TREE_COLUMNS
 from prgraph.formats.sentence import Sentence
 
 
 class Component(Protocol):
-    """Its class also has `restored(stored, columns, tagset)`, and
-    `fit(corpus, labelled, known, seed, readable)`, which keeps no word that is not `readable`.
-    """
+    """Its class also has `fit(lesson)` and `restored(stored, columns, tagset)`."""
 
-    def predict(self, sentences: Sequence[Sentence], known: Mapping[str, Tags]) -> list[Sentence]:
+    def predict(
+        self, sentences: Sequence[Sentence], known: Mapping[str, Tags], confidence: bool, /
+    ) -> list[Sentence]:
         """Copies with its columns filled. `known` has, by column and sentence, the values to keep."""
 
     def stored(self) -> Stored: ...
 
 
 # In the order in which they run: each one's name in a model file, its class, and the columns that it fills.
-_COMPONENTS = {"models": ("prgraph.morphology.columns:Columns", OTHER_COLUMNS)}
+_COMPONENTS = {
+    "models": ("prgraph.morphology.columns:Columns", OTHER_COLUMNS),
+    "parser": ("prgraph.parsing.component:Parser", TREE_COLUMNS),
+}
 
 
 def classes_for(columns: Collection[str]) -> dict[str, Any]:

@@ -41,7 +41,7 @@ class Pipeline:
     spelling: Spelling = field(default_factory=Spelling)
 
     def annotate(self, text: Text, keep: bool = False, confidence: bool = False) -> Iterator[Sentence]:
-        """Filled copies, a chunk at a time. `keep` fills only gaps; `confidence` is the tags'."""
+        """Filled copies, a chunk at a time. `keep` fills only gaps; `confidence` is for tags and heads."""
         for chunk in batched_sentences(self.splitting(text), CHUNK_TOKENS, lambda each: each.tokens):
             try:
                 yield from self._annotated(chunk, keep, confidence)
@@ -59,7 +59,7 @@ class Pipeline:
             if self.later:
                 sentences = _worded(sentences, self.spelling.respelt(written))
             for component in self.later.values():
-                sentences = component.predict(sentences, known)
+                sentences = component.predict(sentences, known, confidence)
         return _worded(sentences, written)
 
     def for_tags(self, sentences: Iterable[Any]) -> list[Any]:

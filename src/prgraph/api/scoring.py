@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from prgraph.formats.annotations import known_values
 from prgraph.formats.sentence import GAP, Sentence
 
 _CONFUSIONS_SHOWN = 10
+_ROOT = "root"
 _UNIVERSAL = {
     *("PronType", "NumType", "Poss", "Reflex", "Foreign", "Abbr", "Gender", "Animacy", "Number", "Case"),
     *("Definite", "Degree", "VerbForm", "Mood", "Tense", "Aspect", "Voice", "Evident", "Polarity"),
@@ -74,16 +75,27 @@ def _described(matches: Matches) -> dict[str, Any]:
 def column_scores(
     gold: Sequence[Sentence], predicted: Sequence[Sentence], columns: Sequence[str]
 ) -> dict[str, Matches]:
-    """As in CoNLL 2018, for two cuts of one text. Untagged gold words and their matches are left out."""
+    """As in CoNLL 2018, for two cuts of one text. Gold words without a tag, or a head, are left out."""
     pairs = aligned_words(gold, predicted)
     truths, guesses = _values(gold, columns), _values(predicted, columns)
     truths["upos"] = list(chain(*_tags(gold)))
-    scored = [(word, match) for word, match in pairs if truths["upos"][word]]
-    totals = sum(map(bool, truths["upos"])), len(guesses["upos"]) - len(pairs) + len(scored)
+    if "head" in truths:
+        # A predicted head is right if it is the match of the gold one. Relations count without subtypes.
+        gold_word = {str(match): str(word) for word, match in pairs} | {_ROOT: _ROOT}
+        guesses["head"] = [gold_word.get(str(head)) for head in guesses["head"]]
+        for side in truths, guesses:
+            side["uas"], relations = side.pop("head"), side.pop("deprel", None)
+            if relations:
+                side["las"] = [f"{h} {str(r).partition(':')[0]}" for h, r in zip(side["uas"], relations, strict=True)]
     scores = {"words": Matches(len(pairs), len(truths["upos"]), len(guesses["upos"]))}
     for name, truth in truths.items():
         # The shared task accepts any lemma where the gold data has none.
         free = (GAP,) if name == "lemma" else ()
+        is_scored = [bool(tag) for tag in truths["upos"]]
+        if name in ("uas", "las"):
+            is_scored = [GAP not in str(value).split() for value in truth]
+        scored = [(word, match) for word, match in pairs if is_scored[word]]
+        totals = sum(is_scored), len(guesses["upos"]) - len(pairs) + len(scored)
         scores[name] = Matches(sum(truth[i] in (guesses[name][j], *free) for i, j in scored), *totals)
     return scores
 
@@ -92,6 +104,13 @@ def _values(sentences: Sequence[Sentence], columns: Sequence[str]) -> dict[str, 
     values = {"upos": [tag for sentence in sentences for tag in sentence.tags]}
     for name in columns[1:]:
         values[name] = [value or GAP for row in known_values(sentences, name) for value in row]
+    if "head" in values:  # As places in the whole text.
+        ends = accumulate(len(each.tokens) for each in sentences)
+        firsts = (end - len(each.tokens) for end, each in zip(ends, sentences, strict=True) for _ in each.tokens)
+        values["head"] = [
+            head if head == GAP else _ROOT if head == "0" else str(first + int(str(head)) - 1)
+            for head, first in zip(values["head"], firsts, strict=True)
+        ]
     if "feats" in values:
         bundles = (str(bundle).split("|") for bundle in values["feats"])
         values["ufeats"] = [

@@ -1,14 +1,15 @@
 """From labelled sentences and raw text to a `Pipeline`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from prgraph.api.components import classes_for
+from prgraph.api.components import Component, classes_for
 from prgraph.api.pipeline import Pipeline
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
@@ -18,9 +19,10 @@ from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
 from prgraph.features.privacy import readable_words
-from prgraph.formats.annotations import known_values
+from prgraph.formats.annotations import ALL, OTHER_COLUMNS, TREE_COLUMNS, chosen_columns, known_values
 from prgraph.formats.sentence import Sentence
 from prgraph.graph.graph import Graph
+from prgraph.learning.lesson import Lesson
 from prgraph.numeric.parallel import use_threads
 from prgraph.splitting.component import Splitting, Text
 from prgraph.splitting.teaching import kept_whole
@@ -43,6 +45,8 @@ class Trained(NamedTuple):
     """What another fit to the same text can use again."""
     readable: frozenset[str]
     """The words that the model may spell out."""
+    held_out_tags: Callable[[], np.ndarray]
+    """For the sentences that have a tag, from taggers that have not seen them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +91,8 @@ class Trainer:
         A `splitting` is one that `split` has given, with the text for `unlabelled`.
         """
         tagged = [each for each in labelled if any(each.tags)]
-        known = {name: _taught(tagged, name) for name in self.columns[1:]}
+        columns = _given_columns(tagged) if self.columns == (ALL,) else self.columns
+        known = {name: _taught(tagged, name) for name in columns[1:]}
         if splitting is None:
             splitting, raw = self.split(labelled, () if isinstance(unlabelled, RawText) else unlabelled)
             unlabelled = unlabelled if isinstance(unlabelled, RawText) else raw
@@ -99,15 +104,17 @@ class Trainer:
             labelled, unlabelled = [*labelled, *map(Sentence, rows)], RawText.read(())
         tags = [each.tags if any(each.tags) else None for each in labelled]
         trained = self.fit_tags([each.tokens for each in labelled], tags, unlabelled)
-        later, seed, spelling = {}, self.parameters.get("seed", 0), trained.pipeline.spelling
+        spelling = trained.pipeline.spelling
         if "lemma" in known:
             known["lemma"] = [lemma and spelling(lemma) for lemma in known["lemma"]]
-        for name, kind in classes_for(self.columns).items():
+        later: dict[str, Component] = {}
+        for name, kind in classes_for(columns).items():
             tagged_first = trained.text.select(np.argsort([row is None for row in tags], kind="stable"))
+            given = len(tagged), known, self.parameters.get("seed", 0), trained.readable
             with use_threads(self.threads):
-                later[name] = kind.fit(tagged_first, len(tagged), known, seed, trained.readable)
+                later[name] = kind.fit(Lesson(tagged_first, *given, trained.held_out_tags, partial(_filled, later)))
         splitting = splitting.restricted(trained.readable | _written(tagged, trained.readable, spelling))
-        own: dict[str, Any] = {"splitting": splitting, "columns": self.columns, "tag_column": self.tag_column}
+        own: dict[str, Any] = {"splitting": splitting, "columns": columns, "tag_column": self.tag_column}
         return trained._replace(pipeline=replace(trained.pipeline, later=later, **own))
 
     def fit_tags(
@@ -165,6 +172,7 @@ class Trainer:
             marginals,
             None if rest else prepared,
             readable,
+            partial(training.held_out_tags, prepared, text, settings, lexicon),
         )
 
     def _settings(self, has_graph: bool) -> Settings:
@@ -208,18 +216,33 @@ def _written(sentences: Sequence[Sentence], words: frozenset[str], spelling: Spe
     }
 
 
-def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
-    """The column's values, token after token. Only those of tagged words count."""
+def _filled(components: Mapping[str, Component], tagged: Corpus) -> list[Sentence]:
+    sentences = list(map(Sentence, tagged.sentences(), tagged.tag_names()))
+    for component in components.values():
+        sentences = component.predict(sentences, {}, False)
+    return sentences
+
+
+def _values(tagged: Sequence[Sentence], name: str) -> list[str | None]:
+    """Token after token. Outside the tree, only those of tagged words count."""
     rows = zip(tagged, known_values(tagged, name, teaching=True), strict=True)
-    values = [
-        value if tag else None
+    return [
+        value if tag or name in TREE_COLUMNS else None
         for sentence, row in rows
         for tag, value in zip(sentence.tags, row, strict=True)
     ]
-    if not any(values):
+
+
+def _given_columns(tagged: Sequence[Sentence]) -> tuple[str, ...]:
+    return chosen_columns(["upos", *(name for name in (*OTHER_COLUMNS, "head") if any(_values(tagged, name)))])
+
+
+def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
+    if not any(values := _values(tagged, name)) and name != "deprel":  # Heads alone are a tree too.
         source = f"{tagged[0].file}: " if tagged and tagged[0].file else ""
         is_unnamed = any("" in sentence.headings.values() for sentence in tagged)
         remedy = "name its column in a header row" if is_unnamed else "fill it"
+        remedy = "give trees as CoNLL-U" if name == "head" else remedy
         raise InputError(
             f"{source}no tagged word has a value in {name.upper()}; {remedy}, or do not predict {name}"
         )

@@ -19,7 +19,7 @@ from prgraph.formats.table_writer import within_a_sheet
 @click.argument("file", type=options.FILE_OR_STDIN)
 @options.output
 @options.to
-@click.option("--confidence", is_flag=True, help="Add the probability of each tag and of each sentence.")
+@click.option("--confidence", is_flag=True, help="Add the probability of each tag, head and sentence.")
 @click.option("--keep-tags", is_flag=True, help="Keep the tags in FILE and fill only the gaps.")
 @options.lexicon
 @options.reading

@@ -42,7 +42,7 @@ _TAGS_LISTED = 20
 @click.option(
     "--predict",
     metavar="COLUMNS",
-    help="CoNLL-U columns to learn, with multiword tokens: upos,feats,lemma,xpos.",
+    help="CoNLL-U columns to learn, with multiword tokens: upos,feats,lemma,xpos,head,deprel, or all.",
 )
 @click.option(
     "--method", type=click.Choice(list(METHODS)), help=f"How to train.  [default: {DEFAULT_METHOD}]"
@@ -173,7 +173,7 @@ def train(
     click.echo(f"Trained {method} in {seconds:.1f} s and saved it to {printable(output)}")
     click.echo(_describe_data(tagged, blank, raw, tagset))
     if columns:
-        click.echo(f"Columns:    {' '.join(columns).upper()}")
+        click.echo(f"Columns:    {' '.join(pipeline.columns).upper()}")
     if folds:
         click.echo(cross_validation.cross_validate(trainer, folds, blank, raw))
 

@@ -11,8 +11,13 @@ from prgraph.base.limits import MAX_TOKEN_CHARACTERS
 from prgraph.formats.header import matching
 from prgraph.formats.messages import at_line, error_at
 from prgraph.formats.sentence import FIELDS, GAP, Sentence, Values
+from prgraph.formats.trees import checked_heads
 
 OTHER_COLUMNS = ("lemma", "xpos", "feats")
+TREE_COLUMNS = ("head", "deprel")
+ALL = "all"
+"""Every column that the labelled sentences have."""
+HEAD_CONFIDENCE = "head_confidence"
 UNCHECKED = "unchecked"
 """Kept like those columns. For each word, it lists the ones that no person has checked: "lemma,feats"."""
 NAMED = {
@@ -46,16 +51,18 @@ def column_keys(headings: tuple[str, ...]) -> dict[str, str]:
 
 
 def chosen_columns(names: str | Sequence[str]) -> tuple[str, ...]:
-    """In CoNLL-U's order. The others depend on UPOS, so it is always among them.
+    """In CoNLL-U's order. The others depend on UPOS, so it is always among them. A tree has both its own.
 
-    >>> chosen_columns("FEATS, lemma")
-    ('upos', 'lemma', 'feats')
+    >>> chosen_columns("FEATS, lemma, head")
+    ('upos', 'lemma', 'feats', 'head', 'deprel')
     """
     listed = names.replace(",", " ").split() if isinstance(names, str) else names
     chosen = [str(name).lower() for name in listed] or [""]
-    if unknown := [name for name in chosen if name not in ("upos", *OTHER_COLUMNS)]:
-        raise InputError(f"{unknown[0]!r} is not a column to predict; choose from upos, feats, lemma, xpos")
-    return ("upos", *(name for name in OTHER_COLUMNS if name in chosen))
+    if unknown := [name for name in chosen if name not in ("upos", *OTHER_COLUMNS, *TREE_COLUMNS, ALL)]:
+        choices = f"upos, feats, lemma, xpos, head, deprel, {ALL}"
+        raise InputError(f"{unknown[0]!r} is not a column to predict; choose from {choices}")
+    tree = () if set(chosen).isdisjoint(TREE_COLUMNS) else TREE_COLUMNS
+    return (ALL,) if ALL in chosen else ("upos", *(name for name in OTHER_COLUMNS if name in chosen), *tree)
 
 
 @lru_cache(maxsize=10_000)
@@ -76,7 +83,7 @@ def sorted_features(bundle: str) -> str:
 
 
 def known_values(sentences: Sequence[Sentence], name: str, teaching: bool = False) -> list[Values]:
-    """Each word's checked value in one of OTHER_COLUMNS, or None where nobody has given one.
+    """Each word's checked value in a column, or None where nobody has given one.
 
     A tagged word with a blank in FEATS has no features, unless its file leaves the whole sentence's blank.
     For `teaching`, a slip has no value either, since that would describe the word that was meant.
@@ -85,9 +92,10 @@ def known_values(sentences: Sequence[Sentence], name: str, teaching: bool = Fals
     for sentence in sentences:
         cells = _checked_cells(sentence, name)
         is_given = not sentence.file or set(cells) != {GAP}
-        for word in _slips(sentence) if teaching else ():
+        for word in _slips(sentence) if teaching and name in OTHER_COLUMNS else ():
             cells[word] = None
-        rows.append([_value(sentence, word, name, cell, is_given) for word, cell in enumerate(cells)])
+        row = [_value(sentence, word, name, cell, is_given) for word, cell in enumerate(cells)]
+        rows.append(checked_heads(sentence, row, *known_values([sentence], "deprel")) if name == "head" else row)
     return rows
 
 

@@ -7,13 +7,14 @@ from typing import Any
 
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
-from prgraph.formats.annotations import UNCHECKED, sorted_features
+from prgraph.formats.annotations import HEAD_CONFIDENCE, UNCHECKED, sorted_features
 from prgraph.formats.conllu import FEATS, FORM, ID, LEMMA, MISC, NO_SPACE, SENTENCE_ID, with_attribute
 from prgraph.formats.documents import extents
 from prgraph.formats.messages import advice, error_at, warn_at
 from prgraph.formats.sentence import FIELDS, GAP, MACHINE_COMMENT, MACHINE_TAG, POSITIONS, Sentence
 
 CONFIDENCE = "# confidence ="
+IN_MISC = ("Confidence", "HeadConfidence")
 _TEXT = re.compile(r"#\s*text\s*=\s*(.*)")
 _UNCHECKED = UNCHECKED.upper()
 
@@ -84,7 +85,9 @@ def _word_rows(sentence: Sentence, tag_field: str, changes: set[str]) -> list[li
     # The mark must still equal its tag once that has been tidied.
     fields[MACHINE_TAG] = [mark and GAP.join(mark.split()) for mark in marks] if any(marks) else marks
     if sentence.confidences is not None:
-        fields["Confidence"] = [f"{value:.4g}" for value in sentence.confidences]
+        fields[IN_MISC[0]] = [f"{value:.4g}" for value in sentence.confidences]
+    if HEAD_CONFIDENCE in sentence.columns:
+        fields[IN_MISC[1]] = fields.pop(HEAD_CONFIDENCE.upper())
     fields[_UNCHECKED] = unchecked = list(fields.pop(_UNCHECKED, [None] * length))
     given = map(fields.pop, FIELDS, repeat([GAP] * length))
     cells = [[*row] if all(row) else [cell or GAP for cell in row] for row in given]

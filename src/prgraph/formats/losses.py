@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from prgraph.formats.annotations import NAMED, TREEBANK_COLUMNS, UNCHECKED
+from prgraph.formats.annotations import HEAD_CONFIDENCE, NAMED, TREEBANK_COLUMNS, UNCHECKED
 from prgraph.formats.conllu import ID
 from prgraph.formats.messages import advice, error_at, warn, warn_at
-from prgraph.formats.sentence import GAP, Sentence
+from prgraph.formats.sentence import GAP, Sentence, Values
 
 ID_LETTERS = "bcdfghjklmnpqrst"
 _PLAIN_ID = re.compile(f"([{ID_LETTERS}]{{5}}-)?")  # Before a sentence's number, it says nothing more.
@@ -34,6 +34,9 @@ class Fitter:
     def __call__(self, sentence: Sentence) -> Sentence:
         """With only the columns that can be written."""
         self._count += 1
+        if sentence.head_confidences is not None:
+            figures: Values = [f"{value:.4g}" for value in sentence.head_confidences]
+            sentence = replace(sentence, columns=sentence.columns | {HEAD_CONFIDENCE: figures})
         tag_field = sentence.conllu_field or self.column
         keys = [key for key in sentence.columns if key != tag_field.lower()]
         kept = self._kept(sentence, keys)
@@ -61,13 +64,13 @@ class Fitter:
 
     def _kept(self, sentence: Sentence, keys: list[str]) -> list[str]:
         if self.format == "conllu":
-            return [key for key in keys if key in TREEBANK_COLUMNS]
+            return [key for key in keys if key in TREEBANK_COLUMNS or key == HEAD_CONFIDENCE]
         if self._tsv_columns is not None:
             return self._tsv_columns
         # Programs that read `tsv` expect a treebank's token and tag, and nothing between them.
         is_bare = self.format == "tsv" and (sentence.from_treebank or sentence.format == "jsonl")
         to_jsonl = self.format == "jsonl"
-        named = {*self.predicted, *(() if is_bare and UNCHECKED not in keys else NAMED)}
+        named = {*self.predicted, HEAD_CONFIDENCE, *(() if is_bare and UNCHECKED not in keys else NAMED)}
         kept = [key for key in keys if key in named or not (key in TREEBANK_COLUMNS or to_jsonl)]
         self._tsv_columns = kept if self.format == "tsv" else None
         return kept

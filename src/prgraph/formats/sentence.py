@@ -69,6 +69,7 @@ class Sentence:
     """Whether a tagger gave any of `tags` or of the columns' values, with no mark on each. Files keep it."""
     confidences: list[float] | None = None
     confidence: float | None = None
+    head_confidences: list[float] | None = None
 
     @property
     def from_treebank(self) -> bool:

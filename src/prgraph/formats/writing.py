@@ -2,19 +2,21 @@
 
 import re
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import TextIO
 
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
+from prgraph.data.corpus import Tags
+from prgraph.formats.annotations import HEAD_CONFIDENCE
 from prgraph.formats.conllu import with_attribute
-from prgraph.formats.conllu_writer import CONFIDENCE, format_conllu
+from prgraph.formats.conllu_writer import CONFIDENCE, IN_MISC, format_conllu
 from prgraph.formats.jsonl import format_jsonl
 from prgraph.formats.kinds import OUTPUT_FORMATS
 from prgraph.formats.losses import ID_LETTERS, Fitter
-from prgraph.formats.sentence import GAP, Sentence
+from prgraph.formats.sentence import GAP, Sentence, Values
 from prgraph.formats.sheets import write_csv, write_xlsx
 from prgraph.formats.table_writer import CONFIDENCES, format_tsv, table_rows, within_a_sheet
 
@@ -73,15 +75,28 @@ def with_tags(sentence: Sentence, tags: Sequence[str], keep: bool) -> Sentence:
     return tagged
 
 
+def with_filled(
+    sentences: Sequence[Sentence], filled: Mapping[str, Sequence[Values]], kept: Mapping[str, Tags]
+) -> list[Sentence]:
+    """Copies with a model's columns, of which a person gave the values in `kept`. Both go by sentence."""
+    copies = []
+    for number, sentence in enumerate(sentences):
+        is_kept = all(name in kept and all(kept[name][number] or [None]) for name in filled)
+        columns = sentence.columns | {name: rows[number] for name, rows in filled.items()}
+        copies.append(replace(sentence, columns=columns, by_machine=sentence.by_machine or not is_kept))
+    return copies
+
+
 def without_confidences(sentence: Sentence) -> Sentence:
     """A copy without the confidences that its file held, which belong to the tags that it came with."""
     record, columns = dict(sentence.record), dict(sentence.columns)
     if record.pop("confidences", None):
         record.pop("confidence", None)
-    if "misc" in columns:
+    record.pop(HEAD_CONFIDENCE, None)
+    columns.pop(HEAD_CONFIDENCE, None)
+    for name in IN_MISC if "misc" in columns else ():
         columns["misc"] = [
-            with_attribute(misc, "Confidence", None) if misc and "Confidence" in misc else misc
-            for misc in columns["misc"]
+            with_attribute(misc, name, None) if misc and name in misc else misc for misc in columns["misc"]
         ]
     stale = CONFIDENCES if CONFIDENCES[1] in columns else ()
     # In `tsv` they have no headings. The second is the sentence's, and so the same in every row.
@@ -90,7 +105,7 @@ def without_confidences(sentence: Sentence) -> Sentence:
     for key in last if len(last) == 2 and figures and len(set(columns[last[1]])) == 1 else stale:
         columns.pop(key, None)
     comments = [line for line in sentence.comments if not line.startswith(CONFIDENCE)]
-    return replace(sentence, record=record, columns=columns, comments=comments)
+    return replace(sentence, record=record, columns=columns, comments=comments, head_confidences=None)
 
 
 def identified(sentences: Iterable[Sentence], format: str) -> Iterator[Sentence]:

@@ -1,7 +1,7 @@
 """The models of the other columns, fitted and run in the order in which they inform each other."""
 
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
@@ -12,7 +12,9 @@ from prgraph.base.progress import report
 from prgraph.base.stored import Count, Stored, nested, part, records
 from prgraph.data.corpus import Corpus, Tags
 from prgraph.formats.annotations import OTHER_COLUMNS
-from prgraph.formats.sentence import GAP, Sentence, Values
+from prgraph.formats.sentence import GAP, Sentence
+from prgraph.formats.writing import with_filled
+from prgraph.learning.lesson import Lesson
 from prgraph.morphology.casing import Use
 from prgraph.morphology.evidence import Evidence
 from prgraph.morphology.inflection import Inflector
@@ -54,11 +56,9 @@ class Columns:
     xpos: XposChooser | None = None
 
     @classmethod
-    def fit(cls, whole: Corpus, labelled: int, known: Known, seed: int, readable: Container[str]) -> Self:
-        """All tokens are tagged. `known` covers the first `labelled` sentences of the columns to learn.
-
-        The models keep only the `readable` words, and learn to do without the others.
-        """
+    def fit(cls, lesson: Lesson) -> Self:
+        """The models keep only the readable words, and learn to do without the others."""
+        whole, labelled, known, seed, readable, *_ = lesson
         size = np.searchsorted(whole.offsets[:-1], whole.offsets[labelled] + _MOST_RAW_TOKENS)
         corpus = whole.select(np.arange(size))
         known = {
@@ -97,18 +97,12 @@ class Columns:
             )
         return columns
 
-    def predict(self, sentences: Sequence[Sentence], known: Mapping[str, Tags]) -> list[Sentence]:
+    def predict(self, sentences: Sequence[Sentence], known: Mapping[str, Tags], _: bool) -> list[Sentence]:
         tags = [sentence.tag_cells()[0] for sentence in sentences]
         corpus = Corpus.from_sentences([sentence.tokens for sentence in sentences], tags, self.tagset)
         found = self._filled(corpus, {name: [*chain(*filter(None, rows))] for name, rows in known.items()})
         own = {name: corpus.split(found[name]) for name in OTHER_COLUMNS if name in found}
-        copies = []
-        for number, sentence in enumerate(sentences):
-            filled: dict[str, Values] = {name: [*rows[number]] for name, rows in own.items()}
-            is_kept = all(name in known and all(known[name][number] or [None]) for name in own)
-            by_machine = sentence.by_machine or not is_kept
-            copies.append(replace(sentence, columns=sentence.columns | filled, by_machine=by_machine))
-        return copies
+        return with_filled(sentences, own, known)
 
     def _filled(self, corpus: Corpus, kept: Known) -> dict[str, list[str]]:
         """The columns of a tagged text, with the values in `kept` left as they are."""

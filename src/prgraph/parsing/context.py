@@ -1,5 +1,6 @@
 """What is known of each candidate arc: from the words between its ends, and from a first parse."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,16 +28,29 @@ class Context(NamedTuple):
 
 
 class Guide(NamedTuple):
-    """A first parse: each word's head in its best tree, and the chance of each of `Arcs.every`."""
+    """A first parse."""
 
     heads: np.ndarray
+    """Each word's, in the best tree."""
     chances: np.ndarray
+    """Of each of `Arcs.every`."""
+    is_likely: np.ndarray
+    """Whether each of those is worth a second look."""
+
+    @classmethod
+    def joined(cls, guides: Sequence["Guide"]) -> "Guide":
+        firsts = np.cumsum([0, *(len(guide.heads) for guide in guides)])
+        shifted = (guide._replace(heads=guide.heads + first) for guide, first in zip(guides, firsts, strict=False))
+        return cls(*map(np.concatenate, zip(*shifted, strict=True)))
+
+
+def sides(arcs: Arcs) -> np.ndarray:
+    """0 for a dependent on its head's left, 1 on its right, and 2 for the root."""
+    return np.where(arcs.dependents == arcs.heads, 2, arcs.dependents > arcs.heads)
 
 
 def plain_context(words: Words, arcs: Arcs) -> Context:
-    """`side` is 0 for a dependent on its head's left, 1 on its right, and 2 for the root."""
-    d, h, kinds = arcs.dependents, arcs.heads, words.kinds
-    side = np.where(d == h, 2, d > h)
+    d, h, kinds, side = arcs.dependents, arcs.heads, words.kinds, sides(arcs)
     # What lies "between" the root and a word is all that precedes the word.
     start = np.where(d == h, np.repeat(arcs.sentences[:-1], np.diff(arcs.sentences))[d], np.minimum(d, h) + 1)
     stop = np.maximum(d, h)

@@ -10,7 +10,8 @@ from prgraph.parsing.context import Context
 from prgraph.parsing.keys import Index, Keys
 from prgraph.structure.tree.arcs import ABSENT
 
-_VECTOR_SCALE = {False: 1.0, True: 1.0}
+_VECTOR_SCALE = {False: 1.0, True: 3.0}
+_PRESENCE_SCALE = 0.7
 
 
 class FeatureSet(NamedTuple):
@@ -38,6 +39,7 @@ class _Block:
         entries = np.ones(columns.shape, np.float32)
         entries[:, named:-2] = values
         entries[:, -2:] = _VECTOR_SCALE[width > 1]
+        entries[:, :named] = _PRESENCE_SCALE if width == 1 else 1
         self._table = np.empty((self._listed + 2 * group_count * len(vectors), width), np.float32)
         bounds = np.arange(len(arcs) + 1) * columns.shape[1]
         self._gather = SparseMatrix(

@@ -1,4 +1,4 @@
-"""The parser's two CRFs. The first weighs every arc among projective trees, and so guides the second, which
+"""The parser's two CRFs. The first weighs arcs among projective trees, and so guides the second, which
 chooses any tree of the likeliest arcs, and their relations.
 """
 
@@ -7,20 +7,24 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from prgraph.base.stored import Stored
 from prgraph.learning.crf import Crf
 from prgraph.parsing import templates
-from prgraph.parsing.context import Context, Guide, guided_context, plain_context
+from prgraph.parsing.context import Context, Guide, guided_context, plain_context, sides
 from prgraph.parsing.design import ArcDesign, FeatureSet
 from prgraph.parsing.keys import Index, Keys
 from prgraph.parsing.words import Words
 from prgraph.structure.protocol import Scores
-from prgraph.structure.tree.arcs import Arcs
+from prgraph.structure.tree.arcs import ABSENT, Arcs
 from prgraph.structure.tree.projective import ProjectiveTrees, without_crossings
 from prgraph.structure.tree.spanning import SpanningTrees
 
-_FIRST_SIGMA, _SECOND_SIGMA = 0.2, 0.3
+_FIRST_SIGMA, _SECOND_SIGMA = 0.2, 0.25
 _ITERATIONS, _TOLERANCE = 60, 5e-3
 _CANDIDATES, _CROSSING_CANDIDATES = 5, 2
+_LEAST_REACH, _STRETCH = 4, 2
+_SURE = 15
+"""What the first pass adds to a given arc. It cannot insist on one, which may cross another."""
 
 
 class Trees(NamedTuple):
@@ -40,59 +44,118 @@ def _seen(context: Context, names: list[str], heads: np.ndarray) -> FeatureSet:
     return FeatureSet(names, Index(np.unique(Keys(context, names)[arcs])))
 
 
-def _ranks(arcs: Arcs, values: np.ndarray) -> np.ndarray:
-    """Each arc's place among its word's, from the highest value."""
-    ranks = np.empty(len(arcs), int)
-    ranks[np.lexsort((-values, arcs.dependents))] = np.arange(len(arcs)) - arcs.starts[arcs.dependents]
-    return ranks
+def _needed(arcs: Arcs, heads: np.ndarray) -> np.ndarray:
+    """The given arcs and, so that these always fit a tree, every arc of the gaps among them."""
+    labels, given = arcs.labels(heads), np.append(0, np.cumsum(heads >= 0))[arcs.sentences]
+    return (labels > 0) | (labels < 0) & np.repeat(np.diff(given) > 0, np.diff(arcs.starts[arcs.sentences]))
+
+
+def _ties(words: Words, arcs: Arcs) -> tuple[np.ndarray, ...]:
+    return sides(arcs), words.kinds[arcs.heads], words.kinds[arcs.dependents]
 
 
 @dataclass(frozen=True, eq=False)
 class FirstPass:
     features: FeatureSet
+    reach: np.ndarray
+    """The longest arc that is weighed, by its side and the kinds of its head and its dependent."""
     weights: np.ndarray
 
     @classmethod
-    def fit(cls, words: Words, heads: np.ndarray) -> Self:
-        context = plain_context(words, Arcs.every(words.corpus.offsets))
-        blank = cls(_seen(context, templates.FIRST, heads), np.zeros(0))
-        crf, labels = blank._crf(context), context.arcs.labels(without_crossings(heads, words.corpus.offsets))
-        return replace(blank, weights=crf.fit(crf.hard_target(labels), None, _ITERATIONS, _TOLERANCE))
+    def blank(cls, words: Words, heads: np.ndarray) -> Self:
+        arcs = Arcs(words.corpus.offsets, np.flatnonzero(heads >= 0), heads[heads >= 0])
+        reach = np.full((3, words.kind_count, words.kind_count), _LEAST_REACH)
+        np.maximum.at(reach, _ties(words, arcs), _STRETCH * abs(arcs.heads - arcs.dependents) + _LEAST_REACH)
+        return cls(_seen(plain_context(words, arcs), templates.FIRST, heads), reach, np.zeros(0))
 
-    def _crf(self, context: Context) -> Crf:
-        k, design = context.words.kind_count, ArcDesign(context, self.features, None, np.zeros((2, 2)))
+    def _crf(self, words: Words, every: Arcs, given: np.ndarray) -> tuple[Crf, np.ndarray]:
+        """With whether it weighs each arc."""
+        is_weighed = abs(every.heads - every.dependents) <= self.reach[_ties(words, every)]
+        is_weighed |= _needed(every, given)
+        k, arcs = words.kind_count, every.where(is_weighed)
+        design = ArcDesign(plain_context(words, arcs), self.features, None, np.zeros((2, 2)))
         shapes = [(2, k, k + 1, k + 1), (2, 1, k + 1, k + 1), (2, k, k + 1, 1), (2, k, 1, k + 1)]
-        trees = ProjectiveTrees(context.arcs, context.words.kinds)
-        return Crf(design, trees, np.zeros(shapes[0]), shapes, _FIRST_SIGMA)
+        trees = ProjectiveTrees(arcs, words.kinds)
+        return Crf(design, trees, np.zeros(shapes[0]), shapes, _FIRST_SIGMA), is_weighed
 
-    def guide(self, words: Words) -> tuple[Guide, np.ndarray]:
-        """With whether each arc is worth a second look."""
-        arcs = Arcs.every(words.corpus.offsets)
-        crf = self._crf(plain_context(words, arcs))
-        scores = crf.scores(self.weights)
-        chances, is_best = crf.structure.posterior(scores).marginals[:, 1], crf.structure.best(scores) > 0
+    def fitted(self, words: Words, heads: np.ndarray) -> Self:
+        every, heads = Arcs.every(words.corpus.offsets), without_crossings(heads, words.corpus.offsets)
+        crf, is_weighed = self._crf(words, every, heads)
+        target = crf.hard_target(every.labels(heads)[is_weighed])
+        return replace(self, weights=crf.fit(target, None, _ITERATIONS, _TOLERANCE))
+
+    def guide(self, words: Words, given: np.ndarray | None = None) -> Guide:
+        every = Arcs.every(words.corpus.offsets)
+        given = np.full(len(words.kinds), -1) if given is None else given
+        crf, is_weighed = self._crf(words, every, given)
+        arcs, scores = every.where(is_weighed), crf.scores(self.weights)
+        scores.local[:, 1] += _SURE * (arcs.labels(given) > 0)
+        chances, is_likely = np.zeros(len(every), np.float32), np.zeros(len(every), bool)
+        own, is_best = crf.structure.posterior(scores).marginals[:, 1], crf.structure.best(scores) > 0
         # A crossing arc has no chance here, however well it scores alone.
-        is_likely = (_ranks(arcs, chances) < _CANDIDATES) | (_ranks(arcs, -scores.local[:, 0]) < _CROSSING_CANDIDATES)
-        return Guide(arcs.heads[is_best], chances), is_best | is_likely
+        is_good_alone = arcs.top(scores.local[:, 1] - scores.local[:, ABSENT], _CROSSING_CANDIDATES)
+        chances[is_weighed], is_likely[is_weighed] = own, is_best | is_good_alone | arcs.top(own, _CANDIDATES)
+        return Guide(arcs.heads[is_best], chances, is_likely)
+
+    def stored(self) -> Stored:
+        return Stored({}, {"keys": self.features.index.keys, "reach": self.reach, "weights": self.weights})
+
+    @classmethod
+    def restored(cls, stored: Stored, kinds: int) -> Self:
+        features = FeatureSet(templates.FIRST, Index(stored.array("keys", None, dtype=np.int64)))
+        reach = stored.array("reach", 3, kinds, kinds, dtype=np.int64)
+        return cls(features, np.maximum(reach, 1), stored.array("weights", None))
+
+
+def second_context(words: Words, guide: Guide, given: np.ndarray) -> Context:
+    return guided_context(words, guide, guide.is_likely | _needed(Arcs.every(words.corpus.offsets), given))
 
 
 @dataclass(frozen=True, eq=False)
 class SecondPass:
     presence: FeatureSet
     relations: FeatureSet
-    barrier: np.ndarray
+    is_possible: np.ndarray
+    """(2, classes): for most arcs, and for the root's."""
     weights: np.ndarray
 
     @classmethod
-    def blank(cls, context: Context, heads: np.ndarray, barrier: np.ndarray) -> Self:
-        sets = (_seen(context, names, heads) for names in (templates.SECOND, templates.RELATIONS))
-        return cls(*sets, barrier, np.zeros(0))
+    def blank(cls, context: Context, heads: np.ndarray, is_possible: np.ndarray) -> Self:
+        presence, relations = (_seen(context, names, heads) for names in (templates.SECOND, templates.RELATIONS))
+        return cls(presence, relations, is_possible, np.zeros(0))
 
     def crf(self, context: Context, weights: np.ndarray | None = None) -> Crf:
-        design = ArcDesign(context, self.presence, self.relations, self.barrier)
+        barrier = np.where(self.is_possible, np.float32(0), np.float32(-np.inf))
+        design = ArcDesign(context, self.presence, self.relations, barrier)
         return Crf(design, SpanningTrees(context.arcs, weights), np.zeros(0), [], _SECOND_SIGMA)
 
     def fitted(self, context: Context, trees: Trees) -> Self:
         crf = self.crf(context)
         target = crf.hard_target(context.arcs.labels(*trees))
         return replace(self, weights=crf.fit(target, None, _ITERATIONS, _TOLERANCE))
+
+    def marginals(self, context: Context, given: Trees) -> np.ndarray:
+        """Among the trees that have the given heads and relations."""
+        crf, arcs = self.crf(context), context.arcs
+        scores, labels = crf.scores(self.weights), arcs.labels(given.heads)
+        rivals = np.flatnonzero(labels == ABSENT)
+        # A word that has been given a relation, and no head, is not the root: that relation implies its head.
+        is_wrong_root = (arcs.heads == arcs.dependents) & (labels < 0) & (given.relations[arcs.dependents] > 0)
+        scores.local[rivals, 1:] = -np.inf
+        scores.local[is_wrong_root, 1:] -= 2 * _SURE
+        return crf.structure.posterior(Scores(scores.local, scores.shared)).marginals
+
+    def stored(self) -> Stored:
+        keys = {"presence": self.presence.index.keys, "relations": self.relations.index.keys}
+        return Stored({}, keys | {"is_possible": self.is_possible, "weights": self.weights})
+
+    @classmethod
+    def restored(cls, stored: Stored, classes: int) -> Self:
+        presence, relations = (
+            FeatureSet(names, Index(stored.array(name, None, dtype=np.int64)))
+            for name, names in (("presence", templates.SECOND), ("relations", templates.RELATIONS))
+        )
+        is_possible = stored.array("is_possible", 2, classes, dtype=bool)
+        if not (is_possible[:, ABSENT].all() and is_possible[:, 1:].any(axis=1).all()):
+            raise ValueError("an arc can have no relation")
+        return cls(presence, relations, is_possible, stored.array("weights", None))

@@ -15,6 +15,7 @@ from prgraph.graph.graph import Graph
 from prgraph.tagging.methods import calibrating, needs
 from prgraph.tagging.methods.checkpoint import Checkpoints
 from prgraph.tagging.methods.registry import ALGORITHMS, STEPS
+from prgraph.tagging.methods.supervised import held_out_marginals
 from prgraph.tagging.methods.task import Fit, Start, Task, chain_order
 from prgraph.tagging.rules import Lexicon, TagRules
 from prgraph.tagging.seeds import seeded
@@ -79,24 +80,35 @@ def fit(
     `start` is an earlier fit with the same tag set and features. It replaces the fit from which the method
     would start, or warms a supervised one. `calibrate` gives the model a calibration, and changes no tag.
     """
+    task = _task(prepared, labelled, settings, lexicon)
+    if start is None and (earlier := needs.start(task.settings)):
+        start = fit(prepared, labelled, earlier, lexicon, calibrate=calibrate)
+    if start and start.model.rules.tagset != task.rules.tagset:
+        raise ValueError("an earlier fit must have the same tag set")
+    task = replace(task, start=start, checkpoints=checkpoints, calibrate=calibrate)
+    result = ALGORITHMS[settings.recipe].load()(task)
+    return calibrating.following(start, result, task) if calibrate and isinstance(start, Fit) else result
+
+
+def _task(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None) -> Task:
     if prepared.raw:  # Beside vectors from so much text, tag profiles only add errors.
         settings = replace(settings, profile_folds=0)
     settings = needs.checked(settings, labelled.has_words)
     labelled = seeded(labelled, lexicon) if lexicon else labelled
     rules = TagRules.of(labelled, settings.punctuation_tag, lexicon)
     chain_order(settings, len(rules.tagset))  # Refuse an impossible order before the long work.
-    if start is None and (earlier := needs.start(settings)):
-        start = fit(prepared, labelled, earlier, lexicon, calibrate=calibrate)
-    if start and start.model.rules.tagset != rules.tagset:
-        raise ValueError("an earlier fit must have the same tag set")
     features = prepared.inputs(settings)
     graph = features.pop("graph", None)
     corpus = replace(prepared.corpus, tagset=labelled.tagset, tags=labelled.tags)
     for group in features.values():
         corpus = group.attached(corpus)
-    task = Task(corpus, rules, settings, features, graph, start, checkpoints, calibrate)
-    result = ALGORITHMS[settings.recipe].load()(task)
-    return calibrating.following(start, result, task) if calibrate and isinstance(start, Fit) else result
+    return Task(corpus, rules, settings, features, graph)
+
+
+def held_out_tags(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None) -> np.ndarray:
+    """For each sentence that has a tag, those of a CRF with the method's features that has not seen it."""
+    task = _task(prepared, labelled, replace(settings, recipe="crf"), lexicon)
+    return held_out_marginals(task.select(labelled.tagged_sentences)).argmax(axis=1)
 
 
 def train(corpus: Corpus, settings: Settings) -> Fit:

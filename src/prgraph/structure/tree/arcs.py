@@ -11,11 +11,25 @@ from typing import Self
 import numpy as np
 
 from prgraph.base.errors import NumericalError
+from prgraph.numeric.compiling import kernel
 from prgraph.numeric.parallel import balanced_blocks
 from prgraph.structure.protocol import Posterior, Scores, Structure
 
 ABSENT = 0
 _CUBED_WORDS_PER_BLOCK = 1 << 19
+
+
+@kernel
+def _top(starts: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
+    is_taken = np.zeros(len(values), np.bool_)
+    for word in range(len(starts) - 1):
+        for _ in range(min(count, starts[word + 1] - starts[word])):
+            best = -1
+            for arc in range(starts[word], starts[word + 1]):
+                if not is_taken[arc] and (best < 0 or values[arc] > values[best]):
+                    best = arc
+            is_taken[best] = True
+    return is_taken
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +58,10 @@ class Arcs:
     def starts(self) -> np.ndarray:
         """Each word's first arc, and then the number of arcs."""
         return np.searchsorted(self.dependents, np.arange(self.sentences[-1] + 1))
+
+    def top(self, values: np.ndarray, count: int) -> np.ndarray:
+        """Whether each arc has one of its word's `count` highest values."""
+        return _top(self.starts, values.astype(float), count)
 
     def labels(self, heads: np.ndarray, relations: np.ndarray | int = 1) -> np.ndarray:
         """Each arc's class, from each word's head and relation. What is below 0 is a gap in all three."""

@@ -23,6 +23,7 @@ _FOLD_TOLERANCE = 3e-3
 # With more tags, profiles and the last iterations take most of the time, to save 3% of the errors at most.
 _MANY_TAGS = 100
 _CALIBRATION_FOLDS, _CALIBRATION_TOKENS = 2, 6000
+_HELD_OUT_FOLDS = 5
 # Tuned: a model with tag profiles has this share of the folds' errors, and of their calibration's power.
 _WITH_PROFILES = 0.8
 
@@ -53,6 +54,13 @@ def _cross_fitted_marginals(task: Task, count: int) -> np.ndarray:
     marginals = Predictor(blind.model(np.mean(weights, axis=0))).tag(task.corpus).marginals
     marginals[task.corpus.token_indices(labelled)] = held_out
     return marginals
+
+
+def held_out_marginals(labelled: Task) -> np.ndarray:
+    """A lone sentence cannot be held out."""
+    if len(labelled.corpus) == 1:
+        return Predictor(_converged(labelled)).tag(labelled.corpus).marginals
+    return _cross_fitted_marginals(labelled, _HELD_OUT_FOLDS)
 
 
 def _with_profiles(task: Task) -> tuple[Task, np.ndarray | None]:

@@ -1,0 +1,24 @@
+"""What a component that follows the tags learns from."""
+
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from prgraph.data.corpus import Corpus
+from prgraph.formats.sentence import Sentence
+
+
+class Lesson(NamedTuple):
+    text: Corpus
+    """Every token is tagged, and the labelled sentences come first."""
+    labelled: int
+    known: Mapping[str, Sequence[str | None]]
+    """For each column to learn, each labelled token's value or None."""
+    seed: int
+    readable: Container[str]
+    """The only words that a model may spell out."""
+    held_out_tags: Callable[[], np.ndarray]
+    """The labelled tokens', from taggers that have not seen their sentences."""
+    earlier: Callable[[Corpus], list[Sentence]]
+    """A tagged text, with the columns that the earlier components fill."""
