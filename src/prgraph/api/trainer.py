@@ -22,7 +22,7 @@ from prgraph.features.privacy import readable_words
 from prgraph.formats.annotations import ALL, OTHER_COLUMNS, TREE_COLUMNS, chosen_columns, known_values
 from prgraph.formats.sentence import Sentence
 from prgraph.graph.graph import Graph
-from prgraph.learning.lesson import Lesson
+from prgraph.learning.lesson import Lesson, ParserSettings
 from prgraph.numeric.parallel import use_threads
 from prgraph.splitting.component import Splitting, Text
 from prgraph.splitting.teaching import kept_whole
@@ -45,8 +45,8 @@ class Trained(NamedTuple):
     """What another fit to the same text can use again."""
     readable: frozenset[str]
     """The words that the model may spell out."""
-    held_out_tags: Callable[[], np.ndarray]
-    """For the sentences that have a tag, from taggers that have not seen them."""
+    held_out: Callable[[], np.ndarray]
+    """The marginals of the sentences that have a tag, from taggers that have not seen them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +61,7 @@ class Trainer:
     tag_column: str = "upos"
     language: str | None = None
     letters: str = ""
+    parsing: ParserSettings = field(default_factory=ParserSettings)
     keeps_rare_words: bool = False
     """For a pipeline that only fills the columns of its own text, and is never saved."""
 
@@ -112,7 +113,7 @@ class Trainer:
             tagged_first = trained.text.select(np.argsort([row is None for row in tags], kind="stable"))
             given = len(tagged), known, self.parameters.get("seed", 0), trained.readable
             with use_threads(self.threads):
-                later[name] = kind.fit(Lesson(tagged_first, *given, trained.held_out_tags, partial(_filled, later)))
+                later[name] = kind.fit(Lesson(tagged_first, *given, trained.held_out, partial(_filled, later), self.parsing))
         splitting = splitting.restricted(trained.readable | _written(tagged, trained.readable, spelling))
         own: dict[str, Any] = {"splitting": splitting, "columns": columns, "tag_column": self.tag_column}
         return trained._replace(pipeline=replace(trained.pipeline, later=later, **own))
@@ -172,7 +173,7 @@ class Trainer:
             marginals,
             None if rest else prepared,
             readable,
-            partial(training.held_out_tags, prepared, text, settings, lexicon),
+            partial(training.held_out, prepared, text, settings, lexicon),
         )
 
     def _settings(self, has_graph: bool) -> Settings:

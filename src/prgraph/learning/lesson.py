@@ -9,6 +9,13 @@ from prgraph.data.corpus import Corpus
 from prgraph.formats.sentence import Sentence
 
 
+class ParserSettings(NamedTuple):
+    raw_tokens: int = 10_000
+    """How much raw text J over arcs takes. With 0, raw text serves only the tags and the word vectors."""
+    graph_strength: float = 0.0
+    """With 0, J is self-training."""
+
+
 class Lesson(NamedTuple):
     text: Corpus
     """Every token is tagged, and the labelled sentences come first."""
@@ -18,7 +25,8 @@ class Lesson(NamedTuple):
     seed: int
     readable: Container[str]
     """The only words that a model may spell out."""
-    held_out_tags: Callable[[], np.ndarray]
-    """The labelled tokens', from taggers that have not seen their sentences."""
+    held_out: Callable[[], np.ndarray]
+    """The labelled tokens' tag marginals, from taggers that have not seen their sentences."""
     earlier: Callable[[Corpus], list[Sentence]]
     """A tagged text, with the columns that the earlier components fill."""
+    parsing: ParserSettings

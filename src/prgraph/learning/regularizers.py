@@ -78,6 +78,18 @@ class Laplacian(Regularizer):
         return dot(vertices, pull) / 2, self._average.transpose_times(pull)
 
 
+class Pooled(Regularizer):
+    """A regulariser of sums of the marginals. `sums` maps them, flattened, to its own `rows`, flattened."""
+
+    def __init__(self, regularizer: Regularizer, sums: sparse.csr_array, rows: int) -> None:
+        self._regularizer, self._sums, self._rows = regularizer, sums.tocoo(), rows
+
+    def value_and_gradient(self, marginals: np.ndarray) -> tuple[float, np.ndarray]:
+        pooled = (self._sums @ marginals.ravel()).reshape(self._rows, -1)
+        value, gradient = self._regularizer.value_and_gradient(pooled)
+        return value, (self._sums.T @ gradient.ravel()).reshape(marginals.shape)
+
+
 def _names(names: Collection[str]) -> list[str]:
     """In the corpus's spelling. A lone string is one name, not its letters."""
     listed = [names] if isinstance(names, str) else list(names)

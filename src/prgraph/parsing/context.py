@@ -1,10 +1,12 @@
 """What is known of each candidate arc: from the words between its ends, and from a first parse."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from prgraph.data.corpus import Corpus
 from prgraph.numeric.compiling import kernel
 from prgraph.parsing.words import AGREEING, EDGE, NOTHING, Words
 from prgraph.structure.tree.arcs import Arcs
@@ -24,7 +26,7 @@ class Context(NamedTuple):
     values: np.ndarray
     """(arcs, features): real numbers."""
     chances: np.ndarray
-    """A rough guess of each arc's."""
+    """Each arc's, by the guide or by its length."""
 
 
 class Guide(NamedTuple):
@@ -42,6 +44,11 @@ class Guide(NamedTuple):
         firsts = np.cumsum([0, *(len(guide.heads) for guide in guides)])
         shifted = (guide._replace(heads=guide.heads + first) for guide, first in zip(guides, firsts, strict=False))
         return cls(*map(np.concatenate, zip(*shifted, strict=True)))
+
+    def select(self, corpus: Corpus, sentences: np.ndarray) -> "Guide":
+        rows = corpus.token_indices(sentences)
+        arcs = replace(corpus, offsets=np.append(0, np.cumsum(corpus.lengths**2))).token_indices(sentences)
+        return Guide(self.heads[rows] - rows + np.arange(len(rows)), self.chances[arcs], self.is_likely[arcs])
 
 
 def sides(arcs: Arcs) -> np.ndarray:
@@ -66,7 +73,7 @@ def plain_context(words: Words, arcs: Arcs) -> Context:
     found["same"] = words.attributes["feats"][d] == words.attributes["feats"][h]
     reach = np.log(stop - start + 1, dtype=np.float32)
     values = np.stack([reach * (side == each) for each in range(3)], axis=1)
-    return Context(words, arcs, found, values, 0.2 * np.exp(-reach) + np.float32(0.01))
+    return Context(words, arcs, found, values, 0.2 * np.exp(-reach))
 
 
 @kernel
@@ -146,4 +153,4 @@ def guided_context(words: Words, guide: Guide, is_kept: np.ndarray) -> Context:
     found["parallel"] = own["opener"][arcs.dependents] == own["opener"][arcs.heads]
     likeness = np.einsum("ij,ij->i", words.vectors[arcs.dependents], words.vectors[arcs.heads])
     values = np.column_stack([context.values, np.log(chances + _LEAST_CHANCE), 2 * chances, likeness])
-    return Context(context.words, arcs, context.of_arcs | found, values, chances + np.float32(0.03))
+    return Context(context.words, arcs, context.of_arcs | found, values, chances)

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.optimize import minimize
+from scipy.special import expit, log_expit, logit
 
-from prgraph.parsing.passes import Trees
+from prgraph.parsing.context import Context
+from prgraph.parsing.examples import Trees
 from prgraph.structure.protocol import Scores
-from prgraph.structure.tree.arcs import ABSENT, Arcs
+from prgraph.structure.tree.arcs import ABSENT
 from prgraph.structure.tree.spanning import SpanningTrees
 
 _HEAD_WORTH = 0.5
@@ -17,38 +19,39 @@ _SUREST = 1 - 1e-4
 _PRIOR_WORDS = 10
 
 
-def decoded(arcs: Arcs, marginals: np.ndarray, relations: Sequence[str]) -> tuple[Trees, np.ndarray]:
-    """With each head's chance. A relation's subtypes pool theirs."""
+def decoded(context: Context, marginals: np.ndarray, relations: Sequence[str]) -> tuple[Trees, np.ndarray]:
+    """With each head's chance by both passes. A relation's subtypes pool their marginals."""
+    arcs = context.arcs
     _, family = np.unique([name.partition(":")[0] for name in relations], return_inverse=True)
     is_kin, own, chances = family[:, None] == family, marginals[:, 1:], marginals[:, 1:].sum(axis=1)
     pooled = own @ is_kin.astype(own.dtype)
-    worth = np.where(chances > 0, pooled.max(axis=1) + _HEAD_WORTH * chances, -np.diff(arcs.sentences).max())
+    worth = np.where(chances > 0, pooled.max(axis=1) + _HEAD_WORTH * chances, -np.diff(arcs.sentences).max(initial=0))
     chosen = SpanningTrees(arcs).best(Scores(np.column_stack([0 * chances, worth]), np.zeros(0))) != ABSENT
     classes = np.where(is_kin[pooled[chosen].argmax(axis=1)], own[chosen], -1).argmax(axis=1) + 1
-    return Trees(arcs.heads[chosen], classes), chances[chosen]
+    return Trees(arcs.heads[chosen], classes), np.column_stack([chances, context.chances])[chosen]
 
 
 class HeadCalibration(NamedTuple):
-    """A line in the log odds (Platt 1999). The model is too sure, and knows nothing of pruned arcs."""
+    """Linear in the log odds of both passes (Platt 1999), which are too sure."""
 
-    slope: float = 0.7
-    shift: float = -0.1
+    of_second: float = 0.25
+    of_first: float = 0.25
+    shift: float = 0.0
 
     def __call__(self, chances: np.ndarray) -> np.ndarray:
-        return expit(self.slope * _log_odds(chances) + self.shift)
+        return expit(_inputs(chances) @ np.array(self))
 
     @classmethod
     def fit(cls, chances: np.ndarray, is_right: np.ndarray) -> Self:
-        """By Newton's method. With few held-out words, it stays near the usual line."""
-        inputs, usual = np.column_stack([_log_odds(chances), np.ones(len(chances))]), np.array(cls())
-        line = usual
-        for _ in range(30):
-            expected = expit(inputs @ line)
-            gradient = inputs.T @ (expected - is_right) + _PRIOR_WORDS * (line - usual)
-            curvature = inputs.T * (expected * (1 - expected)) @ inputs + _PRIOR_WORDS * np.eye(2)
-            line = line - np.linalg.solve(curvature, gradient) / 2
-        return cls(*line.tolist())
+        """With few held-out words, it stays near the defaults."""
+        inputs, usual = _inputs(chances), np.array(cls())
+
+        def loss(line: np.ndarray) -> float:
+            margins = np.where(is_right, 1, -1) * (inputs @ line)
+            return _PRIOR_WORDS * np.sum((line - usual) ** 2) - log_expit(margins).sum()
+
+        return cls(*minimize(loss, usual).x.tolist())
 
 
-def _log_odds(chances: np.ndarray) -> np.ndarray:
-    return logit(np.clip(chances.astype(float), 1 - _SUREST, _SUREST))
+def _inputs(chances: np.ndarray) -> np.ndarray:
+    return np.column_stack([logit(np.clip(chances.astype(float), 1 - _SUREST, _SUREST)), np.ones(len(chances))])

@@ -10,8 +10,9 @@ from prgraph.parsing.context import Context
 from prgraph.parsing.keys import Index, Keys
 from prgraph.structure.tree.arcs import ABSENT
 
-_VECTOR_SCALE = {False: 1.0, True: 3.0}
-_PRESENCE_SCALE = 0.7
+# A feature's value scales its prior. These are for named features and for vectors.
+_PRESENCE_VALUES, _RELATION_VALUES = (0.7, 1.0), (1.0, 3.0)
+_LEAST_CHANCE = np.float32(0.03)
 
 
 class FeatureSet(NamedTuple):
@@ -36,10 +37,9 @@ class _Block:
         columns[:, named:-2] = np.arange(count, self._listed)
         for role, words in enumerate([arcs.heads, arcs.dependents]):
             columns[:, role - 2] = self._listed + (2 * words + role) * group_count + groups[role]
-        entries = np.ones(columns.shape, np.float32)
+        entries = np.empty(columns.shape, np.float32)
         entries[:, named:-2] = values
-        entries[:, -2:] = _VECTOR_SCALE[width > 1]
-        entries[:, :named] = _PRESENCE_SCALE if width == 1 else 1
+        entries[:, :named], entries[:, -2:] = _PRESENCE_VALUES if width == 1 else _RELATION_VALUES
         self._table = np.empty((self._listed + 2 * group_count * len(vectors), width), np.float32)
         bounds = np.arange(len(arcs) + 1) * columns.shape[1]
         self._gather = SparseMatrix(
@@ -74,11 +74,17 @@ class ArcDesign:
     """The features of an arc's presence count against ABSENT, and so for every relation alike."""
 
     def __init__(
-        self, context: Context, presence: FeatureSet, relations: FeatureSet | None, barrier: np.ndarray
+        self, context: Context, presence: FeatureSet, relations: FeatureSet | None, barrier: np.ndarray,
+        labels: np.ndarray | None, margin: float
     ) -> None:
-        """`barrier` has 0 or -inf for each class: in its first row for most arcs, and then for the root's."""
+        """`barrier` has 0 or -inf for each class: in its first row for most arcs, and then for the root's.
+
+        The arcs that `labels` has must win by the `margin`, and their relations by half (Gimpel and Smith 2010).
+        """
+        labels = np.zeros(0, int) if labels is None else labels
+        self._right, self._margin = (np.flatnonzero(labels > 0), labels[labels > 0]), margin
         arcs, kinds, side = context.arcs, context.words.kinds, context.of_arcs["side"]
-        self.tags, self._chances = barrier.shape[1], context.chances
+        self.tags, self._chances = barrier.shape[1], context.chances + _LEAST_CHANCE
         self._barrier, self._is_root = barrier, (side == 2).astype(int)
         count = 2 * context.words.kind_count
         others = np.where(side == 2, count, 2 * kinds[np.array([arcs.dependents, arcs.heads])] + side)
@@ -102,6 +108,8 @@ class ArcDesign:
         else:
             out[...] = 0
         out[:, ABSENT] -= presence.times(parts[0])[:, 0]
+        out[self._right] -= self._margin / 2
+        out[self._right[0], ABSENT] += self._margin / 2
         return out
 
     def feature_counts(self, per_token: np.ndarray, out: np.ndarray) -> None:

@@ -3,40 +3,31 @@ chooses any tree of the likeliest arcs, and their relations.
 """
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from prgraph.base.stored import Stored
 from prgraph.learning.crf import Crf
+from prgraph.numeric.parallel import parallel_map
 from prgraph.parsing import templates
 from prgraph.parsing.context import Context, Guide, guided_context, plain_context, sides
 from prgraph.parsing.design import ArcDesign, FeatureSet
+from prgraph.parsing.examples import Trees
 from prgraph.parsing.keys import Index, Keys
 from prgraph.parsing.words import Words
-from prgraph.structure.protocol import Scores
 from prgraph.structure.tree.arcs import ABSENT, Arcs
 from prgraph.structure.tree.projective import ProjectiveTrees, without_crossings
 from prgraph.structure.tree.spanning import SpanningTrees
 
-_FIRST_SIGMA, _SECOND_SIGMA = 0.2, 0.25
+_FIRST_SIGMA, _SECOND_SIGMA = 0.28, 0.25
+_FIRST_MARGIN, _SECOND_MARGIN = 2.0, 5.0
 _ITERATIONS, _TOLERANCE = 60, 5e-3
 _CANDIDATES, _CROSSING_CANDIDATES = 5, 2
 _LEAST_REACH, _STRETCH = 4, 2
+_ARCS_PER_BATCH = 60_000
 _SURE = 15
 """What the first pass adds to a given arc. It cannot insist on one, which may cross another."""
-
-
-class Trees(NamedTuple):
-    """Each word's head, as its place in the text, and its relation's class. -1 is a gap."""
-
-    heads: np.ndarray
-    relations: np.ndarray
-
-    def select(self, words: Words, sentences: np.ndarray) -> "Trees":
-        rows = words.corpus.token_indices(sentences)
-        heads = np.where(self.heads[rows] < 0, -1, self.heads[rows] - rows + np.arange(len(rows)))
-        return Trees(heads, self.relations[rows])
 
 
 def _seen(context: Context, names: list[str], heads: np.ndarray) -> FeatureSet:
@@ -68,29 +59,37 @@ class FirstPass:
         np.maximum.at(reach, _ties(words, arcs), _STRETCH * abs(arcs.heads - arcs.dependents) + _LEAST_REACH)
         return cls(_seen(plain_context(words, arcs), templates.FIRST, heads), reach, np.zeros(0))
 
-    def _crf(self, words: Words, every: Arcs, given: np.ndarray) -> tuple[Crf, np.ndarray]:
-        """With whether it weighs each arc."""
+    def _crf(self, words: Words, arcs: Arcs, labels: np.ndarray | None, weights: np.ndarray | None) -> Crf:
+        context, k = plain_context(words, arcs), words.kind_count
+        design = ArcDesign(context, self.features, None, np.zeros((2, 2)), labels, _FIRST_MARGIN)
+        shapes = [(2, k, k + 1, k + 1), (2, 1, k + 1, k + 1), (2, k, k + 1, 1), (2, k, 1, k + 1)]
+        return Crf(design, ProjectiveTrees(arcs, words.kinds, weights), np.zeros(shapes[0]), shapes, _FIRST_SIGMA)
+
+    def _weighed(self, words: Words, given: np.ndarray) -> tuple[Arcs, np.ndarray]:
+        """With whether each of `Arcs.every` is among them."""
+        every = Arcs.every(words.corpus.offsets)
         is_weighed = abs(every.heads - every.dependents) <= self.reach[_ties(words, every)]
         is_weighed |= _needed(every, given)
-        k, arcs = words.kind_count, every.where(is_weighed)
-        design = ArcDesign(plain_context(words, arcs), self.features, None, np.zeros((2, 2)))
-        shapes = [(2, k, k + 1, k + 1), (2, 1, k + 1, k + 1), (2, k, k + 1, 1), (2, k, 1, k + 1)]
-        trees = ProjectiveTrees(arcs, words.kinds)
-        return Crf(design, trees, np.zeros(shapes[0]), shapes, _FIRST_SIGMA), is_weighed
+        return every.where(is_weighed), is_weighed
 
-    def fitted(self, words: Words, heads: np.ndarray) -> Self:
-        every, heads = Arcs.every(words.corpus.offsets), without_crossings(heads, words.corpus.offsets)
-        crf, is_weighed = self._crf(words, every, heads)
-        target = crf.hard_target(every.labels(heads)[is_weighed])
-        return replace(self, weights=crf.fit(target, None, _ITERATIONS, _TOLERANCE))
+    def fitted(self, words: Words, heads: np.ndarray, weights: np.ndarray | None = None) -> Self:
+        arcs, _ = self._weighed(words, heads := without_crossings(heads, words.corpus.offsets))
+        crf = self._crf(words, arcs, labels := arcs.labels(heads), weights)
+        return replace(self, weights=crf.fit(crf.hard_target(labels), None, _ITERATIONS, _TOLERANCE))
 
     def guide(self, words: Words, given: np.ndarray | None = None) -> Guide:
-        every = Arcs.every(words.corpus.offsets)
-        given = np.full(len(words.kinds), -1) if given is None else given
-        crf, is_weighed = self._crf(words, every, given)
-        arcs, scores = every.where(is_weighed), crf.scores(self.weights)
+        """In batches that stay in the processor's cache."""
+        heads = np.full(len(words.kinds), -1) if given is None else given
+        turns, trees = np.cumsum(words.corpus.lengths**2) // _ARCS_PER_BATCH, Trees(heads, heads)
+        batches = np.split(np.arange(len(turns)), np.flatnonzero(np.diff(turns)) + 1)
+        parts = [(words.select(batch), trees.select(words.corpus, batch).heads) for batch in batches]
+        return Guide.joined(parallel_map(lambda part: self._guide(*part), parts))
+
+    def _guide(self, words: Words, given: np.ndarray) -> Guide:
+        arcs, is_weighed = self._weighed(words, given)
+        scores = (crf := self._crf(words, arcs, None, None)).scores(self.weights)
         scores.local[:, 1] += _SURE * (arcs.labels(given) > 0)
-        chances, is_likely = np.zeros(len(every), np.float32), np.zeros(len(every), bool)
+        chances, is_likely = np.zeros(len(is_weighed), np.float32), np.zeros_like(is_weighed)
         own, is_best = crf.structure.posterior(scores).marginals[:, 1], crf.structure.best(scores) > 0
         # A crossing arc has no chance here, however well it scores alone.
         is_good_alone = arcs.top(scores.local[:, 1] - scores.local[:, ABSENT], _CROSSING_CANDIDATES)
@@ -124,26 +123,24 @@ class SecondPass:
         presence, relations = (_seen(context, names, heads) for names in (templates.SECOND, templates.RELATIONS))
         return cls(presence, relations, is_possible, np.zeros(0))
 
-    def crf(self, context: Context, weights: np.ndarray | None = None) -> Crf:
+    def crf(self, context: Context, labels: np.ndarray | None = None, weights: np.ndarray | None = None) -> Crf:
         barrier = np.where(self.is_possible, np.float32(0), np.float32(-np.inf))
-        design = ArcDesign(context, self.presence, self.relations, barrier)
+        design = ArcDesign(context, self.presence, self.relations, barrier, labels, _SECOND_MARGIN)
         return Crf(design, SpanningTrees(context.arcs, weights), np.zeros(0), [], _SECOND_SIGMA)
 
     def fitted(self, context: Context, trees: Trees) -> Self:
-        crf = self.crf(context)
-        target = crf.hard_target(context.arcs.labels(*trees))
-        return replace(self, weights=crf.fit(target, None, _ITERATIONS, _TOLERANCE))
+        crf = self.crf(context, labels := context.arcs.labels(*trees))
+        return replace(self, weights=crf.fit(crf.hard_target(labels), None, _ITERATIONS, _TOLERANCE))
 
-    def marginals(self, context: Context, given: Trees) -> np.ndarray:
-        """Among the trees that have the given heads and relations."""
+    def marginals(self, context: Context, given: Trees | None = None) -> np.ndarray:
+        """Among the trees that have the given heads. Given relations weigh on the others."""
         crf, arcs = self.crf(context), context.arcs
-        scores, labels = crf.scores(self.weights), arcs.labels(given.heads)
-        rivals = np.flatnonzero(labels == ABSENT)
-        # A word that has been given a relation, and no head, is not the root: that relation implies its head.
-        is_wrong_root = (arcs.heads == arcs.dependents) & (labels < 0) & (given.relations[arcs.dependents] > 0)
-        scores.local[rivals, 1:] = -np.inf
-        scores.local[is_wrong_root, 1:] -= 2 * _SURE
-        return crf.structure.posterior(Scores(scores.local, scores.shared)).marginals
+        scores = crf.scores(self.weights)
+        if given:
+            scores.local[arcs.labels(given.heads) == ABSENT, 1:] = -np.inf
+            named = np.flatnonzero((relations := given.relations[arcs.dependents]) > 0)
+            scores.local[named, relations[named]] += 2 * _SURE
+        return crf.structure.posterior(scores).marginals
 
     def stored(self) -> Stored:
         keys = {"presence": self.presence.index.keys, "relations": self.relations.index.keys}

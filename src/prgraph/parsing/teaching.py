@@ -1,67 +1,86 @@
-"""Fitting the two passes, each to text that is as flawed as what it will meet."""
+"""Fitting the two passes to the trees, and then to the raw text."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from prgraph.base.progress import reported
+from prgraph.base.progress import report, reported
 from prgraph.data.folds import folds
-from prgraph.parsing.context import Guide
+from prgraph.parsing.context import Context, Guide
 from prgraph.parsing.decoding import HeadCalibration, decoded
-from prgraph.parsing.passes import FirstPass, SecondPass, Trees, second_context
-from prgraph.parsing.words import Words
+from prgraph.parsing.examples import RAW, Examples, Trees
+from prgraph.parsing.passes import FirstPass, SecondPass, second_context
+from prgraph.parsing.rounds import q_after_rounds
 
 _FOLDS = 4
 _MOST_FIRST_ARCS = 3_000_000
-_ARCS_PER_BATCH = 60_000
-_MOST_CALIBRATION_SENTENCES = 200
+_RAW_WEIGHT = 0.3
 
 
-class Examples(NamedTuple):
-    words: Words
-    trees: Trees
-    origins: np.ndarray
-    """The labelled sentence that each is a copy of."""
-    is_realistic: np.ndarray
-    """Whether each has the tags of a tagger that had not seen it."""
-
-    def select(self, sentences: np.ndarray) -> "Examples":
-        parts = self.words.select(sentences), self.trees.select(self.words, sentences)
-        return Examples(*parts, self.origins[sentences], self.is_realistic[sentences])
+class Taught(NamedTuple):
+    first: FirstPass
+    second: SecondPass
+    calibration: HeadCalibration
 
 
-def batches(lengths: np.ndarray) -> list[np.ndarray]:
-    """Runs of sentences with few enough arcs to stay in the processor's cache."""
-    turns = np.cumsum(lengths**2) // _ARCS_PER_BATCH
-    return np.split(np.arange(len(lengths)), np.flatnonzero(np.diff(turns)) + 1)
-
-
-def guides(first: FirstPass, words: Words) -> Iterator[Guide]:
-    return (first.guide(words.select(batch)) for batch in batches(words.corpus.lengths) if len(batch))
-
-
-def _splits(origins: np.ndarray, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The sentences that each fold trains on and holds out. A lone one has to do for both."""
-    distinct, place = np.unique(origins, return_inverse=True)
+def _splits(origins: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The labelled sentences that each fold trains on, and holds out. A lone one has to do for both."""
+    labelled = np.flatnonzero(origins != RAW)
+    distinct, place = np.unique(origins[labelled], return_inverse=True)
     return [
-        (np.flatnonzero(~is_held_out[place] | (len(distinct) == 1)), np.flatnonzero(is_held_out[place]))
-        for is_held_out in folds(len(distinct), count)
+        (labelled[~is_held_out[place] | (len(distinct) == 1)], labelled[is_held_out[place]])
+        for is_held_out in folds(len(distinct), _FOLDS)
     ]
 
 
-def first_pass(examples: Examples) -> tuple[FirstPass, Examples, Guide]:
-    """The mean of the folds' passes, and the examples, reordered, with guides that never saw their trees."""
-    arcs = np.bincount(examples.origins, examples.words.corpus.lengths**2)
-    is_used = (np.cumsum(arcs) - arcs < _MOST_FIRST_ARCS)[examples.origins]
-    used, weights, order, found = np.flatnonzero(is_used), [], [], []
-    blank = FirstPass.blank(*(part := examples.select(used))[:1], part.trees.heads)
-    for kept, held_out in reported("heads", _splits(part.origins, _FOLDS)):
-        words, trees, *_ = part.select(kept)
-        weights.append((fold := blank.fitted(words, trees.heads)).weights)
-        order.append(used[held_out])
-        found += guides(fold, part.words.select(held_out))
-    first, rest = replace(blank, weights=np.mean(weights, axis=0)), np.flatnonzero(~is_used)
-    found += guides(first, examples.words.select(rest))
-    return first, examples.select(np.concatenate([*order, rest])), Guide.joined(found)
+def _affordable(examples: Examples) -> np.ndarray:
+    """The origins, with RAW for the labelled sentences whose arcs the first pass has no room for."""
+    arcs = np.bincount(examples.origins + 1, examples.words.corpus.lengths**2)[1:]
+    return np.where((np.cumsum(arcs) - arcs < _MOST_FIRST_ARCS)[examples.origins], examples.origins, RAW)
+
+
+def _first_pass(examples: Examples) -> tuple[FirstPass, Guide]:
+    """The mean of the folds' passes, and a guide that has seen no sentence's own tree."""
+    origins, words = _affordable(examples), examples.words
+    used, rest = examples.select(np.flatnonzero(origins != RAW)), np.flatnonzero(origins == RAW)
+    blank, weights, guides = FirstPass.blank(used.words, used.trees.heads), [], []
+    for kept, held_out in reported("heads", splits := _splits(origins)):
+        part = examples.select(kept)
+        weights.append((fold := blank.fitted(part.words, part.trees.heads)).weights)
+        guides.append(fold.guide(words.select(held_out)))
+    first = replace(blank, weights=np.mean(weights, axis=0))
+    order = np.concatenate([*(held_out for _, held_out in splits), rest])
+    guide = Guide.joined([*guides, first.guide(words.select(rest))])
+    return first, guide.select(words.corpus.select(order), np.argsort(order))
+
+
+def taught(examples: Examples, relations: list[str], is_possible: np.ndarray, graph_strength: float) -> Taught:
+    first, guide = _first_pass(examples)
+
+    def part(sentences: np.ndarray, with_trees: bool = True) -> tuple[Context, Trees]:
+        words, trees, *_ = examples.select(sentences)
+        own = guide.select(examples.words.corpus, sentences)
+        return second_context(words, own, trees.heads if with_trees else np.full_like(trees.heads, -1)), trees
+
+    is_raw, (whole, given) = examples.origins == RAW, part(np.arange(len(examples.origins)))
+    blank = SecondPass.blank(whole, np.where(given.heads < 0, guide.heads, given.heads), is_possible)
+    weights, evidence, is_right = [], [], []
+    for kept, held_out in reported("relations", _splits(examples.origins)):
+        weights.append((fold := blank.fitted(*part(kept))).weights)
+        context, trees = part(held_out[examples.is_as_new[held_out]], with_trees=False)
+        found, chances = decoded(context, fold.marginals(context), relations)
+        evidence.append(chances[trees.heads >= 0])
+        is_right.append((found.heads == trees.heads)[trees.heads >= 0])
+    second = replace(blank, weights=np.mean(weights, axis=0))
+    calibration = HeadCalibration.fit(np.concatenate(evidence), np.concatenate(is_right))
+    if is_raw.any():
+        labels, sentence_weights = whole.arcs.labels(*given), np.where(is_raw, _RAW_WEIGHT, 1)
+        crf = second.crf(whole, labels, sentence_weights)
+        final, q = q_after_rounds(crf, whole, labels, second.weights, graph_strength)
+        report("heads", 0, 1)
+        used = np.flatnonzero(is_raw | (_affordable(examples) != RAW))
+        words, trees, *_ = examples._replace(trees=decoded(whole, q, relations)[0]).select(used)
+        first = FirstPass.blank(words, trees.heads).fitted(words, trees.heads, sentence_weights[used])
+        second = replace(second, weights=final)
+    return Taught(first, second, calibration)

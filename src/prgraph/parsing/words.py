@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -14,6 +14,7 @@ from prgraph.data.corpus import Corpus
 from prgraph.features.group import Sources
 from prgraph.features.lookup import DenseRun
 from prgraph.features.vectors import WordVectors
+from prgraph.learning.lesson import Lesson
 
 ROOT, EDGE, NOTHING = 1, 2, 3
 """The attributes of the root, of what lies past the sentence, and of what is missing or unknown."""
@@ -53,8 +54,9 @@ class WordReader:
     kinds: Sequence[str]
 
     @classmethod
-    def of(cls, text: Corpus, seed: int, readable: Container[str]) -> Self:
-        settings = Settings(features="paradigms", vector_size=_VECTOR_SIZE, seed=seed)
+    def of(cls, lesson: Lesson) -> Self:
+        text, readable = lesson.text, lesson.readable
+        settings = Settings(features="paradigms", vector_size=_VECTOR_SIZE, seed=lesson.seed)
         kept = [word for word in text.words if word in readable]
         vectors, uses = WordVectors.of(Sources(text.text()), settings).restricted(kept), Counter[str]()
         for word, count in zip(text.words, np.bincount(text.tokens).tolist(), strict=True):
@@ -63,7 +65,7 @@ class WordReader:
         common = [word for word, _ in (+uses).most_common(_COMMON_WORDS)]
         return cls(vectors, common, [text.tagset[tag] for tag in tags])
 
-    def __call__(self, corpus: Corpus, feats: Sequence[str] | None) -> Words:
+    def __call__(self, corpus: Corpus, feats: Sequence[str | None] | None) -> Words:
         lower, tag, common = [word.lower() for word in corpus.words], codes(corpus.tagset), set(self.common)
         is_known = self.vectors.vocabulary.locate(corpus.words)[0] < len(self.vectors.vocabulary)
         of_word = {
@@ -94,10 +96,10 @@ class WordReader:
         return cls(vectors, common, kinds)
 
 
-def _feature_codes(feats: Sequence[str]) -> dict[str, np.ndarray]:
+def _feature_codes(feats: Sequence[str | None]) -> dict[str, np.ndarray]:
     """The whole bundle, the part of it that refines a tag, and each feature that may agree (0 if absent)."""
     numbers: dict[str, int] = {}
-    which = np.array([numbers.setdefault(bundle, len(numbers)) for bundle in feats], int)
+    which = np.array([numbers.setdefault(bundle or "", len(numbers)) for bundle in feats], int)
     bundles = [dict(each.partition("=")[::2] for each in bundle.split("|")) for bundle in numbers]
     found = {name: codes(bundle.get(name, "") for bundle in bundles) for name in AGREEING}
     found["fine"] = codes("|".join(bundle.get(name, "") for name in _REFINING) for bundle in bundles)

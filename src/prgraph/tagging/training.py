@@ -105,10 +105,10 @@ def _task(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lex
     return Task(corpus, rules, settings, features, graph)
 
 
-def held_out_tags(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None) -> np.ndarray:
-    """For each sentence that has a tag, those of a CRF with the method's features that has not seen it."""
+def held_out(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None) -> np.ndarray:
+    """For each sentence that has a tag, the marginals of a CRF with the method's features that has not seen it."""
     task = _task(prepared, labelled, replace(settings, recipe="crf"), lexicon)
-    return held_out_marginals(task.select(labelled.tagged_sentences)).argmax(axis=1)
+    return held_out_marginals(task.select(labelled.tagged_sentences))
 
 
 def train(corpus: Corpus, settings: Settings) -> Fit:

@@ -1,0 +1,93 @@
+"""The component that gives each word a head and a relation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+from prgraph.base.limits import MAX_PARSED_WORDS
+from prgraph.base.stored import Stored, nested, numbered, part
+from prgraph.data.corpus import Corpus, Tags
+from prgraph.formats.annotations import TREE_COLUMNS
+from prgraph.formats.messages import error_at
+from prgraph.formats.sentence import Sentence
+from prgraph.formats.trees import ANY_RELATION
+from prgraph.formats.writing import with_filled
+from prgraph.learning.lesson import Lesson
+from prgraph.parsing.decoding import HeadCalibration, decoded
+from prgraph.parsing.examples import Trees, examples_of, in_pieces, relations_of
+from prgraph.parsing.passes import FirstPass, SecondPass, second_context
+from prgraph.parsing.teaching import taught
+from prgraph.parsing.words import WordReader, Words
+
+
+@dataclass(frozen=True, eq=False)
+class Parser:
+    tagset: Sequence[str]
+    uses_feats: bool
+    relations: list[str]
+    reader: WordReader
+    first: FirstPass
+    second: SecondPass
+    calibration: HeadCalibration
+
+    @classmethod
+    def fit(cls, lesson: Lesson) -> Self:
+        reader, (relations, is_possible) = WordReader.of(lesson), relations_of(lesson)
+        examples = examples_of(lesson, reader, relations, lesson.parsing.raw_tokens)
+        models = taught(examples, relations, is_possible, lesson.parsing.graph_strength)
+        return cls(lesson.text.tagset, "feats" in lesson.known, relations, reader, *models)
+
+    def predict(self, sentences: Sequence[Sentence], known: Mapping[str, Tags], confidence: bool) -> list[Sentence]:
+        tags = [sentence.tag_cells()[0] for sentence in sentences]
+        corpus = Corpus.from_sentences([sentence.tokens for sentence in sentences], tags, self.tagset)
+        if not len(corpus.tokens):
+            return with_filled(sentences, {name: corpus.split([]) for name in TREE_COLUMNS}, known)
+        gaps = [None] * len(corpus.tokens)
+        heads, relations = ([*chain(*filter(None, known.get(name, [gaps])))] for name in TREE_COLUMNS)
+        for sentence, own in zip(sentences, corpus.split(heads), strict=True):
+            if len(own) > MAX_PARSED_WORDS and any(own) and not all(own):
+                cause = f"a tree of over {MAX_PARSED_WORDS} words cannot be completed; split the sentence"
+                raise error_at(sentence.file, sentence.line, cause)
+        given, pieces = Trees.of(corpus, heads, relations, self.relations), in_pieces(corpus)
+        feats = [*chain(*(sentence.columns["feats"] for sentence in sentences))] if self.uses_feats else None
+        found, confidences = self._parsed(self.reader(pieces, feats), given.within(pieces))
+        numbers, names = self._joined(corpus, found, given)
+        confidences = np.where(given.heads >= 0, 1, confidences * (names != ""))
+        names = [old or new or ANY_RELATION for old, new in zip(relations, names.tolist(), strict=True)]
+        filled = {"head": corpus.split(list(map(str, numbers.tolist()))), "deprel": corpus.split(names)}
+        copies = with_filled(sentences, filled, known)
+        for copy, own in zip(copies, corpus.split(confidences.tolist()), strict=True):
+            copy.head_confidences = own if confidence else None
+        return copies
+
+    def _parsed(self, words: Words, given: Trees) -> tuple[Trees, np.ndarray]:
+        context = second_context(words, self.first.guide(words, given.heads), given.heads)
+        found, chances = decoded(context, self.second.marginals(context, given), self.relations)
+        return found, self.calibration(chances)
+
+    def _joined(self, corpus: Corpus, found: Trees, given: Trees) -> tuple[np.ndarray, np.ndarray]:
+        """HEAD and DEPREL. The roots of a sentence's later pieces hang from its first, with no relation."""
+        places, sentence = np.arange(len(corpus.tokens)), corpus.sentence_of_token
+        roots = np.flatnonzero(found.heads == places)
+        heads = found.heads.copy()
+        heads[roots] = roots[np.searchsorted(sentence[roots], sentence[roots])]
+        heads = np.where(given.heads < 0, heads, given.heads)
+        names = np.array(["", *self.relations], object)[found.relations * (heads == found.heads)]
+        return np.where(heads == places, 0, heads - corpus.offsets[sentence] + 1), names
+
+    def stored(self) -> Stored:
+        header = {"relations": self.relations, "calibration": list(self.calibration)}
+        return nested(header, words=self.reader.stored(), first=self.first.stored(), second=self.second.stored())
+
+    @classmethod
+    def restored(cls, stored: Stored, columns: Sequence[str], tagset: Sequence[str]) -> Self:
+        relations, reader = list(numbered(stored.header["relations"])), WordReader.restored(part(stored, "words"))
+        first = FirstPass.restored(part(stored, "first"), len(reader.kinds))
+        second = SecondPass.restored(part(stored, "second"), len(relations) + 1)
+        line = HeadCalibration(*np.asarray_chkfinite(stored.header["calibration"], float).tolist())
+        parser = cls(tagset, False, relations, reader, first, second, line)
+        parser.predict([Sentence(["a"], [tagset[0]])], {}, False)  # Weights of the wrong size fail here.
+        return replace(parser, uses_feats="feats" in columns)
