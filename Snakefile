@@ -32,6 +32,7 @@ include: "workflow/rules/score.smk"  # score, aggregate
 include: "workflow/rules/active.smk"
 include: "workflow/rules/morphology.smk"
 include: "workflow/rules/cutting.smk"
+include: "workflow/rules/parsing.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"
 

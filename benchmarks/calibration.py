@@ -13,18 +13,13 @@ import numpy as np
 from corpora import gold_corpus
 
 from prgraph import Corpus, PrgraphError, Tagger
+from prgraph.data.evaluation import calibration_error
 from prgraph.study.datasets.catalogue import DATASETS
 from prgraph.study.samples import Split
 from prgraph.tagging.methods.registry import DEFAULT_METHOD, METHODS
 
-BINS = 10
 # None of these was used to tune the methods.
 LANGUAGES = ("da", "el", "nl", "pt")
-
-
-def calibration_error(confidence: np.ndarray, correct: np.ndarray) -> float:
-    bins = np.minimum((confidence * BINS).astype(int), BINS - 1)
-    return float(np.abs(np.bincount(bins, confidence - correct)).sum() / len(confidence))
 
 
 def measure(tagger: Tagger, held_out: Corpus) -> list[float]:

@@ -44,20 +44,30 @@ def _tokens(chance):
     return [*tokens, (noun[0], [noun]), (".", [(".", ".", "PUNCT", "Stop", "_")])]
 
 
+def _tree(words):
+    """Each word's HEAD and DEPREL. Articles and prepositions hang from the next noun, and the rest from the verb."""
+    tags = [word[2] for word in words]
+    verb, of_case = tags.index("VERB") + 1, {"N|Nom": "nsubj", "N|Acc": "obj", "P": "obj", "N|Dat": "obl:arg"}
+    for place, (_, _, tag, xpos, _) in enumerate(words):
+        if tag in ("DET", "ADP"):
+            yield str(tags.index("NOUN", place) + 1), "det" if tag == "DET" else "case"
+        else:
+            yield ("0", "root") if tag == "VERB" else (str(verb), of_case.get(xpos, "punct"))
+
+
 def conllu(sentences, seed):
     chance, lines = random.Random(seed), []
     for number in range(sentences):
         (first, (word,)), *rest = _tokens(chance)
         tokens = [(first.title(), [(first.title(), *word[1:])]), *rest]
         lines += [f"# sent_id = {seed}-{number}", f"# text = {' '.join(form for form, _ in tokens[:-1])}."]
-        count = 0
+        count, tree = 0, _tree([word for _, words in tokens for word in words])
         for place, (form, words) in enumerate(tokens):
             misc = "SpaceAfter=No" if place == len(tokens) - 2 else "_"
             if len(words) > 1:
                 lines.append("\t".join([f"{count + 1}-{count + len(words)}", form, *"_" * 7, misc]))
             for count, word in enumerate(words, count + 1):  # noqa: B020
-                tree = ["0", "root"] if count == 1 else ["1", "dep"]
-                lines.append("\t".join([str(count), *word, *tree, "_", "_" if words[1:] else misc]))
+                lines.append("\t".join([str(count), *word, *next(tree), "_", "_" if words[1:] else misc]))
         lines.append("")
     return "\n".join(lines) + "\n"
 

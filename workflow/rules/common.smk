@@ -2,6 +2,7 @@
 import re
 from dataclasses import asdict
 from functools import cache
+from itertools import product
 
 import jsonschema
 from snakemake.exceptions import WorkflowError
@@ -188,6 +189,24 @@ def system_folders(*systems):
 
 def annotations(wildcards):
     return system_folders("prgraph", *(["udpipe"] if MORPHOLOGY.get("udpipe") else []))
+
+
+def tree_samples():
+    """The size and number of each: the grid's, and then the learning curve's."""
+    curve = [(size, 0) for size in PARSING.get("curve", {}).get("labelled", [])]
+    return list(dict.fromkeys([(config["labelled"], sample) for sample in TREEBANK_SAMPLES] + curve))
+
+
+def parses():
+    """Each system's file, with its language, name, size and sample."""
+    found, on_curve = {}, PARSING.get("curve", {}).get("languages", [])
+    for language, (size, sample) in product(PLAN.languages, tree_samples()):
+        is_grid = size == config["labelled"]
+        ours = PARSING.get("methods", []) if is_grid else ["prgraph"]
+        for system in [*PARSING.get("udpipe", []), *ours] if is_grid or language in on_curve else []:
+            folder = TREE_SAMPLE.format(language=language, labelled=size, sample=sample)
+            found[f"{folder}/{'prgraph' if system in ours else 'udpipe'}/{system}.conllu"] = language, system, size, sample
+    return found
 
 
 def cuts(wildcards):

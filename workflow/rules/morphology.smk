@@ -25,7 +25,8 @@ rule treebank_samples:
     params:
         own=own_entry,
         split=split_of,
-        labelled=config["labelled"],
+        samples=[(config["labelled"], sample) for sample in TREEBANK_SAMPLES],
+        held_out=None,
         max_sentences=config["max_sentences"],
     script:
         "../scripts/morphology/samples.py"

@@ -87,6 +87,7 @@ properties:
   active: {$ref: active.schema.yaml}
   morphology: {$ref: morphology.schema.yaml}
   cutting: {$ref: cutting.schema.yaml}
+  parsing: {$ref: parsing.schema.yaml}
   neighbourhood:
     type: [object, "null"]
     default: null

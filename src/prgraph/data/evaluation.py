@@ -98,3 +98,9 @@ def matches_by_name(
     right, expected, found = Counter(correct), Counter(gold), Counter(predicted)
     names = sorted(expected | found, key=lambda name: (-expected[name], name))
     return {name: Matches(right[name], expected[name], found[name]) for name in names}
+
+
+def calibration_error(confidence: np.ndarray, is_right: np.ndarray, ranges: int = 10) -> float:
+    """The gap between mean confidence and accuracy in each equal range of confidence, averaged over the items."""
+    places = np.minimum((confidence * ranges).astype(int), ranges - 1)
+    return float(np.abs(np.bincount(places, confidence - is_right)).sum() / len(confidence))

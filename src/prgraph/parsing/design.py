@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from prgraph.numeric.linalg import DenseMatrix, SparseMatrix, SparseRows
+from prgraph.numeric.compiling import kernel
+from prgraph.numeric.linalg import DenseMatrix, SparseMatrix
 from prgraph.parsing.context import Context
 from prgraph.parsing.keys import Index, Keys
 from prgraph.structure.tree.arcs import ABSENT
@@ -20,6 +22,24 @@ class FeatureSet(NamedTuple):
     index: Index
 
 
+@kernel
+def _packed(
+    columns: np.ndarray, values: np.ndarray, of_named: float, of_vectors: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """As CSR, in place and without the named features that are unknown."""
+    indices, data = columns.reshape(-1), np.empty(columns.size, np.float32)
+    bounds, used, named = np.zeros(len(columns) + 1, np.int64), 0, columns.shape[1] - values.shape[1] - 2
+    for arc in range(len(columns)):
+        for place in range(named):
+            indices[used], data[used] = columns[arc, place], of_named
+            used += indices[used] >= 0
+        for place in range(values.shape[1] + 2):
+            indices[used] = columns[arc, named + place]
+            data[used], used = values[arc, place] if place < values.shape[1] else of_vectors, used + 1
+        bounds[arc + 1] = used
+    return data[:used], indices[:used], bounds
+
+
 class _Block:
     """`width` scores for each arc, from its features, its `values`, and the vectors of its two words.
 
@@ -29,7 +49,7 @@ class _Block:
     def __init__(
         self, context: Context, features: FeatureSet, groups: np.ndarray, group_count: int, width: int
     ) -> None:
-        arcs, vectors, values = context.arcs, context.words.vectors, context.values[:, : None if width == 1 else 0]
+        arcs, vectors, values = context.arcs, context.words.vectors, context.values[:, : None if width == 1 else 0].copy()
         named, count = len(features.templates), len(features.index.keys)
         self._listed = count + values.shape[1]
         columns = np.empty((len(arcs), named + values.shape[1] + 2), np.int32)
@@ -37,14 +57,10 @@ class _Block:
         columns[:, named:-2] = np.arange(count, self._listed)
         for role, words in enumerate([arcs.heads, arcs.dependents]):
             columns[:, role - 2] = self._listed + (2 * words + role) * group_count + groups[role]
-        entries = np.empty(columns.shape, np.float32)
-        entries[:, named:-2] = values
-        entries[:, :named], entries[:, -2:] = _PRESENCE_VALUES if width == 1 else _RELATION_VALUES
         self._table = np.empty((self._listed + 2 * group_count * len(vectors), width), np.float32)
-        bounds = np.arange(len(arcs) + 1) * columns.shape[1]
-        self._gather = SparseMatrix(
-            SparseRows(bounds, columns.ravel(), entries.ravel(), len(self._table)).tocsr()
-        )
+        data, indices, bounds = _packed(columns, values, *(_PRESENCE_VALUES if width == 1 else _RELATION_VALUES))
+        entries = data, indices, bounds.astype(np.int32) if len(data) < 2**31 else bounds
+        self._gather = SparseMatrix(sparse.csr_array(entries, shape=(len(arcs), len(self._table))))
         self._vectors, self._per_word = DenseMatrix(vectors), 2 * group_count * width
         self.size = self._listed * width + vectors.shape[1] * self._per_word
 
@@ -65,7 +81,9 @@ class _Block:
 
     def frequencies(self, chances: np.ndarray, out: np.ndarray) -> None:
         listed, dense = self._parts(out)
-        uses = np.repeat(chances @ self._gather.matrix.power(2), self._table.shape[1])
+        gather = self._gather.matrix
+        squares = sparse.csr_array((gather.data**2, gather.indices, gather.indptr), shape=gather.shape)
+        uses = np.repeat(chances @ squares, self._table.shape[1])
         listed[...], of_words = self._parts(uses)
         dense[...] = self._vectors.matrix.T**2 @ of_words
 

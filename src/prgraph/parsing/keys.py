@@ -12,7 +12,7 @@ from prgraph.parsing.context import Context
 from prgraph.parsing.words import ROOT
 
 _MOST_OF_ARC = 2
-_ARCS_PER_BLOCK = 4096
+_ARCS_PER_BLOCK = 512
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -67,25 +67,26 @@ class Keys:
 
 @inline
 def _slot(table: np.ndarray, key: int) -> int:
-    """Where the key is, or belongs."""
-    slot = np.int64((np.uint64(key) * _GOLDEN) >> np.uint64(33)) & (len(table) - 1)
-    while table[slot, 1] >= 0 and table[slot, 0] != key:
-        slot = (slot + 1) & (len(table) - 1)
+    """Where the key is, or belongs. An entry is a key whose lowest bits give way to its number, from 1."""
+    low = len(table) - 1
+    slot = np.int64((np.uint64(key) * _GOLDEN) >> np.uint64(33)) & low
+    # A product, since a branch on whether the key is known would often be mispredicted.
+    while (table[slot] & low) * np.int64(((table[slot] ^ key) & ~low) != 0):
+        slot = (slot + 1) & low
     return slot
 
 
 @kernel
 def _enter(table: np.ndarray, keys: np.ndarray) -> None:
     for number in range(len(keys)):
-        slot = _slot(table, keys[number])
-        table[slot, 0], table[slot, 1] = keys[number], number
+        table[_slot(table, keys[number])] = keys[number] & -len(table) | number + 1
 
 
 @kernel
 def _look_up(table: np.ndarray, keys: np.ndarray, out: np.ndarray) -> None:
     for row in range(len(keys)):
         for column in range(keys.shape[1]):
-            out[row, column] = table[_slot(table, keys[row, column]), 1]
+            out[row, column] = (table[_slot(table, keys[row, column])] & (len(table) - 1)) - 1
 
 
 class Index:
@@ -96,11 +97,11 @@ class Index:
 
     @cached_property
     def _table(self) -> np.ndarray:
-        table = np.full((4 << len(self.keys).bit_length(), 2), -1, np.int64)
+        table = np.zeros(4 << len(self.keys).bit_length(), np.int64)
         _enter(table, self.keys)
         return table
 
     def find(self, keys: Keys, out: np.ndarray) -> None:
         """The number of each arc's features, or -1."""
-        table, blocks = self._table, even_blocks(len(keys), _ARCS_PER_BLOCK, len(keys))
+        table, blocks = self._table, even_blocks(len(keys), _ARCS_PER_BLOCK, 1 + len(keys))
         parallel_map(lambda block: _look_up(table, keys[slice(*block)], out[slice(*block)]), blocks)

@@ -6,5 +6,5 @@ with job(snakemake):
     treebank = read_treebank(
         snakemake.wildcards.language, snakemake.input.source, params.own, params.max_sentences
     )
-    samples = zip(output.labelled, output.raw, strict=True)
-    write_samples(treebank, params.split, params.labelled, samples, output.gold, output.held_out)
+    samples = zip(params.samples, output.labelled, output.raw, strict=True)
+    write_samples(treebank, params.split, samples, output.gold, output.held_out, params.held_out)

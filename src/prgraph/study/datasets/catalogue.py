@@ -72,7 +72,7 @@ def _universal_treebank(code: str, title: str, sentences: int, tokens: int, sha2
 def _universal_dependencies(
     code: str, treebank: str, sentences: int, tokens: int, splits: tuple[str, ...] = _SPLITS, **fields: Any
 ) -> Dataset:
-    title, name = treebank.split("-")
+    title, name = treebank.replace("_", " ").split("-")
     origin = Published(f"{_GITHUB}/UniversalDependencies/UD_{treebank}/r{_UD_RELEASE}", f"ud-{_UD_RELEASE}")
     files = tuple(f"{code}_{name.lower()}-ud-{split}.conllu" for split in splits)
     return Dataset(title, sentences, tokens, origin, files, "conllu", **fields)
@@ -178,6 +178,24 @@ DATASETS: dict[str, Dataset] = {
         universal=False,
         sha256="e5a4b505ecfbeae1c82b31ec14c4b66f39e6905917abf189215c5898b37020c7",
     ),
+    "gd": _universal_dependencies(
+        "gd",
+        "Scottish_Gaelic-ARCOSG",
+        1_204,
+        21_240,
+        splits=("dev", "test"),
+        universal=False,
+        sha256="37a7ad8446bfaa48d77e976c861514e850d20f004b2ab29b3d4c5f9851c5f2e2",
+    ),
+    "nl_ud": _universal_dependencies(
+        "nl",
+        "Dutch-Alpino",
+        1_314,
+        22_587,
+        splits=("dev", "test"),
+        universal=False,
+        sha256="cca48e2133743a0eaff2cd455760104cb13447284a3a0a3799fe17d08d9aa37d",
+    ),
     "swa": _masakhapos(
         "swa", "Swahili", 1_384, 40_789, "48b828d21c186d13a97757f2328261c2cdc9e2ab53878050b0f89019f06d9d4b"
     ),
@@ -206,6 +224,7 @@ DATASETS: dict[str, Dataset] = {
 TUNING_LANGUAGES = ("en", "de", "sv", "sl", "af", "swa", "yor", "xho")
 CUTTING_TUNING_LANGUAGES = ("af", "en", "ga")
 MORPHOLOGY_TUNING_LANGUAGES = ("af", "el", "ga", "tr")
+PARSING_TUNING_LANGUAGES = ("af", "ga")
 
 
 def dataset(language: str) -> Dataset:

@@ -29,15 +29,16 @@ def _logged() -> Iterator[None]:
         os.close(terminal)
 
 
-def _trained(labelled: StrPath, part: str, name: str, options: Mapping[str, Any]) -> Any:
-    """A model with only one `part`: the tokenizer or the tagger."""
+@_logged()
+def trained_udpipe(labelled: StrPath, name: str, parts: Settings) -> Any:
+    """A model with only these `parts`, of tokenizer, tagger and parser, each with its options."""
     reader, sentences = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
     reader.setText(Path(labelled).read_text("utf-8"))
     while reader.nextSentence(sentence := udpipe.Sentence()):
         sentences.push_back(sentence)
-    spelt, failure = ";".join(f"{key}={value}" for key, value in options.items()), udpipe.ProcessingError()
-    parts = (spelt if each == part else "none" for each in ("tokenizer", "tagger", "parser"))
-    trained = udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *parts, failure)
+    spelt = {part: ";".join(f"{key}={value}" for key, value in own.items()) for part, own in parts.items()}
+    options, failure = (spelt.get(each, "none") for each in ("tokenizer", "tagger", "parser")), udpipe.ProcessingError()
+    trained = udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *options, failure)
     if failure.occurred():
         raise InputError(f"{name}: {failure.message}")
     with tempfile.TemporaryDirectory() as scratch:
@@ -45,22 +46,27 @@ def _trained(labelled: StrPath, part: str, name: str, options: Mapping[str, Any]
         return udpipe.Model.load(str(Path(scratch, "model")))
 
 
-@_logged()
 def run_udpipe(labelled: StrPath, held_out: StrPath, settings: Settings, folder: StrPath) -> None:
     """Write the held-out words with their columns, once for each named set of the tagger's options."""
     Path(folder).mkdir(exist_ok=True)
     for name, options in settings.items():
-        model = _trained(labelled, "tagger", f"morphology.udpipe.{name}", options)
+        model = trained_udpipe(labelled, f"morphology.udpipe.{name}", {"tagger": options})
         pipeline = udpipe.Pipeline(model, "conllu", udpipe.Pipeline.DEFAULT, udpipe.Pipeline.NONE, "conllu")
         annotated = pipeline.process(Path(held_out).read_text("utf-8"))
         Path(folder, f"{name}.columns.conllu").write_text(annotated, "utf-8")
 
 
-@_logged()
 def cut_with_udpipe(labelled: StrPath, held_out: StrPath, settings: Settings, folder: StrPath) -> None:
     """Write the held-out text as it is cut, once for each named set of the tokeniser's options."""
     Path(folder).mkdir(exist_ok=True)
     for name, options in settings.items():
-        model = _trained(labelled, "tokenizer", f"cutting.udpipe.{name}", options)
+        model = trained_udpipe(labelled, f"cutting.udpipe.{name}", {"tokenizer": options})
         pipeline = udpipe.Pipeline(model, "tokenize", udpipe.Pipeline.NONE, udpipe.Pipeline.NONE, "conllu")
         Path(folder, f"{name}.conllu").write_text(pipeline.process(one_paragraph(held_out)), "utf-8")
+
+
+def parse_with_udpipe(labelled: StrPath, held_out: StrPath, parts: Settings, path: StrPath) -> None:
+    """Write the held-out words with their columns and trees."""
+    model = trained_udpipe(labelled, "parsing.udpipe", parts)
+    pipeline = udpipe.Pipeline(model, "conllu", udpipe.Pipeline.DEFAULT, udpipe.Pipeline.DEFAULT, "conllu")
+    Path(path).write_text(pipeline.process(Path(held_out).read_text("utf-8")), "utf-8")

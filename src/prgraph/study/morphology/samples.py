@@ -20,7 +20,7 @@ def read_treebank(
 ) -> list[Sentence]:
     """`own` is the config's entry for a user's corpus; otherwise the files are in `folder`."""
     if not own and dataset(language).format != "conllu":
-        raise InputError(f"{language} is not a CoNLL-U treebank, which `morphology` needs")
+        raise InputError(f"{language} is not a CoNLL-U treebank, which this run needs")
     files = own["files"] if own else [Path(folder, name) for name in dataset(language).files]
     rest, test = (
         [each for path in paths for each in read_sentences(path, "conllu", own.get("encoding", "utf-8"))]
@@ -42,15 +42,23 @@ def one_paragraph(path: StrPath) -> str:
 def write_samples(
     treebank: Sequence[Sentence],
     splitting: Mapping[str, Any],
-    labelled: int,
-    samples: Iterable[tuple[StrPath, StrPath]],
+    samples: Iterable[tuple[tuple[int, int], StrPath, StrPath]],
     gold: StrPath,
     held_out: StrPath,
+    held_out_size: int | None = None,
 ) -> None:
-    """Each sample has a file of labelled sentences, and the other training sentences as running text."""
+    """Each sample, by size and number, has a file of labelled sentences, and the others as running text.
+
+    A fixed test set is held out whatever `held_out_size` says. Without either, a fifth is.
+    """
     split = Split(Corpus.from_sentences([sentence.tokens for sentence in treebank]), **splitting)
-    training, test = split.training("inductive"), [treebank[number] for number in split.held_out()]
-    for number, (labelled_path, raw_path) in enumerate(samples):
+    training = split.training("inductive")
+    if held_out_size and not splitting.get("test"):
+        if held_out_size >= len(treebank):
+            raise InputError(f"`held_out` leaves none of the {len(treebank)} sentences to train on")
+        training = split.training("transductive", len(treebank) - held_out_size)
+    test = [treebank[number] for number in np.setdiff1d(np.arange(len(treebank)), training)]
+    for (labelled, number), labelled_path, raw_path in samples:
         if labelled * (number + 1) > len(training):
             raise InputError(
                 f"{number + 1} samples of {labelled} do not fit in {len(training)} training sentences; "

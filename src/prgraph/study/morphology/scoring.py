@@ -1,13 +1,17 @@
-"""The measured table `morphology`, from the systems' files."""
+"""The measured tables `morphology` and `parsing`, from the systems' files."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from prgraph.api.scoring import column_scores
-from prgraph.formats.annotations import chosen_columns
+from prgraph.data.evaluation import calibration_error
+from prgraph.formats.annotations import chosen_columns, known_values
+from prgraph.formats.conllu import attribute
+from prgraph.formats.conllu_writer import IN_MISC
 from prgraph.splitting.reading import read_sentences
 from prgraph.study.report.schema import MEASURED
 
@@ -26,3 +30,18 @@ def errors_table(
                 if (measure == "words") == (kind == "words"):
                     rows.append((language, system, measure, sample, 100 - 100 * matches.f1))
     return pd.DataFrame(rows, columns=list(MEASURED["morphology"].columns))
+
+
+def trees_table(gold: Mapping[str, str], runs: Mapping[str, tuple[str, str, int, int]]) -> pd.DataFrame:
+    """`runs` gives each file's language, system, number of labelled trees and sample."""
+    truth, rows = lru_cache(1)(lambda language: list(read_sentences(gold[language]))), []
+    for path, (language, system, labelled, sample) in runs.items():
+        found = list(read_sentences(path))
+        scores = column_scores(truth(language), found, chosen_columns("head"))
+        errors = {measure: 1 - scores[measure].f1 for measure in ("upos", "uas", "las") if measure in scores}
+        notes = [attribute(misc or "", IN_MISC[1]) for each in found for misc in each.columns.get("misc", ())]
+        if notes and all(notes):
+            heads = (np.concatenate(known_values(side, "head")) for side in (truth(language), found))
+            errors["confidence"] = calibration_error(np.array(notes, float), np.equal(*heads))
+        rows += [(language, system, labelled, name, sample, 100 * error) for name, error in errors.items()]
+    return pd.DataFrame(rows, columns=list(MEASURED["parsing"].columns))

@@ -116,6 +116,7 @@ REPORTS = (
     _report(TABLE, "choosing", "What chosen answers are worth"),
     _report(TABLE, "columns", "Features, lemmas and words"),
     _report(TABLE, "cuts", "Tokens and sentences"),
+    _report(TABLE, "trees", "Dependency trees"),
     _report(FIGURE, "errors", "Error per language"),
     _report(FIGURE, "relative_gain", "Relative gain"),
     _report(FIGURE, "convergence", "Convergence"),
@@ -128,6 +129,7 @@ REPORTS = (
     _report(FIGURE, "figure_2", "The paper's Figure 2"),
     _report(FIGURE, "misread_words", "Words that only J reads"),
     _report(FIGURE, "choosing", "Choosing what to label"),
+    _report(FIGURE, "tree_curve", "The parser's learning curve"),
 )
 
 

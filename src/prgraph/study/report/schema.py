@@ -35,8 +35,8 @@ def _letters(columns: Mapping[str, type]) -> MeasuredTable:
     )
 
 
-def _beside_udpipe(key: str) -> MeasuredTable:
-    columns = _typed(str, "language", "system", "measure") | {"sample": int, "error": float}
+def _beside_udpipe(key: str, **more: type) -> MeasuredTable:
+    columns = {"language": str, "system": str, **more, "measure": str, "sample": int, "error": float}
     return MeasuredTable(columns, when=lambda config: key in config, verified=True)
 
 
@@ -79,6 +79,7 @@ MEASURED = {
     ),
     "morphology": _beside_udpipe("morphology"),
     "cutting": _beside_udpipe("cutting"),
+    "parsing": _beside_udpipe("parsing", labelled=int),
     "letter_neighbours": _letters({"position": int, "rank": int, "letter": str, "weight": float}),
     "misread_words": _letters({"word": int, "position": int} | _typed(str, "letter", "crf", "joint")),
 }

@@ -78,6 +78,8 @@ _LOOKS = {
     "crf_plus": Look("CRF+", GREEN, "p"),
     "joint_plus": Look("J+", WINE, "P"),
     "joint_encoder": Look("J with encoder", "#555555", "h"),
+    "prgraph": Look("prgraph", WINE, "P"),
+    "udpipe": Look("UDPipe 1", "#777777", "X"),
 }
 
 

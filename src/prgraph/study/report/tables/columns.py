@@ -35,7 +35,7 @@ def tabulate_columns(morphology: pd.DataFrame) -> Document:
     sections = [_errors(title, runs[measure]) for measure, title in _MEASURES.items() if measure in runs]
     f1 = 100 - per_language(runs["words"])[["tokenizer", "prgraph"]]
     f1.loc["Average"] = f1.mean()
-    rows = [[_title(name), *(number(value, "{:z.2f}") for value in row)] for name, row in f1.iterrows()]
+    rows = [[treebank_title(name), *(number(value, "{:z.2f}") for value in row)] for name, row in f1.iterrows()]
     header = ["Language", "Without --predict", "With --predict"]
     return Document([*sections, Section("F1 of words from running text", header, rows)], _NOTE)
 
@@ -57,7 +57,7 @@ def _errors(title: str, runs: pd.DataFrame, tuned: Collection[str] = MORPHOLOGY_
     )
     rows = [
         [
-            _title(name, tuned),
+            treebank_title(name, tuned),
             *map(with_spread, means.loc[name, systems], spreads.loc[name, systems]),
             percent(gain),
         ]
@@ -67,6 +67,6 @@ def _errors(title: str, runs: pd.DataFrame, tuned: Collection[str] = MORPHOLOGY_
     return Section(f"{title} error", ["Language", *systems, "Fewer errors"], rows)
 
 
-def _title(language: str, tuned: Collection[str] = MORPHOLOGY_TUNING_LANGUAGES) -> str:
+def treebank_title(language: str, tuned: Collection[str] = MORPHOLOGY_TUNING_LANGUAGES) -> str:
     title = DATASETS[language].title if language in DATASETS else language
     return title + " †" * (language in tuned)
