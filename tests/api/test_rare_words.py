@@ -101,7 +101,7 @@ def test_the_other_columns_and_the_splitter_store_no_rare_word(tmp_path):
     contraction = next(each for sentence in labelled for each in sentence.multiwords)
     partly = replace(partly, multiwords=[contraction._replace(start=2, stop=4, form="Xwzqjhlo")])
     raw = treebank.running_text(treebank.conllu(40, 2)) + "\n".join(" ".join(each) for each in RAW)
-    annotator = Annotator("upos,feats,lemma,xpos").fit([*labelled, partly], raw)
+    annotator = Annotator("all").fit([*labelled, partly], raw)
     annotator.save(tmp_path / "model")
     assert pieces_in(tmp_path / "model", [*SECRETS, "Xwzqjh"]) == set()
     assert pieces_in(tmp_path / "model", [THRICE])

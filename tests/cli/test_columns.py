@@ -11,7 +11,7 @@ from udtools.validator import Validator
 from prgraph.cli import main
 
 LABELLED, GOLD = treebank.conllu(12, 1), treebank.conllu(60, 3)
-QUICK = ["--method", "crf", "--predict", "upos,feats,lemma,xpos"]
+QUICK = ["--method", "crf", "--predict", "all"]
 
 
 @pytest.fixture(scope="module")
@@ -30,35 +30,30 @@ def columns(tmp_path_factory):
     return folder / "model"
 
 
-def with_a_tree(conllu):
-    rows = [line.split("\t") for line in conllu.split("\n")]
-    for row in rows:
-        if row[0].isdigit():
-            row[6:8] = ["0", "root"] if row[0] == "1" else ["1", "dep"]
-    return "\n".join(map("\t".join, rows))
-
-
 def test_running_text_becomes_a_valid_treebank_with_the_same_text(run, columns):
     text = treebank.running_text(GOLD) + "Del, del.\n"
     result = run("tag", columns, write("new.txt", text), "--tokenize")
     assert result.err == "" and treebank.running_text(result.out) == text
     assert "1-2\tDel\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n1\tDe\tde\t" in result.out
     report = io.StringIO()
-    Validator(lang="ud", level=2, output=report).validate_file_handle(io.StringIO(with_a_tree(result.out)))
+    Validator(lang="ud", level=2, output=report).validate_file_handle(io.StringIO(result.out))
     assert report.getvalue() == ""
 
 
 @pytest.mark.parametrize("flags", [[], ["--tokenize"]])
 def test_eval_agrees_with_the_official_scorer(run, columns, flags):
     odd = GOLD.replace("Tense=Past", "Tense=Fut").replace("\tlo\tPRON\tP", "\tla\tDET\tQ")
+    odd = odd.replace("\tobl:arg", "\tobl").replace("\tobj", "\tiobj").replace("\t3\tpunct", "\t2\tpunct")
     gold = write("gold.conllu", odd)
     tagged = run("tag", columns, write("new.txt", treebank.running_text(GOLD)) if flags else gold, *flags).out
     official = udeval.evaluate(
-        *(udeval.load_conllu(io.StringIO(each), "", {}) for each in (odd, with_a_tree(tagged)))
+        *(udeval.load_conllu(io.StringIO(each), "", {}) for each in (odd, tagged))
     )
     ours = json.loads(run("eval", columns, gold, "--json", *flags).out)["columns"]
     for name, theirs in {
         "words": "Words",
+        "uas": "UAS",
+        "las": "LAS",
         "upos": "UPOS",
         "xpos": "XPOS",
         "ufeats": "UFeats",
@@ -119,7 +114,7 @@ def test_what_cannot_work_is_refused(run, columns, model):
     good, bad = write("a.conllu", LABELLED), write("b.conllu", LABELLED.replace("Case=Nom", "nominative", 1))
     lemmas = write("c.conllu", "1\tel\tmine" + "\t_" * 7 + "\n")
     for arguments, message in [
-        (["train", good, "-o", "m", "--predict", "upos,head"], "'head' is not a column"),
+        (["train", good, "-o", "m", "--predict", "upos,deps"], "'deps' is not a column"),
         (["train", good, "-o", "m", "--column", "xpos", *QUICK], "leave out --column"),
         (["train", bad, "-o", "m", *QUICK], "b.conllu, line 4: 'nominative' is not a feature"),
         (["train", write("d.tsv", "a\tDET\ncat\tNOUN\n"), "-o", "m", *QUICK], "d.tsv: no tagged word has"),
@@ -128,3 +123,20 @@ def test_what_cannot_work_is_refused(run, columns, model):
         (["eval", model, good, "--tokenize"], "trained with --predict"),
     ]:
         assert_refused(run(*arguments), message)
+
+
+def test_each_format_holds_the_heads_with_their_confidence_and_a_second_run_drops_it(run, columns):
+    text = write("new.txt", treebank.running_text(GOLD))
+    parsed = run("tag", columns, text, "--tokenize", "--confidence").out
+    assert parsed.count("HeadConfidence=") == parsed.count("\tConfidence=") + parsed.count("|Confidence=") > 400
+    assert "Confidence" not in run("tag", columns, write("parsed.conllu", parsed)).out
+    for kind in "tsv", "csv", "jsonl":
+        first = run("tag", columns, text, "--tokenize", "--confidence", "--to", kind).out.splitlines()[0]
+        assert all(name in first for name in ("head", "deprel", "head_confidence"))
+
+
+def test_all_takes_the_columns_that_the_file_has(run):
+    rows = [line.split("\t") for line in LABELLED.split("\n")]
+    lemmas_only = "\n".join("\t".join(row[:4] + ["_"] * 5 + row[9:] if row[1:] else row) for row in rows)
+    assert "Columns:    UPOS LEMMA\n" in run("train", write("a.conllu", lemmas_only), *QUICK, "-o", "m").out
+    assert_refused(run("train", "a.conllu", "--predict", "head", "-o", "m"), "no tagged word has a value in HEAD")

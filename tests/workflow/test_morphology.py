@@ -33,3 +33,27 @@ def test_the_comparison_runs_on_a_treebank_of_ones_own_and_hides_the_held_out_co
         for text in (held_out, labelled, (folder / "0/raw.txt").read_text())
     ]
     assert [*map(len, parts), len(set().union(*parts))] == [30, 30, 90, 150]
+
+
+def test_the_parsers_are_compared_on_the_same_new_sentences_at_each_size(tmp_path):
+    workdir = Workdir(copy_project(tmp_path / "project"), tmp_path)
+    (tmp_path / "own.conllu").write_text(treebank.conllu(50, 0))
+    quick = {"tagger": {"iterations": 1}, "parser": {"iterations": 1, "hidden_layer": 10}}
+    parsing = {
+        "held_out": 20,
+        "methods": {"prgraph": {}, "alone": {"raw_text": False}},
+        "curve": {"languages": ["own"], "labelled": [3]},
+        "udpipe": {"udpipe": quick},
+    }
+    own = {"languages": ["own"], "corpora": {"own": {"files": ["own.conllu"]}}, "labelled": 10, "samples": 1}
+    workdir.run("all", name="trees", methods=[], parsing=parsing, **own)
+
+    results = tmp_path / "results/trees"
+    errors = pd.read_csv(results / "tables/parsing.csv").set_index(["measure", "system", "labelled"])["error"]
+    las = errors["las"]
+    assert set(las.index) == {("alone", 10), *((name, size) for name in ("prgraph", "udpipe") for size in (3, 10))}
+    assert las["prgraph", 10] < 10 < las["udpipe", 10]
+    assert f"| udpipe | {las['udpipe', 10] - las['prgraph', 10]:.2f} |" in (results / "tables/trees.md").read_text()
+    assert (results / "figures/tree_curve.png").exists()
+    assert (results / "parsing/own/gold.conllu").read_text().count("\troot\t") == 20
+    assert "root" not in (results / "parsing/own/held_out.conllu").read_text()

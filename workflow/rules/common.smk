@@ -177,6 +177,11 @@ def timed_jobs(wildcards):
     return jobs
 
 
+def trainer_modules(script):
+    """For a script that trains a whole pipeline, which loads any recipe by name."""
+    return modules(script, *(recipe.module for recipe in RECIPES.values()))
+
+
 def system_folders(*systems):
     """The folder of each system's output, with its language and sample."""
     return {

@@ -37,7 +37,7 @@ rule annotate:
         labelled=f"{TREEBANK}/{{sample}}/labelled.conllu",
         raw=f"{TREEBANK}/{{sample}}/raw.txt",
         held_out=f"{TREEBANK}/held_out.conllu",
-        code=modules("morphology/annotate.py"),
+        code=trainer_modules("morphology/annotate.py"),
     output:
         directory(f"{TREEBANK}/{{sample}}/prgraph"),
     log:

@@ -22,7 +22,7 @@ rule parse:
         labelled=f"{TREE_SAMPLE}/labelled.conllu",
         raw=f"{TREE_SAMPLE}/raw.txt",
         held_out=f"{TREES}/held_out.conllu",
-        code=modules("morphology/parse.py"),
+        code=trainer_modules("morphology/parse.py"),
     output:
         f"{TREE_SAMPLE}/prgraph/{{key}}.conllu",
     log:

@@ -243,7 +243,7 @@ def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
         source = f"{tagged[0].file}: " if tagged and tagged[0].file else ""
         is_unnamed = any("" in sentence.headings.values() for sentence in tagged)
         remedy = "name its column in a header row" if is_unnamed else "fill it"
-        remedy = "give trees as CoNLL-U" if name == "head" else remedy
+        remedy = "add a column deprel beside it" if any(f"other {name}" in each.columns for each in tagged) else remedy
         raise InputError(
             f"{source}no tagged word has a value in {name.upper()}; {remedy}, or do not predict {name}"
         )

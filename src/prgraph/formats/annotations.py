@@ -35,12 +35,14 @@ _FEATURE = re.compile(
 
 @lru_cache(maxsize=100)
 def column_keys(headings: tuple[str, ...]) -> dict[str, str]:
-    """The key in `Sentence.columns` for each of a file's headings. A sheet's "head" is not a treebank's.
+    """The key in `Sentence.columns` for each of a file's headings. "head" is a tree's only beside "deprel".
 
     >>> column_keys(("Lemmas", "head", ""))
     {'lemma': 'Lemmas', 'other head': 'head', 'column 3': ''}
     """
-    known = {place: key for key, names in NAMED.items() for place in matching(headings, [names])[:1]}
+    tree = {name: f"{name}s?" for name in TREE_COLUMNS}
+    named = NAMED | (tree if all(matching(headings, [names]) for names in tree.values()) else {})
+    known = {place: key for key, names in named.items() for place in matching(headings, [names])[:1]}
     keys: dict[str, str] = {}
     for place, heading in enumerate(headings):
         key = known.get(place) or heading or f"column {place + 1}"

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 from prgraph.base.errors import InputError
-from prgraph.formats.annotations import NAMED, column_keys, is_column
+from prgraph.formats.annotations import NAMED, TREE_COLUMNS, column_keys, is_column
 from prgraph.formats.choices import Choices, Column
 from prgraph.formats.documents import Entity, lay_out, marked_entities, read_spans, word_extents
 from prgraph.formats.header import TOKEN_NAMES, find, matching, only, tag_names
@@ -50,7 +50,7 @@ def with_columns(sentence: Sentence) -> Sentence:
     """Move the lemmas and their like from its record to its columns."""
     sentence.headings = column_keys(tuple(sentence.record))
     for key, heading in sentence.headings.items():
-        if key in NAMED and is_column(sentence.record[heading], len(sentence.tokens)):
+        if key in (*NAMED, *TREE_COLUMNS) and is_column(sentence.record[heading], len(sentence.tokens)):
             sentence.columns[key] = sentence.record.pop(heading)
     return sentence
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from prgraph.formats.annotations import HEAD_CONFIDENCE, NAMED, TREEBANK_COLUMNS, UNCHECKED
+from prgraph.formats.annotations import HEAD_CONFIDENCE, NAMED, TREE_COLUMNS, TREEBANK_COLUMNS, UNCHECKED, known_values
 from prgraph.formats.conllu import ID
 from prgraph.formats.messages import advice, error_at, warn, warn_at
 from prgraph.formats.sentence import GAP, Sentence, Values
@@ -53,6 +53,8 @@ class Fitter:
         if self.is_strict and lost:
             cause = f"the output would replace this file and lose {', '.join(lost)}; write to another file"
             raise error_at(sentence.file, sentence.line, cause)
+        if self.format == "conllu" and "head" in sentence.headings:
+            known_values([sentence], "head")  # Refuses what is no tree.
         if self.format != "jsonl" and not (self.format == "conllu" and sentence.from_treebank):
             self._check_cells(fitted)
         return fitted
@@ -71,6 +73,7 @@ class Fitter:
         is_bare = self.format == "tsv" and (sentence.from_treebank or sentence.format == "jsonl")
         to_jsonl = self.format == "jsonl"
         named = {*self.predicted, HEAD_CONFIDENCE, *(() if is_bare and UNCHECKED not in keys else NAMED)}
+        named.update(TREE_COLUMNS if "head" in sentence.headings else ())
         kept = [key for key in keys if key in named or not (key in TREEBANK_COLUMNS or to_jsonl)]
         self._tsv_columns = kept if self.format == "tsv" else None
         return kept

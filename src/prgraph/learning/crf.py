@@ -55,6 +55,8 @@ class Crf:
         self.size = int(self._bounds[-1])
 
     def _split(self, weights: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+        if len(weights) != self.size:
+            raise ValueError("the weights do not fit this CRF")
         local, *shared = np.split(weights, self._bounds[:-1])
         shaped = [part.reshape(shape) for part, shape in zip(shared, self._shapes, strict=True)]
         return local.reshape(-1, self.design.tags), shaped

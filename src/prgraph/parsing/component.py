@@ -43,8 +43,6 @@ class Parser:
     def predict(self, sentences: Sequence[Sentence], known: Mapping[str, Tags], confidence: bool) -> list[Sentence]:
         tags = [sentence.tag_cells()[0] for sentence in sentences]
         corpus = Corpus.from_sentences([sentence.tokens for sentence in sentences], tags, self.tagset)
-        if not len(corpus.tokens):
-            return with_filled(sentences, {name: corpus.split([]) for name in TREE_COLUMNS}, known)
         gaps = [None] * len(corpus.tokens)
         heads, relations = ([*chain(*filter(None, known.get(name, [gaps])))] for name in TREE_COLUMNS)
         for sentence, own in zip(sentences, corpus.split(heads), strict=True):
@@ -64,6 +62,8 @@ class Parser:
         return copies
 
     def _parsed(self, words: Words, given: Trees) -> tuple[Trees, np.ndarray]:
+        if not len(given.heads):
+            return given, np.zeros(0)
         context = second_context(words, self.first.guide(words, given.heads), given.heads)
         found, chances = decoded(context, self.second.marginals(context, given), self.relations)
         return found, self.calibration(chances)

@@ -1,11 +1,12 @@
 """The linear map from the parser's weights to each arc's scores, and its transpose."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
+from prgraph.base.stored import Stored, numbered
 from prgraph.numeric.compiling import kernel
 from prgraph.numeric.linalg import DenseMatrix, SparseMatrix
 from prgraph.parsing.context import Context
@@ -20,6 +21,18 @@ _LEAST_CHANCE = np.float32(0.03)
 class FeatureSet(NamedTuple):
     templates: Sequence[str]
     index: Index
+
+    @classmethod
+    def seen(cls, context: Context, templates: Sequence[str], heads: np.ndarray) -> Self:
+        """Those of the arcs to these heads."""
+        return cls(templates, Index(np.unique(Keys(context, templates)[context.arcs.labels(heads) > 0])))
+
+    def stored(self) -> Stored:
+        return Stored({"templates": list(self.templates)}, {"keys": self.index.keys})
+
+    @classmethod
+    def restored(cls, stored: Stored) -> Self:
+        return cls(list(numbered(stored.header["templates"])), Index(stored.array("keys", None, dtype=np.int64)))
 
 
 @kernel

@@ -7,14 +7,13 @@ from typing import Self
 
 import numpy as np
 
-from prgraph.base.stored import Stored
+from prgraph.base.stored import Stored, nested, part
 from prgraph.learning.crf import Crf
 from prgraph.numeric.parallel import parallel_map
 from prgraph.parsing import templates
 from prgraph.parsing.context import Context, Guide, guided_context, plain_context, sides
 from prgraph.parsing.design import ArcDesign, FeatureSet
 from prgraph.parsing.examples import Trees
-from prgraph.parsing.keys import Index, Keys
 from prgraph.parsing.words import Words
 from prgraph.structure.tree.arcs import ABSENT, Arcs
 from prgraph.structure.tree.projective import ProjectiveTrees, without_crossings
@@ -28,11 +27,6 @@ _LEAST_REACH, _STRETCH = 4, 2
 _ARCS_PER_BATCH = 60_000
 _SURE = 15
 """What the first pass adds to a given arc. It cannot insist on one, which may cross another."""
-
-
-def _seen(context: Context, names: list[str], heads: np.ndarray) -> FeatureSet:
-    arcs = np.flatnonzero(context.arcs.labels(heads) > 0)
-    return FeatureSet(names, Index(np.unique(Keys(context, names)[arcs])))
 
 
 def _needed(arcs: Arcs, heads: np.ndarray) -> np.ndarray:
@@ -57,7 +51,7 @@ class FirstPass:
         arcs = Arcs(words.corpus.offsets, np.flatnonzero(heads >= 0), heads[heads >= 0])
         reach = np.full((3, words.kind_count, words.kind_count), _LEAST_REACH)
         np.maximum.at(reach, _ties(words, arcs), _STRETCH * abs(arcs.heads - arcs.dependents) + _LEAST_REACH)
-        return cls(_seen(plain_context(words, arcs), templates.FIRST, heads), reach, np.zeros(0))
+        return cls(FeatureSet.seen(plain_context(words, arcs), templates.FIRST, heads), reach, np.zeros(0))
 
     def _crf(self, words: Words, arcs: Arcs, labels: np.ndarray | None, weights: np.ndarray | None) -> Crf:
         context, k = plain_context(words, arcs), words.kind_count
@@ -83,7 +77,7 @@ class FirstPass:
         turns, trees = np.cumsum(words.corpus.lengths**2) // _ARCS_PER_BATCH, Trees(heads, heads)
         batches = np.split(np.arange(len(turns)), np.flatnonzero(np.diff(turns)) + 1)
         parts = [(words.select(batch), trees.select(words.corpus, batch).heads) for batch in batches]
-        return Guide.joined(parallel_map(lambda part: self._guide(*part), parts))
+        return Guide.joined(parallel_map(lambda each: self._guide(*each), parts))
 
     def _guide(self, words: Words, given: np.ndarray) -> Guide:
         arcs, is_weighed = self._weighed(words, given)
@@ -97,13 +91,12 @@ class FirstPass:
         return Guide(arcs.heads[is_best], chances, is_likely)
 
     def stored(self) -> Stored:
-        return Stored({}, {"keys": self.features.index.keys, "reach": self.reach, "weights": self.weights})
+        return nested({}, features=self.features.stored(), own=Stored({}, {"reach": self.reach, "weights": self.weights}))
 
     @classmethod
     def restored(cls, stored: Stored, kinds: int) -> Self:
-        features = FeatureSet(templates.FIRST, Index(stored.array("keys", None, dtype=np.int64)))
-        reach = stored.array("reach", 3, kinds, kinds, dtype=np.int64)
-        return cls(features, np.maximum(reach, 1), stored.array("weights", None))
+        features, reach = part(stored, "features"), stored.array("own/reach", 3, kinds, kinds, dtype=np.int64)
+        return cls(FeatureSet.restored(features), np.maximum(reach, 1), stored.array("own/weights", None))
 
 
 def second_context(words: Words, guide: Guide, given: np.ndarray) -> Context:
@@ -120,7 +113,7 @@ class SecondPass:
 
     @classmethod
     def blank(cls, context: Context, heads: np.ndarray, is_possible: np.ndarray) -> Self:
-        presence, relations = (_seen(context, names, heads) for names in (templates.SECOND, templates.RELATIONS))
+        presence, relations = (FeatureSet.seen(context, names, heads) for names in (templates.SECOND, templates.RELATIONS))
         return cls(presence, relations, is_possible, np.zeros(0))
 
     def crf(self, context: Context, labels: np.ndarray | None = None, weights: np.ndarray | None = None) -> Crf:
@@ -143,16 +136,13 @@ class SecondPass:
         return crf.structure.posterior(scores).marginals
 
     def stored(self) -> Stored:
-        keys = {"presence": self.presence.index.keys, "relations": self.relations.index.keys}
-        return Stored({}, keys | {"is_possible": self.is_possible, "weights": self.weights})
+        own = Stored({}, {"is_possible": self.is_possible, "weights": self.weights})
+        return nested({}, presence=self.presence.stored(), relations=self.relations.stored(), own=own)
 
     @classmethod
     def restored(cls, stored: Stored, classes: int) -> Self:
-        presence, relations = (
-            FeatureSet(names, Index(stored.array(name, None, dtype=np.int64)))
-            for name, names in (("presence", templates.SECOND), ("relations", templates.RELATIONS))
-        )
-        is_possible = stored.array("is_possible", 2, classes, dtype=bool)
+        presence, relations = (FeatureSet.restored(part(stored, name)) for name in ("presence", "relations"))
+        is_possible = stored.array("own/is_possible", 2, classes, dtype=bool)
         if not (is_possible[:, ABSENT].all() and is_possible[:, 1:].any(axis=1).all()):
             raise ValueError("an arc can have no relation")
-        return cls(presence, relations, is_possible, stored.array("weights", None))
+        return cls(presence, relations, is_possible, stored.array("own/weights", None))

@@ -13,6 +13,7 @@ from prgraph.base.stored import Stored, nested, numbered, part
 from prgraph.data.corpus import Corpus
 from prgraph.features.group import Sources
 from prgraph.features.lookup import DenseRun
+from prgraph.features.spelling import fold
 from prgraph.features.vectors import WordVectors
 from prgraph.learning.lesson import Lesson
 
@@ -69,7 +70,7 @@ class WordReader:
         lower, tag, common = [word.lower() for word in corpus.words], codes(corpus.tagset), set(self.common)
         is_known = self.vectors.vocabulary.locate(corpus.words)[0] < len(self.vectors.vocabulary)
         of_word = {
-            "word": np.where(is_known, codes(lower), NOTHING),
+            "word": np.where(is_known, codes(map(fold, corpus.words)), NOTHING),
             "common": codes(word if word in common else "" for word in lower),
             "end": codes(word[-2:] for word in lower),
         }

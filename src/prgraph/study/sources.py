@@ -8,6 +8,7 @@ from pathlib import Path
 _LIBRARY = Path(__file__).parents[1]
 # Parsing every module instead would take a quarter of the start of Snakemake, and of each cluster job.
 _IMPORT = re.compile(r"^ *(?:from ([\w.]+) )?import (\([^)]*\)|.*)", re.MULTILINE)
+_NAMED = re.compile(r'"(prgraph\.[\w.]+):\w+"')
 # Settings reach jobs as parameters, the registries shape their inputs, and the rest cannot change a result.
 _IGNORED = {
     _LIBRARY / name
@@ -29,8 +30,8 @@ def _files(modules: Iterable[str]) -> frozenset[Path]:
 
 @cache
 def _imports(path: Path) -> frozenset[Path]:
-    names = []
-    for package, listed in _IMPORT.findall(path.read_text("utf-8")):
+    names = _NAMED.findall(source := path.read_text("utf-8"))
+    for package, listed in _IMPORT.findall(source):
         names += [package, *(f"{package}.{name}".lstrip(".") for name in re.findall(r"[\w.]+", listed))]
     return _files(names)
 
