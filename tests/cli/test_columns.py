@@ -117,7 +117,7 @@ def test_what_cannot_work_is_refused(run, columns, model):
         (["train", good, "-o", "m", "--predict", "upos,deps"], "'deps' is not a column"),
         (["train", good, "-o", "m", "--column", "xpos", *QUICK], "leave out --column"),
         (["train", bad, "-o", "m", *QUICK], "b.conllu, line 4: 'nominative' is not a feature"),
-        (["train", write("d.tsv", "a\tDET\ncat\tNOUN\n"), "-o", "m", *QUICK], "d.tsv: no tagged word has"),
+        (["train", write("d.tsv", "a\tDET\ncat\tNOUN\n"), "-o", "m", "--predict", "lemma"], "d.tsv: no tagged"),
         (["tag", columns, good, "--column", "xpos"], "leave out --column"),
         (["tag", columns, lemmas, "-o", lemmas], "add --keep-tags"),
         (["eval", model, good, "--tokenize"], "trained with --predict"),

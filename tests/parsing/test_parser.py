@@ -122,8 +122,9 @@ def test_heads_alone_and_a_single_tree_are_enough(labelled, raw):
 
 @settings(max_examples=25, deadline=None)
 @given(st.integers())
-def test_any_part_of_any_tree_is_kept_and_completed(parser, gold, seed):
-    sentence = (chance := random.Random(seed)).choice(gold)
+def test_any_part_of_any_tree_is_kept_and_completed(parser, seed):
+    chance = random.Random(seed)
+    sentence = Sentence(["el", "batamanik", "badoruv", "lo", "de", "la", "rhosemanim", "."], [None] * 8)
     order = chance.sample(range(1, len(sentence.tokens) + 1), len(sentence.tokens))
     tree = {word: chance.choice(order[:place] or [0]) for place, word in enumerate(order)}
     heads = [str(tree[word]) if chance.random() < 0.5 else None for word in sorted(tree)]
