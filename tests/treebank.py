@@ -45,7 +45,7 @@ def _tokens(chance):
 
 
 def _tree(words):
-    """Each word's HEAD and DEPREL. Articles and prepositions hang from the next noun, and the rest from the verb."""
+    """Articles and prepositions hang from the next noun, and the rest from the verb."""
     tags = [word[2] for word in words]
     verb, of_case = tags.index("VERB") + 1, {"N|Nom": "nsubj", "N|Acc": "obj", "P": "obj", "N|Dat": "obl:arg"}
     for place, (_, _, tag, xpos, _) in enumerate(words):

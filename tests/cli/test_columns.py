@@ -46,9 +46,7 @@ def test_eval_agrees_with_the_official_scorer(run, columns, flags):
     odd = odd.replace("\tobl:arg", "\tobl").replace("\tobj", "\tiobj").replace("\t3\tpunct", "\t2\tpunct")
     gold = write("gold.conllu", odd)
     tagged = run("tag", columns, write("new.txt", treebank.running_text(GOLD)) if flags else gold, *flags).out
-    official = udeval.evaluate(
-        *(udeval.load_conllu(io.StringIO(each), "", {}) for each in (odd, tagged))
-    )
+    official = udeval.evaluate(*(udeval.load_conllu(io.StringIO(each), "", {}) for each in (odd, tagged)))
     ours = json.loads(run("eval", columns, gold, "--json", *flags).out)["columns"]
     for name, theirs in {
         "words": "Words",
@@ -117,7 +115,10 @@ def test_what_cannot_work_is_refused(run, columns, model):
         (["train", good, "-o", "m", "--predict", "upos,deps"], "'deps' is not a column"),
         (["train", good, "-o", "m", "--column", "xpos", *QUICK], "leave out --column"),
         (["train", bad, "-o", "m", *QUICK], "b.conllu, line 4: 'nominative' is not a feature"),
-        (["train", write("d.tsv", "a\tDET\ncat\tNOUN\n"), "-o", "m", "--predict", "lemma"], "d.tsv: no tagged"),
+        (
+            ["train", write("d.tsv", "a\tDET\ncat\tNOUN\n"), "-o", "m", "--predict", "lemma"],
+            "d.tsv: no tagged",
+        ),
         (["tag", columns, good, "--column", "xpos"], "leave out --column"),
         (["tag", columns, lemmas, "-o", lemmas], "add --keep-tags"),
         (["eval", model, good, "--tokenize"], "trained with --predict"),
@@ -128,7 +129,9 @@ def test_what_cannot_work_is_refused(run, columns, model):
 def test_each_format_holds_the_heads_with_their_confidence_and_a_second_run_drops_it(run, columns):
     text = write("new.txt", treebank.running_text(GOLD))
     parsed = run("tag", columns, text, "--tokenize", "--confidence").out
-    assert parsed.count("HeadConfidence=") == parsed.count("\tConfidence=") + parsed.count("|Confidence=") > 400
+    assert (
+        parsed.count("HeadConfidence=") == parsed.count("\tConfidence=") + parsed.count("|Confidence=") > 400
+    )
     assert "Confidence" not in run("tag", columns, write("parsed.conllu", parsed)).out
     for kind in "tsv", "csv", "jsonl":
         first = run("tag", columns, text, "--tokenize", "--confidence", "--to", kind).out.splitlines()[0]
@@ -139,4 +142,6 @@ def test_all_takes_the_columns_that_the_file_has(run):
     rows = [line.split("\t") for line in LABELLED.split("\n")]
     lemmas_only = "\n".join("\t".join(row[:4] + ["_"] * 5 + row[9:] if row[1:] else row) for row in rows)
     assert "Columns:    UPOS LEMMA\n" in run("train", write("a.conllu", lemmas_only), *QUICK, "-o", "m").out
-    assert_refused(run("train", "a.conllu", "--predict", "head", "-o", "m"), "no tagged word has a value in HEAD")
+    assert_refused(
+        run("train", "a.conllu", "--predict", "head", "-o", "m"), "no tagged word has a value in HEAD"
+    )

@@ -20,7 +20,9 @@ def published(run, table, **chosen):
 
 
 def test_the_table_is_the_published_one():
-    shown = [line.strip("| ").split(" | ")[1:] for line in README.splitlines() if re.match(r"\|.*% \|$", line)]
+    shown = [
+        line.strip("| ").split(" | ")[1:] for line in README.splitlines() if re.match(r"\|.*% \|$", line)
+    ]
     expected = []
     for run, language in (("paper", "average"), ("handwriting", "ocr")):
         rows = published(run, "paper_table", language=language).set_index("method")

@@ -35,7 +35,9 @@ def words_of(sentences):
 
 
 def with_tree(sentence, heads, relations=None):
-    return replace(sentence, columns=sentence.columns | {"head": heads, "deprel": relations or [None] * len(heads)})
+    return replace(
+        sentence, columns=sentence.columns | {"head": heads, "deprel": relations or [None] * len(heads)}
+    )
 
 
 def is_tree(heads):
@@ -76,11 +78,15 @@ def test_trees_are_learnt_with_their_subtypes_and_without_a_look_at_the_given_on
     assert parser.score(gold)["las"] > 0.97
     assert "obl:arg" in found[0].columns["deprel"]
     flat = [with_tree(each, ["0", *"1" * (len(each.tokens) - 1)]) for each in gold]
-    assert [each.columns["head"] for each in parser.annotate(flat)] == [each.columns["head"] for each in found]
+    assert [each.columns["head"] for each in parser.annotate(flat)] == [
+        each.columns["head"] for each in found
+    ]
 
 
 @settings(max_examples=25, deadline=None)
-@given(st.lists(st.lists(st.sampled_from(["el", "de", ".", "lo", "zzz", "batamara"]), max_size=12), max_size=4))
+@given(
+    st.lists(st.lists(st.sampled_from(["el", "de", ".", "lo", "zzz", "batamara"]), max_size=12), max_size=4)
+)
 def test_any_words_get_one_root_and_no_cycle(parser, sentences):
     for each in parser.annotate(sentences, confidence=True):
         heads, relations = each.columns["head"], each.columns["deprel"]
@@ -94,14 +100,21 @@ def with_the_last_article_first(sentence):
     order = list(range(len(sentence.tokens)))
     order.insert(0, order.pop(-3))
     columns = {name: [values[old] for old in order] for name, values in sentence.columns.items()}
-    columns["head"] = [head if head == "0" else str(order.index(int(head) - 1) + 1) for head in columns["head"]]
-    return Sentence([sentence.tokens[old] for old in order], [sentence.tags[old] for old in order], columns=columns)
+    columns["head"] = [
+        head if head == "0" else str(order.index(int(head) - 1) + 1) for head in columns["head"]
+    ]
+    return Sentence(
+        [sentence.tokens[old] for old in order], [sentence.tags[old] for old in order], columns=columns
+    )
 
 
 def test_crossing_arcs_are_learnt_and_predicted(labelled, gold):
     crossed = list(map(with_the_last_article_first, gold))
     found = fitted(map(with_the_last_article_first, labelled)).annotate(words_of(crossed))
-    assert np.mean([a.columns["head"][0] == b.columns["head"][0] for a, b in zip(found, crossed, strict=True)]) > 0.9
+    assert (
+        np.mean([a.columns["head"][0] == b.columns["head"][0] for a, b in zip(found, crossed, strict=True)])
+        > 0.9
+    )
 
 
 def test_partial_trees_teach(labelled, gold):
@@ -110,12 +123,16 @@ def test_partial_trees_teach(labelled, gold):
     def thinned(values):
         return [value if chance.random() < 0.5 else "_" for value in values]
 
-    partial = [with_tree(each, thinned(each.columns["head"]), thinned(each.columns["deprel"])) for each in labelled]
+    partial = [
+        with_tree(each, thinned(each.columns["head"]), thinned(each.columns["deprel"])) for each in labelled
+    ]
     assert fitted(partial).score(gold)["las"] > 0.9
 
 
 def test_heads_alone_and_a_single_tree_are_enough(labelled, raw):
-    [found] = fitted([with_tree(labelled[0], labelled[0].columns["head"])], raw[:3]).annotate([labelled[0].tokens])
+    [found] = fitted([with_tree(labelled[0], labelled[0].columns["head"])], raw[:3]).annotate(
+        [labelled[0].tokens]
+    )
     assert found.columns["head"] == labelled[0].columns["head"]
     assert set(found.columns["deprel"]) == {"root", "dep"}
 
@@ -131,7 +148,9 @@ def test_any_part_of_any_tree_is_kept_and_completed(parser, seed):
     relations = [chance.choice([None, "obj", "new"]) if tree[word] else None for word in sorted(tree)]
     [found] = parser.annotate([with_tree(sentence, heads, relations)], keep=True, confidence=True)
     assert is_tree(found.columns["head"])
-    assert [head == "0" for head in found.columns["head"]] == [each == "root" for each in found.columns["deprel"]]
+    assert [head == "0" for head in found.columns["head"]] == [
+        each == "root" for each in found.columns["deprel"]
+    ]
     for name, kept in ("head", heads), ("deprel", relations):
         assert [old and new for old, new in zip(kept, found.columns[name], strict=True)] == kept
     assert all(value == 1 for value, head in zip(found.head_confidences, heads, strict=True) if head)
@@ -179,7 +198,9 @@ def test_a_saved_parser_parses_alike_and_threads_change_nothing(parser, labelled
     parser.save(tmp_path / "one")
     fitted(labelled, raw, "feats,head", threads=3).save(tmp_path / "three")
     assert (tmp_path / "one").read_bytes() == (tmp_path / "three").read_bytes()
-    assert Annotator.load(tmp_path / "one").annotate(gold, confidence=True) == parser.annotate(gold, confidence=True)
+    assert Annotator.load(tmp_path / "one").annotate(gold, confidence=True) == parser.annotate(
+        gold, confidence=True
+    )
 
 
 def test_a_damaged_parser_is_refused(parser, tmp_path):
@@ -203,12 +224,20 @@ def test_calibration_recovers_the_odds_of_simulated_heads():
 def test_the_graph_sees_each_words_attachment_and_has_the_right_gradient(parser, gold):
     model, tagged = parser._pipeline.later["parser"], gold[:3]
     corpus = Corpus.from_sentences(words_of(tagged), [each.tags for each in tagged], model.tagset)
-    heads, relations = ([value for each in tagged for value in each.columns[name]] for name in ("head", "deprel"))
-    context, classes = plain_context(model.reader(corpus, None), Arcs.every(corpus.offsets)), len(model.relations) + 1
+    heads, relations = (
+        [value for each in tagged for value in each.columns[name]] for name in ("head", "deprel")
+    )
+    context, classes = (
+        plain_context(model.reader(corpus, None), Arcs.every(corpus.offsets)),
+        len(model.relations) + 1,
+    )
     trees = Trees.of(corpus, heads, relations, model.relations)
     labels = context.arcs.labels(*trees)
     pooled = (attachments(context, labels, classes) @ np.eye(classes)[labels].ravel()).reshape(len(heads), -1)
-    kinds = [(name, head > word, corpus.tags[head]) for word, (head, name) in enumerate(zip(trees.heads, relations, strict=True))]
+    kinds = [
+        (name, head > word, corpus.tags[head])
+        for word, (head, name) in enumerate(zip(trees.heads, relations, strict=True))
+    ]
     assert (pooled @ pooled.T).tolist() == [[a == b for a in kinds] for b in kinds]
     arcs = Corpus.from_sentences([["arc"] * len(labels)], tagset=list(map(str, range(classes))))
     assert check_gradient(smoothness(context, labels, classes, 1.0), arcs) < 1e-4
@@ -216,7 +245,9 @@ def test_the_graph_sees_each_words_attachment_and_has_the_right_gradient(parser,
 
 def test_raw_text_and_its_graph_each_change_the_weights(labelled, raw):
     def weights(**changes):
-        trainer = Trainer("crf", {"order": 1}, columns=chosen_columns("head"), parsing=ParserSettings(**changes))
+        trainer = Trainer(
+            "crf", {"order": 1}, columns=chosen_columns("head"), parsing=ParserSettings(**changes)
+        )
         return trainer.fit(labelled[:6], raw[:10]).pipeline.later["parser"].second.weights.tobytes()
 
     assert len({weights(raw_tokens=0), weights(), weights(graph_strength=1)}) == 3

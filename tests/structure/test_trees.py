@@ -106,7 +106,9 @@ def test_six_words_with_some_arcs_pruned(projective):
         structure, scores, kinds = problem([6], 2, projective, seed, 3.0)
         arcs, random = structure.arcs, np.random.default_rng(seed)
         is_kept = (random.random(36) < 0.5) | (random.choice(every)[arcs.dependents] == arcs.heads)
-        pruned = ProjectiveTrees(arcs.where(is_kept), kinds) if projective else SpanningTrees(arcs.where(is_kept))
+        pruned = (
+            ProjectiveTrees(arcs.where(is_kept), kinds) if projective else SpanningTrees(arcs.where(is_kept))
+        )
         possible = every[is_kept.reshape(6, 6)[np.arange(6), every].all(axis=1)]
         totals = scores.local[:, 1].reshape(6, 6)[np.arange(6), possible].sum(axis=1)
         totals += [(sibling_counts(heads, kinds) * scores.shared).sum() for heads in possible]

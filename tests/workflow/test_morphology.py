@@ -51,9 +51,15 @@ def test_the_parsers_are_compared_on_the_same_new_sentences_at_each_size(tmp_pat
     results = tmp_path / "results/trees"
     errors = pd.read_csv(results / "tables/parsing.csv").set_index(["measure", "system", "labelled"])["error"]
     las = errors["las"]
-    assert set(las.index) == {("alone", 10), *((name, size) for name in ("prgraph", "udpipe") for size in (3, 10))}
+    assert set(las.index) == {
+        ("alone", 10),
+        *((name, size) for name in ("prgraph", "udpipe") for size in (3, 10)),
+    }
     assert las["prgraph", 10] < 10 < las["udpipe", 10]
-    assert f"| udpipe | {las['udpipe', 10] - las['prgraph', 10]:.2f} |" in (results / "tables/trees.md").read_text()
+    assert (
+        f"| udpipe | {las['udpipe', 10] - las['prgraph', 10]:.2f} |"
+        in (results / "tables/trees.md").read_text()
+    )
     assert (results / "figures/tree_curve.png").exists()
     assert (results / "parsing/own/gold.conllu").read_text().count("\troot\t") == 20
     assert "root" not in (results / "parsing/own/held_out.conllu").read_text()

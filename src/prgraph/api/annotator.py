@@ -63,7 +63,7 @@ class Annotator:
         return list(self._current().splitting(text))
 
     def annotate(self, text: Text, keep: bool = False, confidence: bool = False) -> list[Sentence]:
-        """Copies with `tags` and `columns` filled. `keep` fills only gaps; `confidence` is for tags and heads."""
+        """Filled copies. `keep` fills only gaps; `confidence` is for tags and heads."""
         return list(self._current().annotate(text, keep, confidence))
 
     def score(self, gold: Iterable[Sentence], tokenize: bool = False) -> dict[str, float]:

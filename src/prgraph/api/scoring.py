@@ -86,7 +86,9 @@ def column_scores(
         for side in truths, guesses:
             side["uas"], relations = side.pop("head"), side.pop("deprel", None)
             if relations:
-                side["las"] = [f"{h} {str(r).partition(':')[0]}" for h, r in zip(side["uas"], relations, strict=True)]
+                side["las"] = [
+                    f"{h} {str(r).partition(':')[0]}" for h, r in zip(side["uas"], relations, strict=True)
+                ]
     scores = {"words": Matches(len(pairs), len(truths["upos"]), len(guesses["upos"]))}
     for name, truth in truths.items():
         # The shared task accepts any lemma where the gold data has none.
@@ -106,7 +108,9 @@ def _values(sentences: Sequence[Sentence], columns: Sequence[str]) -> dict[str, 
         values[name] = [value or GAP for row in known_values(sentences, name) for value in row]
     if "head" in values:  # As places in the whole text.
         ends = accumulate(len(each.tokens) for each in sentences)
-        firsts = (end - len(each.tokens) for end, each in zip(ends, sentences, strict=True) for _ in each.tokens)
+        firsts = (
+            end - len(each.tokens) for end, each in zip(ends, sentences, strict=True) for _ in each.tokens
+        )
         values["head"] = [
             head if head == GAP else _ROOT if head == "0" else str(first + int(str(head)) - 1)
             for head, first in zip(values["head"], firsts, strict=True)

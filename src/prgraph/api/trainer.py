@@ -19,8 +19,9 @@ from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
 from prgraph.features.privacy import readable_words
+from prgraph.features.states import States
 from prgraph.formats.annotations import ALL, OTHER_COLUMNS, TREE_COLUMNS, chosen_columns, known_values
-from prgraph.formats.sentence import Sentence
+from prgraph.formats.sentence import Sentence, Values
 from prgraph.graph.graph import Graph
 from prgraph.learning.lesson import Lesson, ParserSettings
 from prgraph.numeric.parallel import use_threads
@@ -108,15 +109,29 @@ class Trainer:
         spelling = trained.pipeline.spelling
         if "lemma" in known:
             known["lemma"] = [lemma and spelling(lemma) for lemma in known["lemma"]]
-        later: dict[str, Component] = {}
-        for name, kind in classes_for(columns).items():
-            tagged_first = trained.text.select(np.argsort([row is None for row in tags], kind="stable"))
-            given = len(tagged), known, self.parameters.get("seed", 0), trained.readable
-            with use_threads(self.threads):
-                later[name] = kind.fit(Lesson(tagged_first, *given, trained.held_out, partial(_filled, later), self.parsing))
+        later = self._later(trained, [row is not None for row in tags], known) if known else {}
         splitting = splitting.restricted(trained.readable | _written(tagged, trained.readable, spelling))
         own: dict[str, Any] = {"splitting": splitting, "columns": columns, "tag_column": self.tag_column}
         return trained._replace(pipeline=replace(trained.pipeline, later=later, **own))
+
+    def _later(self, trained: Trained, is_tagged: list[bool], known: Mapping[str, Values]) -> dict[str, Component]:
+        components: dict[str, Component] = {}
+        states = trained.pipeline.tags.predictor.model.features.get("states")
+        lesson = Lesson(
+            trained.text.select(np.argsort(np.logical_not(is_tagged), kind="stable")),
+            sum(is_tagged),
+            known,
+            self.parameters.get("seed", 0),
+            trained.readable,
+            trained.held_out,
+            partial(_filled, components),
+            self.parsing,
+            states if isinstance(states, States) else None,
+        )
+        with use_threads(self.threads):
+            for name, kind in classes_for(known).items():
+                components[name] = kind.fit(lesson)
+        return components
 
     def fit_tags(
         self,
@@ -235,7 +250,9 @@ def _values(tagged: Sequence[Sentence], name: str) -> list[str | None]:
 
 
 def _given_columns(tagged: Sequence[Sentence]) -> tuple[str, ...]:
-    return chosen_columns(["upos", *(name for name in (*OTHER_COLUMNS, "head") if any(_values(tagged, name)))])
+    return chosen_columns(
+        ["upos", *(name for name in (*OTHER_COLUMNS, "head") if any(_values(tagged, name)))]
+    )
 
 
 def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
@@ -243,7 +260,11 @@ def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
         source = f"{tagged[0].file}: " if tagged and tagged[0].file else ""
         is_unnamed = any("" in sentence.headings.values() for sentence in tagged)
         remedy = "name its column in a header row" if is_unnamed else "fill it"
-        remedy = "add a column deprel beside it" if any(f"other {name}" in each.columns for each in tagged) else remedy
+        remedy = (
+            "add a column deprel beside it"
+            if any(f"other {name}" in each.columns for each in tagged)
+            else remedy
+        )
         raise InputError(
             f"{source}no tagged word has a value in {name.upper()}; {remedy}, or do not predict {name}"
         )

@@ -101,6 +101,6 @@ def matches_by_name(
 
 
 def calibration_error(confidence: np.ndarray, is_right: np.ndarray, ranges: int = 10) -> float:
-    """The gap between mean confidence and accuracy in each equal range of confidence, averaged over the items."""
+    """The gap between confidence and accuracy in each equal range, averaged over the items."""
     places = np.minimum((confidence * ranges).astype(int), ranges - 1)
     return float(np.abs(np.bincount(places, confidence - is_right)).sum() / len(confidence))

@@ -97,7 +97,9 @@ def known_values(sentences: Sequence[Sentence], name: str, teaching: bool = Fals
         for word in _slips(sentence) if teaching and name in OTHER_COLUMNS else ():
             cells[word] = None
         row = [_value(sentence, word, name, cell, is_given) for word, cell in enumerate(cells)]
-        rows.append(checked_heads(sentence, row, *known_values([sentence], "deprel")) if name == "head" else row)
+        rows.append(
+            checked_heads(sentence, row, *known_values([sentence], "deprel")) if name == "head" else row
+        )
     return rows
 
 

@@ -5,7 +5,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from prgraph.formats.annotations import HEAD_CONFIDENCE, NAMED, TREE_COLUMNS, TREEBANK_COLUMNS, UNCHECKED, known_values
+from prgraph.formats.annotations import (
+    HEAD_CONFIDENCE,
+    NAMED,
+    TREE_COLUMNS,
+    TREEBANK_COLUMNS,
+    UNCHECKED,
+    known_values,
+)
 from prgraph.formats.conllu import ID
 from prgraph.formats.messages import advice, error_at, warn, warn_at
 from prgraph.formats.sentence import GAP, Sentence, Values

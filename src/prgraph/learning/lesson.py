@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prgraph.data.corpus import Corpus
+from prgraph.features.states import States
 from prgraph.formats.sentence import Sentence
 
 
@@ -30,3 +31,5 @@ class Lesson(NamedTuple):
     earlier: Callable[[Corpus], list[Sentence]]
     """A tagged text, with the columns that the earlier components fill."""
     parsing: ParserSettings
+    states: States | None
+    """The tagger's encoder, if it has one."""

@@ -40,7 +40,9 @@ class Parser:
         models = taught(examples, relations, is_possible, lesson.parsing.graph_strength)
         return cls(lesson.text.tagset, "feats" in lesson.known, relations, reader, *models)
 
-    def predict(self, sentences: Sequence[Sentence], known: Mapping[str, Tags], confidence: bool) -> list[Sentence]:
+    def predict(
+        self, sentences: Sequence[Sentence], known: Mapping[str, Tags], confidence: bool
+    ) -> list[Sentence]:
         tags = [sentence.tag_cells()[0] for sentence in sentences]
         corpus = Corpus.from_sentences([sentence.tokens for sentence in sentences], tags, self.tagset)
         gaps = [None] * len(corpus.tokens)
@@ -54,8 +56,8 @@ class Parser:
         found, confidences = self._parsed(self.reader(pieces, feats), given.within(pieces))
         numbers, names = self._joined(corpus, found, given)
         confidences = np.where(given.heads >= 0, 1, confidences * (names != ""))
-        names = [old or new or ANY_RELATION for old, new in zip(relations, names.tolist(), strict=True)]
-        filled = {"head": corpus.split(list(map(str, numbers.tolist()))), "deprel": corpus.split(names)}
+        relations = [old or new or ANY_RELATION for old, new in zip(relations, names.tolist(), strict=True)]
+        filled = {"head": corpus.split(list(map(str, numbers.tolist()))), "deprel": corpus.split(relations)}
         copies = with_filled(sentences, filled, known)
         for copy, own in zip(copies, corpus.split(confidences.tolist()), strict=True):
             copy.head_confidences = own if confidence else None
@@ -80,11 +82,16 @@ class Parser:
 
     def stored(self) -> Stored:
         header = {"relations": self.relations, "calibration": list(self.calibration)}
-        return nested(header, words=self.reader.stored(), first=self.first.stored(), second=self.second.stored())
+        return nested(
+            header, words=self.reader.stored(), first=self.first.stored(), second=self.second.stored()
+        )
 
     @classmethod
     def restored(cls, stored: Stored, columns: Sequence[str], tagset: Sequence[str]) -> Self:
-        relations, reader = list(numbered(stored.header["relations"])), WordReader.restored(part(stored, "words"))
+        relations, reader = (
+            list(numbered(stored.header["relations"])),
+            WordReader.restored(part(stored, "words")),
+        )
         first = FirstPass.restored(part(stored, "first"), len(reader.kinds))
         second = SecondPass.restored(part(stored, "second"), len(relations) + 1)
         line = HeadCalibration(*np.asarray_chkfinite(stored.header["calibration"], float).tolist())

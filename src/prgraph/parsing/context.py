@@ -42,7 +42,9 @@ class Guide(NamedTuple):
     @classmethod
     def joined(cls, guides: Sequence["Guide"]) -> "Guide":
         firsts = np.cumsum([0, *(len(guide.heads) for guide in guides)])
-        shifted = (guide._replace(heads=guide.heads + first) for guide, first in zip(guides, firsts, strict=False))
+        shifted = (
+            guide._replace(heads=guide.heads + first) for guide, first in zip(guides, firsts, strict=False)
+        )
         return cls(*map(np.concatenate, zip(*shifted, strict=True)))
 
     def select(self, corpus: Corpus, sentences: np.ndarray) -> "Guide":

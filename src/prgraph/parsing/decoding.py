@@ -25,7 +25,9 @@ def decoded(context: Context, marginals: np.ndarray, relations: Sequence[str]) -
     _, family = np.unique([name.partition(":")[0] for name in relations], return_inverse=True)
     is_kin, own, chances = family[:, None] == family, marginals[:, 1:], marginals[:, 1:].sum(axis=1)
     pooled = own @ is_kin.astype(own.dtype)
-    worth = np.where(chances > 0, pooled.max(axis=1) + _HEAD_WORTH * chances, -np.diff(arcs.sentences).max(initial=0))
+    worth = np.where(
+        chances > 0, pooled.max(axis=1) + _HEAD_WORTH * chances, -np.diff(arcs.sentences).max(initial=0)
+    )
     chosen = SpanningTrees(arcs).best(Scores(np.column_stack([0 * chances, worth]), np.zeros(0))) != ABSENT
     classes = np.where(is_kin[pooled[chosen].argmax(axis=1)], own[chosen], -1).argmax(axis=1) + 1
     return Trees(arcs.heads[chosen], classes), np.column_stack([chances, context.chances])[chosen]
@@ -54,4 +56,6 @@ class HeadCalibration(NamedTuple):
 
 
 def _inputs(chances: np.ndarray) -> np.ndarray:
-    return np.column_stack([logit(np.clip(chances.astype(float), 1 - _SUREST, _SUREST)), np.ones(len(chances))])
+    return np.column_stack(
+        [logit(np.clip(chances.astype(float), 1 - _SUREST, _SUREST)), np.ones(len(chances))]
+    )

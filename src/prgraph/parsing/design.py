@@ -20,7 +20,7 @@ _LEAST_CHANCE = np.float32(0.03)
 
 class FeatureSet(NamedTuple):
     templates: Sequence[str]
-    index: Index
+    numbers: Index
 
     @classmethod
     def seen(cls, context: Context, templates: Sequence[str], heads: np.ndarray) -> Self:
@@ -28,11 +28,13 @@ class FeatureSet(NamedTuple):
         return cls(templates, Index(np.unique(Keys(context, templates)[context.arcs.labels(heads) > 0])))
 
     def stored(self) -> Stored:
-        return Stored({"templates": list(self.templates)}, {"keys": self.index.keys})
+        return Stored({"templates": list(self.templates)}, {"keys": self.numbers.keys})
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
-        return cls(list(numbered(stored.header["templates"])), Index(stored.array("keys", None, dtype=np.int64)))
+        return cls(
+            list(numbered(stored.header["templates"])), Index(stored.array("keys", None, dtype=np.int64))
+        )
 
 
 @kernel
@@ -62,16 +64,22 @@ class _Block:
     def __init__(
         self, context: Context, features: FeatureSet, groups: np.ndarray, group_count: int, width: int
     ) -> None:
-        arcs, vectors, values = context.arcs, context.words.vectors, context.values[:, : None if width == 1 else 0].copy()
-        named, count = len(features.templates), len(features.index.keys)
+        arcs, vectors, values = (
+            context.arcs,
+            context.words.vectors,
+            context.values[:, : None if width == 1 else 0].copy(),
+        )
+        named, count = len(features.templates), len(features.numbers.keys)
         self._listed = count + values.shape[1]
         columns = np.empty((len(arcs), named + values.shape[1] + 2), np.int32)
-        features.index.find(Keys(context, features.templates), columns)
+        features.numbers.find(Keys(context, features.templates), columns)
         columns[:, named:-2] = np.arange(count, self._listed)
         for role, words in enumerate([arcs.heads, arcs.dependents]):
             columns[:, role - 2] = self._listed + (2 * words + role) * group_count + groups[role]
         self._table = np.empty((self._listed + 2 * group_count * len(vectors), width), np.float32)
-        data, indices, bounds = _packed(columns, values, *(_PRESENCE_VALUES if width == 1 else _RELATION_VALUES))
+        data, indices, bounds = _packed(
+            columns, values, *(_PRESENCE_VALUES if width == 1 else _RELATION_VALUES)
+        )
         entries = data, indices, bounds.astype(np.int32) if len(data) < 2**31 else bounds
         self._gather = SparseMatrix(sparse.csr_array(entries, shape=(len(arcs), len(self._table))))
         self._vectors, self._per_word = DenseMatrix(vectors), 2 * group_count * width
@@ -105,12 +113,17 @@ class ArcDesign:
     """The features of an arc's presence count against ABSENT, and so for every relation alike."""
 
     def __init__(
-        self, context: Context, presence: FeatureSet, relations: FeatureSet | None, barrier: np.ndarray,
-        labels: np.ndarray | None, margin: float
+        self,
+        context: Context,
+        presence: FeatureSet,
+        relations: FeatureSet | None,
+        barrier: np.ndarray,
+        labels: np.ndarray | None,
+        margin: float,
     ) -> None:
         """`barrier` has 0 or -inf for each class: in its first row for most arcs, and then for the root's.
 
-        The arcs that `labels` has must win by the `margin`, and their relations by half (Gimpel and Smith 2010).
+        Arcs in `labels` must win by the `margin`, and their relations by half (Gimpel and Smith 2010).
         """
         labels = np.zeros(0, int) if labels is None else labels
         self._right, self._margin = (np.flatnonzero(labels > 0), labels[labels > 0]), margin

@@ -26,13 +26,21 @@ class Trees(NamedTuple):
 
     @classmethod
     def of(
-        cls, corpus: Corpus, heads: Sequence[str | None], relations: Sequence[str | None], names: Sequence[str]
+        cls,
+        corpus: Corpus,
+        heads: Sequence[str | None],
+        relations: Sequence[str | None],
+        names: Sequence[str],
     ) -> Self:
         """From CoNLL-U's columns. A relation that is not among the `names` is a gap."""
         numbers, classes = np.array([int(head or -1) for head in heads], int), dict(enumerate(names, 1))
-        places = np.where(numbers, corpus.offsets[corpus.sentence_of_token] + numbers - 1, np.arange(len(heads)))
+        places = np.where(
+            numbers, corpus.offsets[corpus.sentence_of_token] + numbers - 1, np.arange(len(heads))
+        )
         index = {name: number for number, name in classes.items()}
-        return cls(np.where(numbers < 0, -1, places), np.array([index.get(r or "", -1) for r in relations], int))
+        return cls(
+            np.where(numbers < 0, -1, places), np.array([index.get(r or "", -1) for r in relations], int)
+        )
 
     def select(self, corpus: Corpus, sentences: np.ndarray) -> Self:
         rows = corpus.token_indices(sentences)
@@ -68,7 +76,7 @@ class Examples(NamedTuple):
 
 
 def relations_of(lesson: Lesson) -> tuple[list[str], np.ndarray]:
-    """The names of the classes after the first, and whether most arcs, and the root's, may have each class."""
+    """The classes after the first, by name, and whether most arcs, and the root's, may have each class."""
     pairs = set(zip(lesson.known["head"], lesson.known["deprel"], strict=True))
     own = [{name for head, name in pairs if head and name and (head == "0") == is_root} for is_root in (0, 1)]
     own = [own[0] or {ANY_RELATION}, own[1] or {ROOT_RELATION}]
@@ -91,7 +99,9 @@ def examples_of(lesson: Lesson, reader: WordReader, relations: Sequence[str], ra
         return [known[name][row] if row < size else None for row in rows.tolist()]
 
     if "feats" in known:
-        found = [*chain(*(each.columns["feats"] for each in lesson.earlier(corpus.select(np.arange(guessed)))))]
+        found = [
+            *chain(*(each.columns["feats"] for each in lesson.earlier(corpus.select(np.arange(guessed)))))
+        ]
         feats = found + [own or new for own, new in zip(given("feats")[len(found) :], found, strict=False)]
     pieces = in_pieces(corpus)
     trees = Trees.of(corpus, given("head"), given("deprel"), relations).within(pieces)

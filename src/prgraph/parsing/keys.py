@@ -1,7 +1,7 @@
 """Features as 64-bit keys: each a random linear mix of the attributes that its template names."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from hashlib import blake2b
 
 import numpy as np
@@ -16,7 +16,7 @@ _ARCS_PER_BLOCK = 512
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
-@lru_cache(maxsize=None)
+@cache
 def _factor(template: str, atom: str) -> np.int64:
     return np.frombuffer(blake2b(f"{template}/{atom}".encode(), digest_size=8).digest(), "<i8")[0] | 1
 
@@ -66,7 +66,7 @@ class Keys:
 
 
 @inline
-def _slot(table: np.ndarray, key: int) -> int:
+def _slot(table: np.ndarray, key: int) -> np.int64:
     """Where the key is, or belongs. An entry is a key whose lowest bits give way to its number, from 1."""
     low = len(table) - 1
     slot = np.int64((np.uint64(key) * _GOLDEN) >> np.uint64(33)) & low

@@ -57,7 +57,9 @@ class FirstPass:
         context, k = plain_context(words, arcs), words.kind_count
         design = ArcDesign(context, self.features, None, np.zeros((2, 2)), labels, _FIRST_MARGIN)
         shapes = [(2, k, k + 1, k + 1), (2, 1, k + 1, k + 1), (2, k, k + 1, 1), (2, k, 1, k + 1)]
-        return Crf(design, ProjectiveTrees(arcs, words.kinds, weights), np.zeros(shapes[0]), shapes, _FIRST_SIGMA)
+        return Crf(
+            design, ProjectiveTrees(arcs, words.kinds, weights), np.zeros(shapes[0]), shapes, _FIRST_SIGMA
+        )
 
     def _weighed(self, words: Words, given: np.ndarray) -> tuple[Arcs, np.ndarray]:
         """With whether each of `Arcs.every` is among them."""
@@ -91,7 +93,11 @@ class FirstPass:
         return Guide(arcs.heads[is_best], chances, is_likely)
 
     def stored(self) -> Stored:
-        return nested({}, features=self.features.stored(), own=Stored({}, {"reach": self.reach, "weights": self.weights}))
+        return nested(
+            {},
+            features=self.features.stored(),
+            own=Stored({}, {"reach": self.reach, "weights": self.weights}),
+        )
 
     @classmethod
     def restored(cls, stored: Stored, kinds: int) -> Self:
@@ -113,10 +119,14 @@ class SecondPass:
 
     @classmethod
     def blank(cls, context: Context, heads: np.ndarray, is_possible: np.ndarray) -> Self:
-        presence, relations = (FeatureSet.seen(context, names, heads) for names in (templates.SECOND, templates.RELATIONS))
+        presence, relations = (
+            FeatureSet.seen(context, names, heads) for names in (templates.SECOND, templates.RELATIONS)
+        )
         return cls(presence, relations, is_possible, np.zeros(0))
 
-    def crf(self, context: Context, labels: np.ndarray | None = None, weights: np.ndarray | None = None) -> Crf:
+    def crf(
+        self, context: Context, labels: np.ndarray | None = None, weights: np.ndarray | None = None
+    ) -> Crf:
         barrier = np.where(self.is_possible, np.float32(0), np.float32(-np.inf))
         design = ArcDesign(context, self.presence, self.relations, barrier, labels, _SECOND_MARGIN)
         return Crf(design, SpanningTrees(context.arcs, weights), np.zeros(0), [], _SECOND_SIGMA)

@@ -44,7 +44,9 @@ def smoothness(context: Context, labels: np.ndarray, classes: int, strength: flo
     return Pooled(Laplacian(graph, strength), attachments(context, labels, classes), len(places))
 
 
-def q_after_rounds(crf: Crf, context: Context, labels: np.ndarray, weights: np.ndarray, strength: float) -> tuple[np.ndarray, np.ndarray]:
+def q_after_rounds(
+    crf: Crf, context: Context, labels: np.ndarray, weights: np.ndarray, strength: float
+) -> tuple[np.ndarray, np.ndarray]:
     """The new weights, and the marginals of q. With no graph `strength`, only the anchor acts."""
     known, classes = np.flatnonzero(labels >= 0), crf.design.tags
     q_scores = crf.structure.restrict(crf.scores(weights), known, np.eye(classes, dtype=bool)[labels[known]])

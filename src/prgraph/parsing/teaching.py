@@ -55,7 +55,9 @@ def _first_pass(examples: Examples) -> tuple[FirstPass, Guide]:
     return first, guide.select(words.corpus.select(order), np.argsort(order))
 
 
-def taught(examples: Examples, relations: list[str], is_possible: np.ndarray, graph_strength: float) -> Taught:
+def taught(
+    examples: Examples, relations: list[str], is_possible: np.ndarray, graph_strength: float
+) -> Taught:
     first, guide = _first_pass(examples)
 
     def part(sentences: np.ndarray, with_trees: bool = True) -> tuple[Context, Trees]:

@@ -8,14 +8,17 @@ def _listed(text: str, *suffixes: str) -> list[str]:
     return [" ".join([*each.split(), suffix]).strip() for each in text.split(",") for suffix in suffixes]
 
 
-_PAIRS = """h.tag, d.tag, h.tag d.tag, h.like d.tag, h.tag d.like, h.fine d.tag, h.tag d.fine, h.like, d.like"""
+_PAIRS = (
+    """h.tag, d.tag, h.tag d.tag, h.like d.tag, h.tag d.like, h.fine d.tag, h.tag d.fine, h.like, d.like"""
+)
 _LEXICAL = """h.word d.tag, h.tag d.word, h.like d.like, h.word d.word, h.end h.tag d.tag, h.tag d.end d.tag,
     h.fine d.fine, h.feats h.tag d.tag, h.tag d.feats d.tag"""
 _AROUND = """h.tag h.tag+1 d.tag-1 d.tag, h.tag-1 h.tag d.tag-1 d.tag, h.tag h.tag+1 d.tag d.tag+1,
     h.tag-1 h.tag d.tag d.tag+1, h.tag h.tag+1 d.tag, h.tag-1 h.tag d.tag, h.tag d.tag-1 d.tag,
-    h.tag d.tag d.tag+1, h.tag d.like-1 d.tag, h.tag d.tag d.like+1, h.like-1 h.tag d.tag, h.tag h.like+1 d.tag,
-    h.tag d.tag-2 d.tag-1 d.tag, h.tag d.tag d.tag+1 d.tag+2, h.tag-2 h.tag-1 h.tag d.tag,
-    h.tag h.tag+1 h.tag+2 d.tag, d.tag d.tag+1, d.tag-1 d.tag, h.tag h.tag+1, h.tag-1 h.tag"""
+    h.tag d.tag d.tag+1, h.tag d.like-1 d.tag, h.tag d.tag d.like+1, h.like-1 h.tag d.tag,
+    h.tag h.like+1 d.tag, h.tag d.tag-2 d.tag-1 d.tag, h.tag d.tag d.tag+1 d.tag+2,
+    h.tag-2 h.tag-1 h.tag d.tag, h.tag h.tag+1 h.tag+2 d.tag,
+    d.tag d.tag+1, d.tag-1 d.tag, h.tag h.tag+1, h.tag-1 h.tag"""
 _BETWEEN = ", ".join(f"between_{kind}" for kind in ("heads", "dependents", *range(BETWEEN_KINDS)))
 _AGREEMENT = ", ".join([*AGREEING, "same"])
 

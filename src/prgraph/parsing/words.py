@@ -14,6 +14,7 @@ from prgraph.data.corpus import Corpus
 from prgraph.features.group import Sources
 from prgraph.features.lookup import DenseRun
 from prgraph.features.spelling import fold
+from prgraph.features.states import States
 from prgraph.features.vectors import WordVectors
 from prgraph.learning.lesson import Lesson
 
@@ -22,6 +23,7 @@ ROOT, EDGE, NOTHING = 1, 2, 3
 AGREEING = ("Case", "Number", "Gender", "Person")
 _REFINING = ("Case", "VerbForm", "Mood", "PronType", "PartType", "AdpType", "Poss")
 _VECTOR_SIZE, _COMMON_WORDS, _MOST_KINDS = 50, 100, 24
+_STATE_SCALE = 0.5
 _DENSE = (DenseRun("context", 1), DenseRun("context", 1, "ngrams"), DenseRun("context", 0.5, "suffixes"))
 
 
@@ -53,6 +55,7 @@ class WordReader:
     common: Sequence[str]
     """The words that say more than their tags do, even from a few trees."""
     kinds: Sequence[str]
+    states: States | None
 
     @classmethod
     def of(cls, lesson: Lesson) -> Self:
@@ -64,7 +67,7 @@ class WordReader:
             uses[word.lower()] += count * (word in readable)
         tags = np.argsort(-np.bincount(text.tags), kind="stable")[:_MOST_KINDS]
         common = [word for word, _ in (+uses).most_common(_COMMON_WORDS)]
-        return cls(vectors, common, [text.tagset[tag] for tag in tags])
+        return cls(vectors, common, [text.tagset[tag] for tag in tags], lesson.states)
 
     def __call__(self, corpus: Corpus, feats: Sequence[str | None] | None) -> Words:
         lower, tag, common = [word.lower() for word in corpus.words], codes(corpus.tagset), set(self.common)
@@ -83,10 +86,14 @@ class WordReader:
         last = len(self.kinds) - 1
         kinds = np.array([self.kinds.index(tag) if tag in self.kinds else last for tag in corpus.tagset], int)
         vectors = self.vectors.features(corpus.words, _DENSE)[corpus.tokens]
+        if self.states:
+            vectors = np.hstack([vectors, _STATE_SCALE * self.states.blocks(corpus)["states"].matrix])
         return Words(replace(corpus, token_data={}), kinds[corpus.tags], last + 1, found, vectors)
 
     def stored(self) -> Stored:
-        return nested({"common": list(self.common), "kinds": list(self.kinds)}, vectors=self.vectors.stored())
+        states = self.states.stored() if self.states else Stored({}, {})
+        header = {"common": list(self.common), "kinds": list(self.kinds)}
+        return nested(header, vectors=self.vectors.stored(), states=states)
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
@@ -94,7 +101,7 @@ class WordReader:
         common, kinds = (list(numbered(stored.header[name])) for name in ("common", "kinds"))
         if not (vectors and 0 < len(kinds) <= _MOST_KINDS):
             raise ValueError("the parser's words are unusable")
-        return cls(vectors, common, kinds)
+        return cls(vectors, common, kinds, States.restored(part(stored, "states"), lambda _: None))
 
 
 def _feature_codes(feats: Sequence[str | None]) -> dict[str, np.ndarray]:

@@ -106,7 +106,7 @@ def _task(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lex
 
 
 def held_out(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None) -> np.ndarray:
-    """For each sentence that has a tag, the marginals of a CRF with the method's features that has not seen it."""
+    """For each tagged sentence, the marginals of a CRF with the method's features that has not seen it."""
     task = _task(prepared, labelled, replace(settings, recipe="crf"), lexicon)
     return held_out_marginals(task.select(labelled.tagged_sentences))
 

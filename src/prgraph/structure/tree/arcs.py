@@ -34,7 +34,7 @@ def _top(starts: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Arcs:
-    """Candidates, in the order of their dependents. Every word has one. A word that heads itself is a root."""
+    """Candidates, in the order of their dependents. A word that heads itself is a root."""
 
     sentences: np.ndarray
     """Sentence i has the words from `sentences[i]`."""
@@ -118,7 +118,9 @@ class ArcStructure(Structure):
 
     def best(self, scores: Scores) -> np.ndarray:
         relations = scores.local[:, 1:].argmax(axis=1) + 1
-        potentials = scores.local[np.arange(len(relations)), relations].astype(float) - scores.local[:, ABSENT]
+        potentials = (
+            scores.local[np.arange(len(relations)), relations].astype(float) - scores.local[:, ABSENT]
+        )
         is_present = self._max(self._normalised(potentials)[0], scores.shared)
         if is_present.sum() != self.arcs.sentences[-1]:
             raise NumericalError("a sentence's scores allow no tree")

@@ -85,7 +85,9 @@ def _outside(
                 pair, linked, between = pairs[side, kind[h]], chart[LINKED, h], chart[BETWEEN, d]
                 used, mass, total = uses[side, kind[h]], flow[side, h, d], chart[side, h, d]
                 for m in range(a + side, b + side if mass else 0):
-                    part, mass = _share(mass, linked[m] * chart[side, m, d] * pair[kind[m], none], total, hard)
+                    part, mass = _share(
+                        mass, linked[m] * chart[side, m, d] * pair[kind[m], none], total, hard
+                    )
                     flow[LINKED, h, m] += part
                     flow[side, m, d] += part
                     used[kind[m], none] += part
@@ -95,7 +97,9 @@ def _outside(
                     flow[1 - side, d, near] += part
                     used[none, kind[d]] += part
                     for m in range(a + 1, b):
-                        part, mass = _share(mass, linked[m] * between[m] * pair[kind[m], kind[d]], total, hard)
+                        part, mass = _share(
+                            mass, linked[m] * between[m] * pair[kind[m], kind[d]], total, hard
+                        )
                         flow[LINKED, h, m] += part
                         flow[BETWEEN, d, m] += part
                         used[kind[m], kind[d]] += part

@@ -79,7 +79,7 @@ def _marginals(
 
 @inline
 def _arborescence(score: np.ndarray, arc: np.ndarray, out: np.ndarray) -> None:
-    """Chu, Liu and Edmonds. `arc[v, u]` is the best from node u into v, and rows past the words' are cycles."""
+    """Chu, Liu and Edmonds. `arc[v, u]` is the best from node u into v. Rows past the words' are cycles."""
     size = score.shape[1]
     group, cycle_of = np.arange(size), np.zeros(len(score), np.int64)
     source, is_rooted, is_on_path = np.zeros_like(cycle_of), cycle_of > 0, cycle_of > 0
@@ -136,7 +136,9 @@ class SpanningTrees(ArcStructure):
 
     def _sum(self, potentials: np.ndarray, shared: np.ndarray, weights: np.ndarray) -> Posterior:
         log_z, present, exponentials = np.zeros(len(weights)), np.empty(len(potentials)), np.exp(potentials)
-        parallel_map(lambda block: _marginals(self._layout, exponentials, log_z, present, block), self._blocks)
+        parallel_map(
+            lambda block: _marginals(self._layout, exponentials, log_z, present, block), self._blocks
+        )
         return Posterior(log_z, present, np.zeros(shared.shape))
 
     def _max(self, potentials: np.ndarray, shared: np.ndarray) -> np.ndarray:

@@ -27,9 +27,14 @@ def annotate(
 
 
 def parse(
-    labelled: StrPath, raw: StrPath, held_out: StrPath, changes: Mapping[str, Any], threads: int, path: StrPath
+    labelled: StrPath,
+    raw: StrPath,
+    held_out: StrPath,
+    changes: Mapping[str, Any],
+    threads: int,
+    path: StrPath,
 ) -> None:
-    """Write the held-out words with every column but XPOS. `changes` are to the parser, or `raw_text: false`."""
+    """Write the held-out words, parsed. `changes` are to the parser, or `raw_text: false`."""
     settings = dict(changes)
     text = Path(raw).read_text("utf-8") if settings.pop("raw_text", True) else ()
     columns = chosen_columns("feats,lemma,head")

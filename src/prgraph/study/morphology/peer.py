@@ -37,7 +37,10 @@ def trained_udpipe(labelled: StrPath, name: str, parts: Settings) -> Any:
     while reader.nextSentence(sentence := udpipe.Sentence()):
         sentences.push_back(sentence)
     spelt = {part: ";".join(f"{key}={value}" for key, value in own.items()) for part, own in parts.items()}
-    options, failure = (spelt.get(each, "none") for each in ("tokenizer", "tagger", "parser")), udpipe.ProcessingError()
+    options, failure = (
+        (spelt.get(each, "none") for each in ("tokenizer", "tagger", "parser")),
+        udpipe.ProcessingError(),
+    )
     trained = udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *options, failure)
     if failure.occurred():
         raise InputError(f"{name}: {failure.message}")

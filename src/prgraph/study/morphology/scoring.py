@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -38,10 +39,10 @@ def trees_table(gold: Mapping[str, str], runs: Mapping[str, tuple[str, str, int,
     for path, (language, system, labelled, sample) in runs.items():
         found = list(read_sentences(path))
         scores = column_scores(truth(language), found, chosen_columns("head"))
-        errors = {measure: 1 - scores[measure].f1 for measure in ("upos", "uas", "las") if measure in scores}
+        errors: dict[str, float] = {measure: 1 - scores[measure].f1 for measure in ("upos", "uas", "las") if measure in scores}
         notes = [attribute(misc or "", IN_MISC[1]) for each in found for misc in each.columns.get("misc", ())]
         if notes and all(notes):
-            heads = (np.concatenate(known_values(side, "head")) for side in (truth(language), found))
+            heads = [np.array([*chain(*known_values(side, "head"))]) for side in (truth(language), found)]
             errors["confidence"] = calibration_error(np.array(notes, float), np.equal(*heads))
         rows += [(language, system, labelled, name, sample, 100 * error) for name, error in errors.items()]
     return pd.DataFrame(rows, columns=list(MEASURED["parsing"].columns))

@@ -21,7 +21,11 @@ def draw_tree_curve(parsing: pd.DataFrame) -> Figure:
         for system, curve in own.sort_values("labelled").groupby("system"):
             title, colour, marker, _ = look(str(system))
             axes.plot(curve["labelled"], 100 - curve["error"], color=colour, marker=marker, label=title)
-        axes.set(xscale="log", xlabel="Labelled trees", title=treebank_title(str(language), PARSING_TUNING_LANGUAGES))
+        axes.set(
+            xscale="log",
+            xlabel="Labelled trees",
+            title=treebank_title(str(language), PARSING_TUNING_LANGUAGES),
+        )
         axes.minorticks_off()
         axes.set_xticks(sizes := sorted(own["labelled"].unique()), map(str, sizes))
     panels[0].set_ylabel("LAS (%)")

@@ -35,7 +35,9 @@ def tabulate_columns(morphology: pd.DataFrame) -> Document:
     sections = [_errors(title, runs[measure]) for measure, title in _MEASURES.items() if measure in runs]
     f1 = 100 - per_language(runs["words"])[["tokenizer", "prgraph"]]
     f1.loc["Average"] = f1.mean()
-    rows = [[treebank_title(name), *(number(value, "{:z.2f}") for value in row)] for name, row in f1.iterrows()]
+    rows = [
+        [treebank_title(name), *(number(value, "{:z.2f}") for value in row)] for name, row in f1.iterrows()
+    ]
     header = ["Language", "Without --predict", "With --predict"]
     return Document([*sections, Section("F1 of words from running text", header, rows)], _NOTE)
 

@@ -28,7 +28,9 @@ def tabulate_trees(parsing: pd.DataFrame) -> Document:
     the default parser removes."""
     grid = parsing[parsing["labelled"] == parsing["labelled"].iloc[0]].rename(columns={"system": "method"})
     runs = dict(list(grid.groupby("measure")))
-    sections = [_means(title, runs[name].assign(error=100 - runs[name]["error"])) for name, title in _MEASURES.items()]
+    sections = [
+        _means(title, runs[name].assign(error=100 - runs[name]["error"])) for name, title in _MEASURES.items()
+    ]
     las, rows = untuned(runs["las"]), []
     for other in las["method"].unique():
         if other != DEFAULT:
@@ -41,6 +43,8 @@ def tabulate_trees(parsing: pd.DataFrame) -> Document:
 
 def _means(title: str, runs: pd.DataFrame) -> Section:
     means = per_language(runs)
-    rows = [[treebank_title(name, PARSING_TUNING_LANGUAGES), *map(number, row)] for name, row in means.iterrows()]
+    rows = [
+        [treebank_title(name, PARSING_TUNING_LANGUAGES), *map(number, row)] for name, row in means.iterrows()
+    ]
     rows.append(["Mean", *map(number, per_language(untuned(runs)).mean())])
     return Section(title, ["Treebank", *means], rows)
