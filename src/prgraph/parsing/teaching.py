@@ -16,6 +16,8 @@ from prgraph.parsing.rounds import q_after_rounds
 _FOLDS = 4
 _MOST_FIRST_ARCS = 3_000_000
 _RAW_WEIGHT = 0.3
+# Tuned: the log odds that training on raw text adds to confidence, beyond what it adds to accuracy.
+_UNEARNED = 0.2
 
 
 class Taught(NamedTuple):
@@ -85,4 +87,5 @@ def taught(
         words, trees, *_ = examples._replace(trees=decoded(whole, q, relations)[0]).select(used)
         first = FirstPass.blank(words, trees.heads).fitted(words, trees.heads, sentence_weights[used])
         second = replace(second, weights=final)
+        calibration = calibration._replace(shift=calibration.shift - _UNEARNED)
     return Taught(first, second, calibration)
