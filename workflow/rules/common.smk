@@ -210,7 +210,12 @@ def parses():
         ours = PARSING.get("methods", []) if is_grid else ["prgraph"]
         for system in [*PARSING.get("udpipe", []), *ours] if is_grid or language in on_curve else []:
             folder = TREE_SAMPLE.format(language=language, labelled=size, sample=sample)
-            found[f"{folder}/{'prgraph' if system in ours else 'udpipe'}/{system}.conllu"] = language, system, size, sample
+            found[f"{folder}/{'prgraph' if system in ours else 'udpipe'}/{system}.conllu"] = (
+                language,
+                system,
+                size,
+                sample,
+            )
     return found
 
 

@@ -114,7 +114,9 @@ class Trainer:
         own: dict[str, Any] = {"splitting": splitting, "columns": columns, "tag_column": self.tag_column}
         return trained._replace(pipeline=replace(trained.pipeline, later=later, **own))
 
-    def _later(self, trained: Trained, is_tagged: list[bool], known: Mapping[str, Values]) -> dict[str, Component]:
+    def _later(
+        self, trained: Trained, is_tagged: list[bool], known: Mapping[str, Values]
+    ) -> dict[str, Component]:
         components: dict[str, Component] = {}
         states = trained.pipeline.tags.predictor.model.features.get("states")
         lesson = Lesson(

@@ -39,7 +39,9 @@ def trees_table(gold: Mapping[str, str], runs: Mapping[str, tuple[str, str, int,
     for path, (language, system, labelled, sample) in runs.items():
         found = list(read_sentences(path))
         scores = column_scores(truth(language), found, chosen_columns("head"))
-        errors: dict[str, float] = {measure: 1 - scores[measure].f1 for measure in ("upos", "uas", "las") if measure in scores}
+        errors: dict[str, float] = {
+            measure: 1 - scores[measure].f1 for measure in ("upos", "uas", "las") if measure in scores
+        }
         notes = [attribute(misc or "", IN_MISC[1]) for each in found for misc in each.columns.get("misc", ())]
         if notes and all(notes):
             heads = [np.array([*chain(*known_values(side, "head"))]) for side in (truth(language), found)]
