@@ -31,4 +31,6 @@ parsing:
         guesser_enrich_dictionary: 6
         guesser_suffix_rules: 8
         use_lemma_1: 0
-      parser: {}
+      # A little better than its defaults on Afrikaans and Irish. More iterations, the static oracle, the swap
+      # system and our word vectors were worse.
+      parser: {hidden_layer: 100, l2: 0.2}

@@ -14,6 +14,7 @@ from prgraph import Annotator, Sentence, Tagger, read_sentences
 from prgraph.api import trainer
 from prgraph.cli import main
 from prgraph.tagging.methods.registry import METHODS
+from prgraph.tagging.model import forgetting
 
 ONCE = ["Zyxwquv", "jjkhwy-Qqvxz", "Wxq7zjy31", "Ŋwɔɛŋʒyx", "wqjz/Yxhj", "5550198276"]
 TWICE, UNTAGGED, TAGGED, THRICE = "Vjqxhwz", "Hqzw/Xjvy", "Kwyjibo", "Quixzwy"
@@ -52,7 +53,7 @@ def text(toy_corpus):
 
 
 def unpruned(monkeypatch):
-    monkeypatch.setattr(trainer, "readable_words", lambda uses, given: frozenset(uses))
+    monkeypatch.setattr(forgetting, "readable_words", lambda uses, given: frozenset(uses))
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def test_the_verdict_counts_the_published_cells():
     ("run", "method", "baseline", "scope", "phrase"),
     [
         ("paper", "joint", "crf", "average_untuned", "{:.1f}% on the six"),
-        ("beyond", "joint_plus", "crf", "average_untuned", "[{:.1f}% fewer errors]"),
+        ("beyond", "joint_plus", "crf", "mean_errors_untuned", "[{:.1f}% fewer errors]"),
         ("new_text", "joint", "crf", "average", "{:.1f}% fewer errors than the CRF"),
     ],
 )
@@ -54,7 +54,9 @@ def test_a_quoted_gain_is_the_published_one(run, method, baseline, scope, phrase
 def test_the_gain_over_udpipe_is_the_published_one(measure):
     errors = published("morphology", "morphology", language="da", measure=measure).groupby("system")["error"]
     ours, peer = errors.mean()["prgraph"], errors.mean().filter(like="udpipe").min()
-    assert re.search(rf"{100 * (1 - ours / peer):.0f}%[^.]* in {measure[:4]}", README)
+    assert re.search(
+        rf"\[{100 * (1 - ours / peer):.0f}% fewer errors\]\S+ than UDPipe 1 in features and lemmas", README
+    )
 
 
 def test_joint_cv_has_the_strength_that_cross_validation_chose():

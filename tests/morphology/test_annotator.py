@@ -177,7 +177,7 @@ def test_every_damaged_part_is_refused(tmp_path, labelled):
 def test_misuse_is_explained(annotator, labelled, tmp_path):
     annotator.tagger.save(tmp_path / "tags")
     for action, message in [
-        (lambda: Annotator("upos,head"), "'head' is not a column"),
+        (lambda: Annotator("upos,deps"), "'deps' is not a column"),
         (lambda: Annotator().annotate("el"), "call fit"),
         (lambda: Annotator().fit([["el"]]), "must be a Sentence"),
         (lambda: Annotator().fit([Sentence(["a", "b"], ["X", "Y"])]), "no tagged word has a value in LEMMA"),

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import treebank
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from prgraph import Annotator, Corpus, InputError, Sentence, Tagger, read_sentences
@@ -139,6 +139,7 @@ def test_heads_alone_and_a_single_tree_are_enough(labelled, raw):
 
 @settings(max_examples=25, deadline=None)
 @given(st.integers())
+@example(23964)
 def test_any_part_of_any_tree_is_kept_and_completed(parser, seed):
     chance = random.Random(seed)
     sentence = Sentence(["el", "batamanik", "badoruv", "lo", "de", "la", "rhosemanim", "."], [None] * 8)

@@ -13,7 +13,8 @@ from prgraph.tagging.methods.registry import METHODS, WORKFLOW_METHODS
 
 SENTENCES = generate(7, 40)
 # The encoder needs an extra, and differs from `joint_plus` only in a feature group.
-RUN = [name for name in WORKFLOW_METHODS if name != "joint_encoder"]
+# `joint_cv` has the settings of `joint`, and so shares its fit.
+RUN = [name for name in WORKFLOW_METHODS if name not in ("joint_encoder", "joint_cv")]
 VARIANTS = {"token_gp_crf": {"method": "gp_crf", "graph": "token", "vector_size": 8, "sigma": 2}}
 SAMPLE = "own/inductive/8-0"
 

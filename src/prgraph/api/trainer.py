@@ -1,6 +1,5 @@
 """From labelled sentences and raw text to a `Pipeline`."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,7 +17,6 @@ from prgraph.base.settings import Settings
 from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
-from prgraph.features.privacy import readable_words
 from prgraph.features.states import States
 from prgraph.formats.annotations import ALL, OTHER_COLUMNS, TREE_COLUMNS, chosen_columns, known_values
 from prgraph.formats.sentence import Sentence, Values
@@ -32,7 +30,7 @@ from prgraph.tagging import training
 from prgraph.tagging.component import TagModel
 from prgraph.tagging.methods import needs
 from prgraph.tagging.methods.registry import DEFAULT_METHOD, method_settings
-from prgraph.tagging.model.forgetting import without_rare_words
+from prgraph.tagging.model.forgetting import readable_in, without_rare_words
 from prgraph.tagging.model.predictor import Predictor
 from prgraph.tagging.rules import Lexicon, repair_bio
 
@@ -153,7 +151,11 @@ class Trainer:
         if raw and spelling.may_change("".join(raw.words)):
             raw = RawText(_respelt(part, spelling) for part in raw)
         vectors = self.vectors
-        if vectors and spelling.may_change("".join(vectors)):
+        if (
+            vectors
+            and all(isinstance(word, str) for word in vectors)
+            and spelling.may_change("".join(vectors))
+        ):
             vectors = {spelling(word): vector for word, vector in vectors.items()} | dict(vectors)
         if self.vectors is not None and not corpus.has_words:
             raise InputError("word vectors need words, and these sentences are arrays alone")
@@ -175,10 +177,7 @@ class Trainer:
                 whole.tags[seen], whole.marginals[seen] = found.tags, marginals
                 found, marginals = replace(found, tags=whole.tags), whole.marginals
             words = frozenset(corpus.words[word] for word in np.unique(corpus.tokens[corpus.tags != NO_TAG]))
-            uses = _uses(corpus, raw)
-            readable = readable_words(
-                uses, uses if self.keeps_rare_words else [*words, *fit.model.rules.lexicon]
-            )
+            readable = readable_in(corpus, raw, fit.model.rules.lexicon, self.keeps_rare_words)
             predictor = Predictor(
                 without_rare_words(fit.model, text.words, rest.words if rest else (), readable)
             )
@@ -216,12 +215,6 @@ def _respelt(corpus: Corpus, spelling: Spelling) -> Corpus:
     words: dict[str, int] = {}
     numbers = np.array([words.setdefault(spelling(word), len(words)) for word in corpus.words], np.int32)
     return replace(corpus, words=tuple(words), tokens=numbers[corpus.tokens])
-
-
-def _uses(corpus: Corpus, raw: RawText | None) -> Counter[str]:
-    uses = Counter(dict(zip(corpus.words, np.bincount(corpus.tokens).tolist(), strict=True)))
-    uses.update(dict(zip(raw.words, raw.counts.tolist(), strict=True)) if raw else {})
-    return uses
 
 
 def _written(sentences: Sequence[Sentence], words: frozenset[str], spelling: Spelling) -> set[str]:

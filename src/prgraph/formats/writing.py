@@ -9,7 +9,6 @@ from typing import TextIO
 
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
-from prgraph.data.corpus import Tags
 from prgraph.formats.annotations import HEAD_CONFIDENCE
 from prgraph.formats.conllu import with_attribute
 from prgraph.formats.conllu_writer import CONFIDENCE, IN_MISC, format_conllu
@@ -76,7 +75,9 @@ def with_tags(sentence: Sentence, tags: Sequence[str], keep: bool) -> Sentence:
 
 
 def with_filled(
-    sentences: Sequence[Sentence], filled: Mapping[str, Sequence[Values]], kept: Mapping[str, Tags]
+    sentences: Sequence[Sentence],
+    filled: Mapping[str, Sequence[Values]],
+    kept: Mapping[str, Sequence[Sequence[str | None] | None]],
 ) -> list[Sentence]:
     """Copies with a model's columns, of which a person gave the values in `kept`. Both go by sentence."""
     copies = []

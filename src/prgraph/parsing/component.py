@@ -66,7 +66,7 @@ class Parser:
     def _parsed(self, words: Words, given: Trees) -> tuple[Trees, np.ndarray]:
         if not len(given.heads):
             return given, np.zeros(0)
-        context = second_context(words, self.first.guide(words, given.heads), given.heads)
+        context = second_context(words, self.first.guide(words, given.heads), given)
         found, chances = decoded(context, self.second.marginals(context, given), self.relations)
         return found, self.calibration(chances)
 

@@ -26,7 +26,7 @@ def decoded(context: Context, marginals: np.ndarray, relations: Sequence[str]) -
     is_kin, own, chances = family[:, None] == family, marginals[:, 1:], marginals[:, 1:].sum(axis=1)
     pooled = own @ is_kin.astype(own.dtype)
     worth = np.where(
-        chances > 0, pooled.max(axis=1) + _HEAD_WORTH * chances, -np.diff(arcs.sentences).max(initial=0)
+        chances > 0, pooled.max(axis=1) + _HEAD_WORTH * chances, -2 * np.diff(arcs.sentences).max(initial=0)
     )
     chosen = SpanningTrees(arcs).best(Scores(np.column_stack([0 * chances, worth]), np.zeros(0))) != ABSENT
     classes = np.where(is_kin[pooled[chosen].argmax(axis=1)], own[chosen], -1).argmax(axis=1) + 1

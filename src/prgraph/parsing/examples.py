@@ -15,7 +15,7 @@ from prgraph.learning.lesson import Lesson
 from prgraph.parsing.words import WordReader, Words
 
 _MOST_COPIED_TOKENS = 20_000
-RAW = -1
+RAW, UNKNOWN = -1, 0
 
 
 class Trees(NamedTuple):
@@ -32,15 +32,16 @@ class Trees(NamedTuple):
         relations: Sequence[str | None],
         names: Sequence[str],
     ) -> Self:
-        """From CoNLL-U's columns. A relation that is not among the `names` is a gap."""
-        numbers, classes = np.array([int(head or -1) for head in heads], int), dict(enumerate(names, 1))
-        places = np.where(
-            numbers, corpus.offsets[corpus.sentence_of_token] + numbers - 1, np.arange(len(heads))
-        )
-        index = {name: number for number, name in classes.items()}
-        return cls(
-            np.where(numbers < 0, -1, places), np.array([index.get(r or "", -1) for r in relations], int)
-        )
+        """From CoNLL-U's columns. A relation that is not among the `names` is UNKNOWN."""
+        numbers, own = np.array([int(head or -1) for head in heads], int), np.arange(len(heads))
+        places = np.where(numbers, corpus.offsets[corpus.sentence_of_token] + numbers - 1, own)
+        index: dict[str | None, int] = dict(zip([None, *names], [-1, *range(1, len(names) + 1)], strict=True))
+        classes = np.array([index.get(name, UNKNOWN) for name in relations], int)
+        return cls(np.where(numbers < 0, -1, places), classes)
+
+    @classmethod
+    def blank(cls, words: int) -> Self:
+        return cls(*np.full((2, words), -1))
 
     def select(self, corpus: Corpus, sentences: np.ndarray) -> Self:
         rows = corpus.token_indices(sentences)

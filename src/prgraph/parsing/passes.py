@@ -13,7 +13,7 @@ from prgraph.numeric.parallel import parallel_map
 from prgraph.parsing import templates
 from prgraph.parsing.context import Context, Guide, guided_context, plain_context, sides
 from prgraph.parsing.design import ArcDesign, FeatureSet
-from prgraph.parsing.examples import Trees
+from prgraph.parsing.examples import UNKNOWN, Trees
 from prgraph.parsing.words import Words
 from prgraph.structure.tree.arcs import ABSENT, Arcs
 from prgraph.structure.tree.projective import ProjectiveTrees, without_crossings
@@ -25,13 +25,17 @@ _ITERATIONS, _TOLERANCE = 60, 5e-3
 _CANDIDATES, _CROSSING_CANDIDATES = 5, 2
 _LEAST_REACH, _STRETCH = 4, 2
 _ARCS_PER_BATCH = 60_000
+_LAST_RESORT = 200
 _SURE = 15
 """What the first pass adds to a given arc. It cannot insist on one, which may cross another."""
 
 
-def _needed(arcs: Arcs, heads: np.ndarray) -> np.ndarray:
-    """The given arcs and, so that these always fit a tree, every arc of the gaps among them."""
-    labels, given = arcs.labels(heads), np.append(0, np.cumsum(heads >= 0))[arcs.sentences]
+def _needed(arcs: Arcs, heads: np.ndarray, relations: np.ndarray | int = -1) -> np.ndarray:
+    """The given arcs and, so that what is given always fits a tree, every arc of its sentence's gaps."""
+    labels, given = (
+        arcs.labels(heads),
+        np.append(0, np.cumsum(np.maximum(heads, relations) >= 0))[arcs.sentences],
+    )
     return (labels > 0) | (labels < 0) & np.repeat(np.diff(given) > 0, np.diff(arcs.starts[arcs.sentences]))
 
 
@@ -105,8 +109,8 @@ class FirstPass:
         return cls(FeatureSet.restored(features), np.maximum(reach, 1), stored.array("own/weights", None))
 
 
-def second_context(words: Words, guide: Guide, given: np.ndarray) -> Context:
-    return guided_context(words, guide, guide.is_likely | _needed(Arcs.every(words.corpus.offsets), given))
+def second_context(words: Words, guide: Guide, given: Trees) -> Context:
+    return guided_context(words, guide, guide.is_likely | _needed(Arcs.every(words.corpus.offsets), *given))
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,8 +145,11 @@ class SecondPass:
         scores = crf.scores(self.weights)
         if given:
             scores.local[arcs.labels(given.heads) == ABSENT, 1:] = -np.inf
-            named = np.flatnonzero((relations := given.relations[arcs.dependents]) > 0)
+            relations, is_root = given.relations[arcs.dependents], arcs.heads == arcs.dependents
+            named = np.flatnonzero(relations > 0)
             scores.local[named, relations[named]] += 2 * _SURE
+            is_for_root = self.is_possible[1, relations] & (relations != UNKNOWN)
+            scores.local[is_root & (relations >= 0) & ~is_for_root, 1:] -= _LAST_RESORT
         return crf.structure.posterior(scores).marginals
 
     def stored(self) -> Stored:

@@ -65,7 +65,7 @@ def taught(
     def part(sentences: np.ndarray, with_trees: bool = True) -> tuple[Context, Trees]:
         words, trees, *_ = examples.select(sentences)
         own = guide.select(examples.words.corpus, sentences)
-        return second_context(words, own, trees.heads if with_trees else np.full_like(trees.heads, -1)), trees
+        return second_context(words, own, trees if with_trees else Trees.blank(len(trees.heads))), trees
 
     is_raw, (whole, given) = examples.origins == RAW, part(np.arange(len(examples.origins)))
     blank = SecondPass.blank(whole, np.where(given.heads < 0, guide.heads, given.heads), is_possible)

@@ -13,6 +13,7 @@ from prgraph.labelling.labeller import Labeller, changes_for
 from prgraph.study.samples import Split
 from prgraph.tagging import training
 from prgraph.tagging.methods.registry import method_settings
+from prgraph.tagging.model.forgetting import as_users_get
 from prgraph.tagging.model.predictor import Predictor
 
 Visits = Iterator[tuple[int, Sequence[int]]]
@@ -76,7 +77,8 @@ def errors(prepared: training.Prepared, answers: Corpus, new: Corpus, seed: int)
     for method in "crf_plus", "joint_plus":
         settings = method_settings(method, {"seed": seed, **changes_for(answers)})
         fit = training.fit(prepared, answers, settings, start=fit)
-        tags = replace(new, tagset=answers.tagset).tag_names(Predictor(fit.model).tag(new.text()).tags)
+        tagging = Predictor(as_users_get(fit.model, answers)).tag(new.text())
+        tags = replace(new, tagset=answers.tagset).tag_names(tagging.tags)
         accuracy = evaluation.accuracy(new.tag_names(), tags)
         found[method] = 100 * (1 - accuracy.correct / accuracy.total)
     return found

@@ -23,6 +23,7 @@ from prgraph.tagging.methods.checkpoint import Checkpoint
 from prgraph.tagging.methods.registry import STEPS
 from prgraph.tagging.methods.task import Start
 from prgraph.tagging.model.file import load_model, save_model
+from prgraph.tagging.model.forgetting import as_users_get
 from prgraph.tagging.model.predictor import Predictor
 from prgraph.tagging.model.weights import Model
 
@@ -94,7 +95,8 @@ def fit_job(
         text = Corpus.load(files["held_out"])
         if "held_out_states" in files:
             text = read_product("states", files["held_out_states"]).attached(text)
-        tagger = Predictor(fit.model) if isinstance(fit.model, Model) else fit.model  # Or the peer's.
+        is_ours = isinstance(fit.model, Model)  # And not the peer's.
+        tagger: Any = Predictor(as_users_get(fit.model, corpus)) if is_ours else fit.model
         held_out = tagger.tag(text).tags
     if "model" in outputs:
         save_model(outputs["model"], fit.model, {"history": fit.history}, compress=False)

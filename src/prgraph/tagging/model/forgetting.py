@@ -1,5 +1,6 @@
 """A model that spells out no rare word, and still scores its training text as it did."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -9,9 +10,10 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
 from prgraph.base.stored import numbered
-from prgraph.data.corpus import Corpus
+from prgraph.data.corpus import NO_TAG, Corpus
+from prgraph.data.raw import RawText
 from prgraph.features.group import WINDOW, Block, FeatureGroup, TokenGroup, joined
-from prgraph.features.privacy import hashed, salt_for
+from prgraph.features.privacy import hashed, readable_words, salt_for
 from prgraph.features.remainders import Remainders
 from prgraph.features.spelling import fold
 from prgraph.features.vectors import WordVectors
@@ -23,6 +25,21 @@ from prgraph.tagging.model.weights import Model
 _FEWEST_SHARING = 5
 _MOST_EXAMPLES, _ITERATIONS, _RIDGE, _DENSE_VARIANCE = 5000, 30, 5, 0.1
 _NEGLIGIBLE = 1e-5
+
+
+def readable_in(
+    corpus: Corpus, raw: RawText | None, lexicon: Iterable[str], every: bool = False
+) -> frozenset[str]:
+    """The words that a model of this partly tagged text may spell out, unless that is `every` one."""
+    uses = Counter(dict(zip(corpus.words, np.bincount(corpus.tokens).tolist(), strict=True)))
+    uses.update(dict(zip(raw.words, raw.counts.tolist(), strict=True)) if raw else {})
+    tagged = (corpus.words[word] for word in np.unique(corpus.tokens[corpus.tags != NO_TAG]))
+    return readable_words(uses, uses if every else [*tagged, *lexicon])
+
+
+def as_users_get(model: Model, corpus: Corpus) -> Model:
+    """For an experiment, which must score new text with the model that a user would have saved."""
+    return without_rare_words(model, corpus.words, (), readable_in(corpus, None, model.rules.lexicon))
 
 
 def without_rare_words(
