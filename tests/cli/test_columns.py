@@ -145,3 +145,66 @@ def test_all_takes_the_columns_that_the_file_has(run):
     assert_refused(
         run("train", "a.conllu", "--predict", "head", "-o", "m"), "no tagged word has a value in HEAD"
     )
+
+
+RECORD = {"tokens": ["el", "lo", "."], "tags": ["DET", "PRON", "PUNCT"], "deprel": ["det", "root", "punct"]}
+SHEET = "sentence,ID,token,tag,head,deprel\n1,1,el,DET,2.0,det\n1,{},lo,PRON,0,root\n"
+
+
+def test_heads_may_be_numbers_and_as_a_spreadsheet_saves_them(run, columns):
+    numbers = write("a.jsonl", json.dumps(RECORD | {"head": [3, 0, 2]}))
+    assert json.loads(run("tag", columns, numbers, "--keep-tags", "--to", "jsonl").out)["head"] == [
+        "3",
+        "0",
+        "2",
+    ]
+    assert "\t2\tdet\t" in run("tag", columns, write("a.csv", SHEET.format(2)), "--keep-tags").out
+    assert "\t2\tdet\t" in run("convert", "a.csv", "--to", "conllu").out
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.jsonl", json.dumps(RECORD | {"head": [2, 0]}), "head should be a list with a string for each"),
+        ("a.jsonl", json.dumps(RECORD), "deprel is a tree's only beside head"),
+        (
+            "a.csv",
+            "sentence,token,tag,HEAD\n1,el,DET,2\n1,lo,PRON,0\n",
+            "head is a tree's only beside deprel",
+        ),
+        ("a.csv", SHEET.format(3), "line 3: word 3 stands where word 2 should"),
+        (
+            "a.conllu",
+            LABELLED.replace("\tdel" + "\t_" * 6, "\tdel\t_\t_\t_\t_\t3\tobl", 1),
+            "give them to its words",
+        ),
+    ],
+)
+def test_a_tree_that_could_be_misread_is_refused(run, columns, name, content, message):
+    assert_refused(run("tag", columns, write(name, content), "--keep-tags"), message)
+
+
+def test_a_tree_passes_through_a_sheet_and_a_new_one_replaces_the_enhanced_graph(run, columns):
+    def trees(text):
+        return [line.split("\t")[6:8] for line in text.splitlines() if line.split("\t")[0].isdigit()]
+
+    run("convert", write("a.conllu", LABELLED), "-o", "a.csv")
+    assert trees(run("convert", "a.csv", "--to", "conllu").out) == trees(LABELLED)
+    enhanced = write("b.conllu", LABELLED.replace("root\t_", "root\t0:root"))
+    result = run("tag", columns, enhanced)
+    assert "0:root" not in result.out and "DEPS" in result.err
+    assert "0:root" in run("tag", columns, enhanced, "--keep-tags").out
+
+
+def test_slips_in_relations_are_mended_named_or_refused(run):
+    def train(text):
+        return run("train", write("a.conllu", text), "--method", "crf", "--predict", "head", "-o", "m")
+
+    train(LABELLED)
+    clean = Path("m").read_bytes()
+    train(LABELLED.replace("\troot", "\tROOT", 1).replace("\tdet", "\tDet", 2))
+    assert Path("m").read_bytes() == clean
+    assert (
+        "line 4: 'nsbuj' and 'nsubj' count as different" in train(LABELLED.replace("nsubj", "nsbuj", 1)).err
+    )
+    assert_refused(train(LABELLED.replace("\troot", "\tobj", 1)), "HEAD is 0, so the relation should be root")

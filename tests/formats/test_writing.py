@@ -159,7 +159,7 @@ def test_confidence_in_each_format(read):
             "a.conllu",
             RICH,
             ["conllu"],
-            "comments, empty nodes, multiword ranges, .*HEAD, DEPREL, DEPS$",
+            "comments, empty nodes, multiword ranges, .*DEPS$",
         ),
         ("a.tsv", "Hens\tNNS\tO\n\n", ["tsv", "csv", "xlsx"], "columns other than the token and the tag"),
         ("a.jsonl", '{"tokens": ["Hi"], "tags": [null], "speaker": 2}\n', ["jsonl"], "keys other than"),

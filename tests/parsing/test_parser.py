@@ -174,7 +174,7 @@ def test_a_long_sentence_is_parsed_in_pieces_and_learnt_from(parser, labelled, g
     [
         ("2 3 1 0", 2, "the heads form a cycle: 1 -> 2 -> 3 -> 1"),
         ("0 1 3 _", 4, "the heads form a cycle: 3 -> 3"),
-        ("0 1 0 3", 4, "words 1 and 3 both have HEAD 0"),
+        ("0 1 0 3", 4, "words 1 and 3 are both the root"),
         ("0 1 5 3", 4, "HEAD is '5'; write a word's number from 1 to 4"),
         ("0 -1 1 1", 3, "HEAD is '-1'"),
     ],

@@ -6,8 +6,9 @@ from typing import Any, Protocol
 
 from prgraph.base.stored import Stored
 from prgraph.data.corpus import Tags
-from prgraph.formats.annotations import OTHER_COLUMNS, TREE_COLUMNS
+from prgraph.formats.annotations import OTHER_COLUMNS
 from prgraph.formats.sentence import Sentence
+from prgraph.formats.trees import TREE_COLUMNS
 
 
 class Component(Protocol):

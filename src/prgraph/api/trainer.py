@@ -18,8 +18,9 @@ from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
 from prgraph.features.states import States
-from prgraph.formats.annotations import ALL, OTHER_COLUMNS, TREE_COLUMNS, chosen_columns, known_values
+from prgraph.formats.annotations import ALL, OTHER_COLUMNS, chosen_columns, known_values
 from prgraph.formats.sentence import Sentence, Values
+from prgraph.formats.trees import TREE_COLUMNS, relations_to_learn
 from prgraph.graph.graph import Graph
 from prgraph.learning.lesson import Lesson, ParserSettings
 from prgraph.numeric.parallel import use_threads
@@ -93,6 +94,8 @@ class Trainer:
         tagged = [each for each in labelled if any(each.tags)]
         columns = _given_columns(tagged) if self.columns == (ALL,) else self.columns
         known = {name: _taught(tagged, name) for name in columns[1:]}
+        if "deprel" in known:
+            known["deprel"] = relations_to_learn(tagged, known["head"], known["deprel"])
         if splitting is None:
             splitting, raw = self.split(labelled, () if isinstance(unlabelled, RawText) else unlabelled)
             unlabelled = unlabelled if isinstance(unlabelled, RawText) else raw
@@ -255,11 +258,6 @@ def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
         source = f"{tagged[0].file}: " if tagged and tagged[0].file else ""
         is_unnamed = any("" in sentence.headings.values() for sentence in tagged)
         remedy = "name its column in a header row" if is_unnamed else "fill it"
-        remedy = (
-            "add a column deprel beside it"
-            if any(f"other {name}" in each.columns for each in tagged)
-            else remedy
-        )
         raise InputError(
             f"{source}no tagged word has a value in {name.upper()}; {remedy}, or do not predict {name}"
         )

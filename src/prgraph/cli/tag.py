@@ -53,7 +53,7 @@ def tag(
 def _untagged(sentence: Sentence, columns: Sequence[str]) -> Sentence:
     if any(sentence.tags) or any(any(known_values([sentence], name)[0]) for name in columns):
         cause = (
-            "tagging in place would replace this sentence's tags; add --keep-tags, or write to another file"
+            "tagging in place would replace this sentence's labels; add --keep-tags, or write to another file"
         )
         raise error_at(sentence.file, sentence.line, cause)
     return sentence

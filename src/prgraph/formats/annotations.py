@@ -11,10 +11,9 @@ from prgraph.base.limits import MAX_TOKEN_CHARACTERS
 from prgraph.formats.header import matching
 from prgraph.formats.messages import at_line, error_at
 from prgraph.formats.sentence import FIELDS, GAP, Sentence, Values
-from prgraph.formats.trees import checked_heads
+from prgraph.formats.trees import TREE_COLUMNS, checked_heads
 
 OTHER_COLUMNS = ("lemma", "xpos", "feats")
-TREE_COLUMNS = ("head", "deprel")
 ALL = "all"
 """Every column that the labelled sentences have."""
 HEAD_CONFIDENCE = "head_confidence"
@@ -126,7 +125,7 @@ def _checked_cells(sentence: Sentence, name: str) -> Values:
     length = len(sentence.tokens)
     cells = sentence.columns.get(name, [None] * length)
     # A record keeps as its own whatever is not such a list.
-    is_misfit = name not in sentence.columns and name in column_keys(tuple(sentence.record))
+    is_misfit = name not in sentence.columns and sentence.headings.get(name) in sentence.record
     if is_misfit or not is_column(cells, length):
         cause = f"{name} should be a list with a string for each of the {length} words"
         raise error_at(sentence.file, sentence.line, cause)

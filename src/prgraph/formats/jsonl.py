@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import Any
 
 from prgraph.base.errors import InputError
-from prgraph.formats.annotations import NAMED, TREE_COLUMNS, column_keys, is_column
+from prgraph.formats.annotations import HEAD_CONFIDENCE, NAMED, column_keys, is_column
 from prgraph.formats.choices import Choices, Column
 from prgraph.formats.documents import Entity, lay_out, marked_entities, read_spans, word_extents
 from prgraph.formats.header import TOKEN_NAMES, find, matching, only, tag_names
@@ -17,6 +17,7 @@ from prgraph.formats.lines import Lines
 from prgraph.formats.messages import advice, at_line
 from prgraph.formats.records import check_lists, sentences_from_text
 from prgraph.formats.sentence import BY_MACHINE, RUNNING_TEXT, SPLIT_TEXT, Sentence
+from prgraph.formats.trees import TREE_COLUMNS
 
 Record = dict[str, Any]
 _SHAPE = 'each line should be one object, such as {"tokens": ["Hi"], "tags": ["INTJ"]}'
@@ -50,6 +51,8 @@ def with_columns(sentence: Sentence) -> Sentence:
     """Move the lemmas and their like from its record to its columns."""
     sentence.headings = column_keys(tuple(sentence.record))
     for key, heading in sentence.headings.items():
+        if key == "head" and isinstance(heads := sentence.record[heading], list):
+            sentence.record[heading] = [str(head) if type(head) is int else head for head in heads]
         if key in (*NAMED, *TREE_COLUMNS) and is_column(sentence.record[heading], len(sentence.tokens)):
             sentence.columns[key] = sentence.record.pop(heading)
     return sentence
@@ -155,6 +158,8 @@ def _line(document: list[Sentence], held: Record, found: list[Entity] | None) ->
         record[f"other_{key}" if key in record else key] = value
     for key in first.columns:
         record[first.headings.get(key) or key] = joined([each.columns.get(key) for each in document])
+    if first.head_confidences is not None:
+        record[HEAD_CONFIDENCE] = list(map(float, record[HEAD_CONFIDENCE]))
     if first.confidences is not None:
         record["confidences"] = list(map(_rounded, joined([each.confidences for each in document])))
         record["confidence"] = _rounded(prod(each.confidence or 0 for each in document))

@@ -5,17 +5,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from prgraph.formats.annotations import (
-    HEAD_CONFIDENCE,
-    NAMED,
-    TREE_COLUMNS,
-    TREEBANK_COLUMNS,
-    UNCHECKED,
-    known_values,
-)
+from prgraph.formats.annotations import HEAD_CONFIDENCE, NAMED, TREEBANK_COLUMNS, UNCHECKED, known_values
 from prgraph.formats.conllu import ID
 from prgraph.formats.messages import advice, error_at, warn, warn_at
 from prgraph.formats.sentence import GAP, Sentence, Values
+from prgraph.formats.trees import TREE_COLUMNS, WORD_NUMBER
 
 ID_LETTERS = "bcdfghjklmnpqrst"
 _PLAIN_ID = re.compile(f"([{ID_LETTERS}]{{5}}-)?")  # Before a sentence's number, it says nothing more.
@@ -55,13 +49,13 @@ class Fitter:
         lost.update(dict.fromkeys(self._losses(sentence)))
         for key in keys:
             name = _name(sentence, key)
-            if key not in kept and name not in lost and _holds_more(sentence, key, tag_field):
+            if key not in (*kept, WORD_NUMBER) and name not in lost and _holds_more(sentence, key, tag_field):
                 lost[name] = None
         if self.is_strict and lost:
             cause = f"the output would replace this file and lose {', '.join(lost)}; write to another file"
             raise error_at(sentence.file, sentence.line, cause)
         if self.format == "conllu" and "head" in sentence.headings:
-            known_values([sentence], "head")  # Refuses what is no tree.
+            fitted = replace(fitted, columns=fitted.columns | {"head": known_values([sentence], "head")[0]})
         if self.format != "jsonl" and not (self.format == "conllu" and sentence.from_treebank):
             self._check_cells(fitted)
         return fitted
@@ -72,15 +66,15 @@ class Fitter:
                 warn(f"{file}: left out of the {self.format} output: {', '.join(named)}")
 
     def _kept(self, sentence: Sentence, keys: list[str]) -> list[str]:
+        fresh = [HEAD_CONFIDENCE] * (sentence.head_confidences is not None)
         if self.format == "conllu":
-            return [key for key in keys if key in TREEBANK_COLUMNS or key == HEAD_CONFIDENCE]
+            return [key for key in keys if key in TREEBANK_COLUMNS] + fresh
         if self._tsv_columns is not None:
             return self._tsv_columns
         # Programs that read `tsv` expect a treebank's token and tag, and nothing between them.
         is_bare = self.format == "tsv" and (sentence.from_treebank or sentence.format == "jsonl")
-        to_jsonl = self.format == "jsonl"
-        named = {*self.predicted, HEAD_CONFIDENCE, *(() if is_bare and UNCHECKED not in keys else NAMED)}
-        named.update(TREE_COLUMNS if "head" in sentence.headings else ())
+        to_jsonl, tree = self.format == "jsonl", TREE_COLUMNS if set(TREE_COLUMNS) <= set(keys) else ()
+        named = {*self.predicted, *fresh, *(() if is_bare and UNCHECKED not in keys else (*NAMED, *tree))}
         kept = [key for key in keys if key in named or not (key in TREEBANK_COLUMNS or to_jsonl)]
         self._tsv_columns = kept if self.format == "tsv" else None
         return kept

@@ -11,7 +11,8 @@ from prgraph.base.limits import MAX_SHEET_ROWS
 from prgraph.formats.cells import join_tabs
 from prgraph.formats.choices import Choices
 from prgraph.formats.columns import read_columns
-from prgraph.formats.sentence import BY_MACHINE, GAP, MACHINE_COMMENT, MACHINE_TAG, Sentence
+from prgraph.formats.sentence import BY_MACHINE, GAP, MACHINE_COMMENT, MACHINE_TAG, POSITIONS, Sentence
+from prgraph.formats.trees import WORD_NUMBER
 
 CONFIDENCES = ("confidence", "sentence_confidence")
 _SENTENCES_TRIED = 200
@@ -52,7 +53,11 @@ def _columns(sentence: Sentence) -> dict[str, list[str]]:
         columns["space_after"] = ["" if space else "no" for space in sentence.space_after]
     if sentence.opens_paragraph:
         columns["newpar"] = ["yes"] + [""] * (len(tags) - 1)
+    if "head" in sentence.columns:
+        columns[WORD_NUMBER] = POSITIONS[: len(tags)]
     for key, cells in sentence.columns.items():
+        if key == WORD_NUMBER:
+            columns.pop(key, None)
         columns[_heading(sentence, key, columns)] = [cell or "" for cell in cells]
     if sentence.by_machine:
         columns[BY_MACHINE] = ["yes"] * len(tags)

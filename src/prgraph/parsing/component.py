@@ -10,10 +10,9 @@ import numpy as np
 from prgraph.base.limits import MAX_PARSED_WORDS
 from prgraph.base.stored import Stored, nested, numbered, part
 from prgraph.data.corpus import Corpus, Tags
-from prgraph.formats.annotations import TREE_COLUMNS
 from prgraph.formats.messages import error_at
 from prgraph.formats.sentence import Sentence
-from prgraph.formats.trees import ANY_RELATION
+from prgraph.formats.trees import ANY_RELATION, TREE_COLUMNS, refuse_half_a_tree
 from prgraph.formats.writing import with_filled
 from prgraph.learning.lesson import Lesson
 from prgraph.parsing.decoding import HeadCalibration, decoded
@@ -48,6 +47,7 @@ class Parser:
         gaps = [None] * len(corpus.tokens)
         heads, relations = ([*chain(*filter(None, known.get(name, [gaps])))] for name in TREE_COLUMNS)
         for sentence, own in zip(sentences, corpus.split(heads), strict=True):
+            refuse_half_a_tree(sentence)
             if len(own) > MAX_PARSED_WORDS and any(own) and not all(own):
                 cause = f"a tree of over {MAX_PARSED_WORDS} words cannot be completed; split the sentence"
                 raise error_at(sentence.file, sentence.line, cause)
@@ -55,10 +55,11 @@ class Parser:
         feats = [*chain(*(sentence.columns["feats"] for sentence in sentences))] if self.uses_feats else None
         found, confidences = self._parsed(self.reader(pieces, feats), given.within(pieces))
         numbers, names = self._joined(corpus, found, given)
-        confidences = np.where(given.heads >= 0, 1, confidences * (names != ""))
+        is_certain = (given.heads >= 0) | (corpus.lengths[corpus.sentence_of_token] == 1)
+        confidences = np.where(is_certain, 1, confidences * (names != ""))
         relations = [old or new or ANY_RELATION for old, new in zip(relations, names.tolist(), strict=True)]
         filled = {"head": corpus.split(list(map(str, numbers.tolist()))), "deprel": corpus.split(relations)}
-        copies = with_filled(sentences, filled, known)
+        copies = with_filled(sentences if known else list(map(_without_enhanced, sentences)), filled, known)
         for copy, own in zip(copies, corpus.split(confidences.tolist()), strict=True):
             copy.head_confidences = own if confidence else None
         return copies
@@ -98,3 +99,12 @@ class Parser:
         parser = cls(tagset, False, relations, reader, first, second, line)
         parser.predict([Sentence(["a"], [tagset[0]])], {}, False)  # Weights of the wrong size fail here.
         return replace(parser, uses_feats="feats" in columns)
+
+
+def _without_enhanced(sentence: Sentence) -> Sentence:
+    """DEPS and the empty nodes belong to the tree that is replaced."""
+    if "deps" not in sentence.columns:
+        return sentence
+    columns = {name: values for name, values in sentence.columns.items() if name != "deps"}
+    ranges = [(place, row) for place, row in sentence.other_rows if "." not in row[0]]
+    return replace(sentence, columns=columns, other_rows=ranges, skipped={*sentence.skipped, "DEPS"})
