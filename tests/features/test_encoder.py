@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from prgraph import InputError, NumericalError, Tagger
+from prgraph import Annotator, Corpus, InputError, NumericalError, Sentence, Tagger
 from prgraph.base.progress import listening
 from prgraph.features import encoder
 from prgraph.features.encoder import check_encoder, encode, middle_layers
@@ -206,3 +206,16 @@ def test_joint_encoder_trains_saves_and_tags_through_its_encoder(saved, tmp_path
     assert Tagger("joint_plus").fit(words, [["D", "N"], ["D", "N"], None, None]).tag(words) != tagger.tag(
         words
     )
+
+
+def test_a_parser_reads_the_encoders_states_and_is_saved_with_them(saved, tmp_path):
+    tree = {"head": ["2", "0"], "deprel": ["det", "root"]}
+    labelled = [Sentence(words, ["D", "N"], columns=tree) for words in (["a", "bc"], ["d", "ef"])]
+    annotator = Annotator("head", Tagger("joint_encoder", encoder=saved[1])).fit(labelled, [["a", "gh"]] * 3)
+    annotator.save(tmp_path / "model")
+    loaded, new = Annotator.load(tmp_path / "model"), [["a", "bc"], ["h", "bc"]]
+    found = loaded.annotate(new, confidence=True)
+    assert found == annotator.annotate(new, confidence=True) and found[0].columns == tree
+    corpus = Corpus.from_sentences(new, [["D", "N"]] * 2)
+    vectors = loaded._pipeline.later["parser"].reader(corpus, None).vectors
+    assert not np.allclose(vectors[1], vectors[3])  # One word in two contexts.

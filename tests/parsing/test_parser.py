@@ -219,7 +219,9 @@ def test_calibration_recovers_the_odds_of_simulated_heads():
     chance = np.random.default_rng(0)
     odds = chance.normal(1, 2.5, (20_000, 2)).clip(-8, 8)
     is_right = chance.random(len(odds)) < 1 / (1 + np.exp(0.4 - odds @ [0.1, 0.6]))
-    assert HeadCalibration.fit(1 / (1 + np.exp(-odds)), is_right) == pytest.approx([0.1, 0.6, -0.4], abs=0.05)
+    assert HeadCalibration().fitted(1 / (1 + np.exp(-odds)), is_right) == pytest.approx(
+        [0.1, 0.6, -0.4], abs=0.05
+    )
 
 
 def test_the_graph_sees_each_words_attachment_and_has_the_right_gradient(parser, gold):
@@ -249,6 +251,6 @@ def test_raw_text_and_its_graph_each_change_the_weights(labelled, raw):
         trainer = Trainer(
             "crf", {"order": 1}, columns=chosen_columns("head"), parsing=ParserSettings(**changes)
         )
-        return trainer.fit(labelled[:6], raw[:10]).pipeline.later["parser"].second.weights.tobytes()
+        return trainer.fit(labelled[:6], raw[:10]).pipeline.later["parser"].passes.second.weights.tobytes()
 
     assert len({weights(raw_tokens=0), weights(), weights(graph_strength=1)}) == 3

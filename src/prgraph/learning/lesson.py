@@ -11,7 +11,7 @@ from prgraph.formats.sentence import Sentence
 
 
 class ParserSettings(NamedTuple):
-    raw_tokens: int = 10_000
+    raw_tokens: int = 12_000
     """How much raw text J over arcs takes. With 0, raw text serves only the tags and the word vectors."""
     graph_strength: float = 0.0
     """With 0, J is self-training."""

@@ -15,10 +15,10 @@ from prgraph.formats.sentence import Sentence
 from prgraph.formats.trees import ANY_RELATION, TREE_COLUMNS, refuse_half_a_tree
 from prgraph.formats.writing import with_filled
 from prgraph.learning.lesson import Lesson
-from prgraph.parsing.decoding import HeadCalibration, decoded
+from prgraph.parsing.decoding import HeadCalibration
 from prgraph.parsing.examples import Trees, examples_of, in_pieces, relations_of
-from prgraph.parsing.passes import FirstPass, SecondPass, second_context
-from prgraph.parsing.teaching import taught
+from prgraph.parsing.passes import FirstPass, SecondPass
+from prgraph.parsing.teaching import Taught, taught
 from prgraph.parsing.words import WordReader, Words
 
 
@@ -28,16 +28,14 @@ class Parser:
     uses_feats: bool
     relations: list[str]
     reader: WordReader
-    first: FirstPass
-    second: SecondPass
-    calibration: HeadCalibration
+    passes: Taught
 
     @classmethod
     def fit(cls, lesson: Lesson) -> Self:
         reader, (relations, is_possible) = WordReader.of(lesson), relations_of(lesson)
         examples = examples_of(lesson, reader, relations, lesson.parsing.raw_tokens)
         models = taught(examples, relations, is_possible, lesson.parsing.graph_strength)
-        return cls(lesson.text.tagset, "feats" in lesson.known, relations, reader, *models)
+        return cls(lesson.text.tagset, "feats" in lesson.known, relations, reader, models)
 
     def predict(
         self, sentences: Sequence[Sentence], known: Mapping[str, Tags], confidence: bool
@@ -67,9 +65,8 @@ class Parser:
     def _parsed(self, words: Words, given: Trees) -> tuple[Trees, np.ndarray]:
         if not len(given.heads):
             return given, np.zeros(0)
-        context = second_context(words, self.first.guide(words, given.heads), given)
-        found, chances = decoded(context, self.second.marginals(context, given), self.relations)
-        return found, self.calibration(chances)
+        found, chances = self.passes.parse(words, given, self.relations)
+        return found, self.passes.calibration(chances)
 
     def _joined(self, corpus: Corpus, found: Trees, given: Trees) -> tuple[np.ndarray, np.ndarray]:
         """HEAD and DEPREL. The roots of a sentence's later pieces hang from its first, with no relation."""
@@ -82,10 +79,9 @@ class Parser:
         return np.where(heads == places, 0, heads - corpus.offsets[sentence] + 1), names
 
     def stored(self) -> Stored:
-        header = {"relations": self.relations, "calibration": list(self.calibration)}
-        return nested(
-            header, words=self.reader.stored(), first=self.first.stored(), second=self.second.stored()
-        )
+        first, second, calibration = self.passes
+        header = {"relations": self.relations, "calibration": list(calibration)}
+        return nested(header, words=self.reader.stored(), first=first.stored(), second=second.stored())
 
     @classmethod
     def restored(cls, stored: Stored, columns: Sequence[str], tagset: Sequence[str]) -> Self:
@@ -96,7 +92,7 @@ class Parser:
         first = FirstPass.restored(part(stored, "first"), len(reader.kinds))
         second = SecondPass.restored(part(stored, "second"), len(relations) + 1)
         line = HeadCalibration(*np.asarray_chkfinite(stored.header["calibration"], float).tolist())
-        parser = cls(tagset, False, relations, reader, first, second, line)
+        parser = cls(tagset, False, relations, reader, Taught(first, second, line))
         parser.predict([Sentence(["a"], [tagset[0]])], {}, False)  # Weights of the wrong size fail here.
         return replace(parser, uses_feats="feats" in columns)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit, logit
+from scipy.special import expit, logit
 
 from prgraph.parsing.context import Context
 from prgraph.parsing.examples import Trees
@@ -43,16 +43,17 @@ class HeadCalibration(NamedTuple):
     def __call__(self, chances: np.ndarray) -> np.ndarray:
         return expit(_inputs(chances) @ np.array(self))
 
-    @classmethod
-    def fit(cls, chances: np.ndarray, is_right: np.ndarray) -> Self:
-        """With few held-out words, it stays near the defaults."""
-        inputs, usual = _inputs(chances), np.array(cls())
+    def fitted(self, chances: np.ndarray, rightness: np.ndarray) -> Self:
+        """To whether, or how likely, each head is right. With few words, it stays near this one."""
+        inputs, usual = _inputs(chances), np.array(self)
 
         def loss(line: np.ndarray) -> float:
-            margins = np.where(is_right, 1, -1) * (inputs @ line)
-            return _PRIOR_WORDS * np.sum((line - usual) ** 2) - log_expit(margins).sum()
+            odds = inputs @ line
+            return _PRIOR_WORDS * np.sum((line - usual) ** 2) + np.sum(
+                np.logaddexp(0, odds) - rightness * odds
+            )
 
-        return cls(*minimize(loss, usual).x.tolist())
+        return type(self)(*minimize(loss, usual).x.tolist())
 
 
 def _inputs(chances: np.ndarray) -> np.ndarray:

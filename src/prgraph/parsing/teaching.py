@@ -12,18 +12,24 @@ from prgraph.parsing.decoding import HeadCalibration, decoded
 from prgraph.parsing.examples import RAW, Examples, Trees
 from prgraph.parsing.passes import FirstPass, SecondPass, second_context
 from prgraph.parsing.rounds import q_after_rounds
+from prgraph.parsing.words import Words
 
 _FOLDS = 4
 _MOST_FIRST_ARCS = 3_000_000
 _RAW_WEIGHT = 0.3
-# Tuned: the log odds that training on raw text adds to confidence, beyond what it adds to accuracy.
-_UNEARNED = 0.2
+_SPARED = 6
+"""One raw sentence in so many is not trained on, and shows how much surer that training makes the parser."""
 
 
 class Taught(NamedTuple):
     first: FirstPass
     second: SecondPass
     calibration: HeadCalibration
+
+    def parse(self, words: Words, given: Trees, relations: list[str]) -> tuple[Trees, np.ndarray]:
+        """With each head's chance by both passes, for the calibration."""
+        context = second_context(words, self.first.guide(words, given.heads), given)
+        return decoded(context, self.second.marginals(context, given), relations)
 
 
 def _splits(origins: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -60,6 +66,9 @@ def _first_pass(examples: Examples) -> tuple[FirstPass, Guide]:
 def taught(
     examples: Examples, relations: list[str], is_possible: np.ndarray, graph_strength: float
 ) -> Taught:
+    spared = np.flatnonzero(examples.origins == RAW)[::_SPARED]
+    new = examples.select(spared)
+    examples = examples.select(np.delete(np.arange(len(examples.origins)), spared))
     first, guide = _first_pass(examples)
 
     def part(sentences: np.ndarray, with_trees: bool = True) -> tuple[Context, Trees]:
@@ -76,16 +85,19 @@ def taught(
         found, chances = decoded(context, fold.marginals(context), relations)
         evidence.append(chances[trees.heads >= 0])
         is_right.append((found.heads == trees.heads)[trees.heads >= 0])
-    second = replace(blank, weights=np.mean(weights, axis=0))
-    calibration = HeadCalibration.fit(np.concatenate(evidence), np.concatenate(is_right))
-    if is_raw.any():
-        labels, sentence_weights = whole.arcs.labels(*given), np.where(is_raw, _RAW_WEIGHT, 1)
-        crf = second.crf(whole, labels, sentence_weights)
-        final, q = q_after_rounds(crf, whole, labels, second.weights, graph_strength)
-        report("heads", 0, 1)
-        used = np.flatnonzero(is_raw | (_affordable(examples) != RAW))
-        words, trees, *_ = examples._replace(trees=decoded(whole, q, relations)[0]).select(used)
-        first = FirstPass.blank(words, trees.heads).fitted(words, trees.heads, sentence_weights[used])
-        second = replace(second, weights=final)
-        calibration = calibration._replace(shift=calibration.shift - _UNEARNED)
-    return Taught(first, second, calibration)
+    calibration = HeadCalibration().fitted(np.concatenate(evidence), np.concatenate(is_right))
+    start = Taught(first, replace(blank, weights=np.mean(weights, axis=0)), calibration)
+    if not is_raw.any():
+        return start
+
+    labels, sentence_weights = whole.arcs.labels(*given), np.where(is_raw, _RAW_WEIGHT, 1)
+    crf = blank.crf(whole, labels, sentence_weights)
+    final, q = q_after_rounds(crf, whole, labels, start.second.weights, graph_strength)
+    report("heads", 0, 1)
+    used = np.flatnonzero(is_raw | (_affordable(examples) != RAW))
+    words, trees, *_ = examples._replace(trees=decoded(whole, q, relations)[0]).select(used)
+    first = FirstPass.blank(words, trees.heads).fitted(words, trees.heads, sentence_weights[used])
+    end = Taught(first, replace(blank, weights=final), calibration)
+    # Raw text adds far more to confidence than to accuracy, so stay as sure as the start.
+    before, after = (each.parse(new.words, new.trees, relations)[1] for each in (start, end))
+    return end._replace(calibration=calibration.fitted(after, calibration(before)))
