@@ -64,3 +64,9 @@ def test_joint_cv_has_the_strength_that_cross_validation_chose():
     chosen = errors.groupby("value")["error"].mean().idxmin()
     assert sorted(errors["value"].unique()) == [0.1, 0.5, 1, 2]
     assert method_settings("joint_cv", {}).graph_strength == chosen
+
+
+def test_the_parsers_lead_is_the_published_one():
+    rows = published("parsing", "parsing", measure="las", labelled=100)
+    errors = rows[~rows["language"].isin(["af", "ga"])].groupby("system")["error"].mean()
+    assert f"[{errors['udpipe'] - errors['prgraph']:.1f} points above]" in README
