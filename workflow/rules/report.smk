@@ -46,7 +46,7 @@ for entry in REPORTS:
 rule opening:
     input:
         tables=measured_tables(["errors", "corpora"]),
-        figures=lambda wildcards: [file for file in drawn_files() if "/figures/figure_" in file],
+        figures=paper_figures,
         code=modules("report/opening.py"),
     output:
         OPENING,

@@ -46,3 +46,7 @@ def published_tables(wildcards):
             "pass the --configfile of a run in results/published, or run `snakemake publish` first"
         )
     return paths
+
+
+def paper_figures(wildcards):
+    return [file for file in drawn_files() if Path(file).name.startswith("figure_")]
