@@ -11,6 +11,7 @@ from prgraph.study.report.tables.paper_table import tabulate_paper_table
 
 # The paper's two tasks are two runs. Each is known by its published name, and has these figures.
 TASKS = {"paper": ("figure_1a", "figure_1b"), "handwriting": ("figure_2",)}
+_STYLE = "<style>th, td { padding: 0.2em 0.6em } img { max-width: 100% }</style>"
 
 
 def write_opening(run: StrPath, own_task: str, published: StrPath, path: StrPath) -> None:
@@ -24,7 +25,7 @@ def write_opening(run: StrPath, own_task: str, published: StrPath, path: StrPath
             tables += [f"<h2>Beside the paper: {source}</h2>", html_body(tabulate_paper_table(*measured))]
             figures += _figures(folder, TASKS[task], source)
     with atomic_path(path) as temporary:
-        temporary.write_text("\n".join(tables + figures), "utf-8")
+        temporary.write_text("\n".join([*tables, *figures, _STYLE]), "utf-8")
 
 
 def _figures(folder: Path, names: Sequence[str], source: str) -> list[str]:
