@@ -39,6 +39,8 @@ class Pipeline:
     metadata: Mapping[str, Any] = field(default_factory=dict)
     threads: int = 1
     spelling: Spelling = field(default_factory=Spelling)
+    related: Mapping[str, Any] = field(default_factory=dict)
+    """The related treebanks that it learnt from, as `files`, and their `worth` to each component."""
 
     def annotate(self, text: Text, keep: bool = False, confidence: bool = False) -> Iterator[Sentence]:
         """Filled copies, a chunk at a time. `keep` fills only gaps; `confidence` is for tags and heads."""
@@ -111,7 +113,7 @@ class Pipeline:
             "history": self.tags.history,
             "labelled_words": sorted(self.tags.labelled_words),
             "metadata": {**self.metadata, **{name: value for name, value in reading.items() if value}},
-        }
+        } | ({"related": self.related} if self.related else {})
         columns = nested({"predict": self.columns}, **self._parts()) if self.columns else None
         entries: dict[str, Any] = {"cuts": cutter.stored(), "spelling": self.spelling.stored()}
         save_model(path, self.tags.predictor.model, about, columns=columns, **entries)
@@ -129,11 +131,12 @@ class Pipeline:
             words, metadata = frozenset(about.get("labelled_words", [])), dict(about.get("metadata", {}))
             history = [dict(record) for record in about.get("history", [])]
             tags = TagModel(Predictor(model), dict(about.get("parameters", {})), history, words)
+            related = dict(about.get("related", {}))
             splitting, spelling = _restored_splitting(whole.header, metadata), Spelling()
             if "spelling" in whole.header:
                 spelling = Spelling.restored(whole.header["spelling"])
         tag_column = "xpos" if metadata.get("column") == "xpos" else "upos"
-        pipeline = cls(tags, splitting, tag_column=tag_column, metadata=metadata, spelling=spelling)
+        pipeline = cls(tags, splitting, {}, (), tag_column, metadata, spelling=spelling, related=related)
         if tags_only or not any(name.startswith(COLUMNS) for name in (*whole.header, *whole.arrays)):
             return pipeline
         with refusing(path, "the model's columns are damaged"):

@@ -24,6 +24,8 @@ from prgraph.formats.trees import TREE_COLUMNS, relations_to_learn
 from prgraph.graph.graph import Graph
 from prgraph.learning.lesson import Lesson, ParserSettings
 from prgraph.numeric.parallel import use_threads
+from prgraph.related.head_start import HeadStart
+from prgraph.related.treebanks import Related
 from prgraph.splitting.component import Splitting, Text
 from prgraph.splitting.teaching import kept_whole
 from prgraph.splitting.variants import Spelling
@@ -34,6 +36,7 @@ from prgraph.tagging.methods.registry import DEFAULT_METHOD, method_settings
 from prgraph.tagging.model.forgetting import readable_in, without_rare_words
 from prgraph.tagging.model.predictor import Predictor
 from prgraph.tagging.rules import Lexicon, repair_bio
+from prgraph.tagging.seeds import seeded
 
 
 class Trained(NamedTuple):
@@ -47,6 +50,8 @@ class Trained(NamedTuple):
     """The words that the model may spell out."""
     held_out: Callable[[], np.ndarray]
     """The marginals of the sentences that have a tag, from taggers that have not seen them."""
+    translated: Sequence[Sentence] = ()
+    """The relatives' sentences, in the words of the text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +69,7 @@ class Trainer:
     parsing: ParserSettings = field(default_factory=ParserSettings)
     keeps_rare_words: bool = False
     """For a pipeline that only fills the columns of its own text, and is never saved."""
+    related: Related | None = None
 
     def split(self, labelled: Sequence[Sentence], raw: Text = ()) -> tuple[Splitting, Iterator[Sentence]]:
         """What the tagged sentences and the raw text teach of splitting, and that text, split."""
@@ -171,7 +177,13 @@ class Trainer:
             text, rest, kept = gathered(corpus, raw, most, may_cut=not (graph or settings.regularizers))
             prepared = training.Prepared(text, vectors, graph, rest)
             prepared = earlier if earlier and earlier.can_replace(prepared) else prepared
-            fit = training.fit(prepared, text, settings, lexicon, calibrate=True)
+            start, prior, provenance = self.related and HeadStart.of(self.related, prepared, settings), None, {}
+            if self.related and start:
+                task = partial(training.task_of, prepared, settings=replace(settings, recipe="crf"))
+                text = seeded(text, lexicon) if lexicon else text
+                text, prior, worth = start.teacher.lent_to(text, task, self.related.lendable)
+                provenance = {"files": start.files, "worth": {"tags": worth._asdict()}}
+            fit = training.fit(prepared, text, settings, lexicon, calibrate=True, prior=prior)
             predictor, seen = Predictor(fit.model), corpus.token_indices(kept)
             found = replace(corpus, tagset=fit.model.rules.tagset, tags=fit.tags[: len(seen)])
             marginals = fit.marginals[: len(seen)]
@@ -187,12 +199,13 @@ class Trainer:
         changed = {name: getattr(settings, name) for name in self.parameters if name != "regularizers"}
         tags = TagModel(predictor, {"method": self.method, **changed}, fit.history, words)
         return Trained(
-            Pipeline(tags, threads=self.threads, spelling=spelling),
+            Pipeline(tags, threads=self.threads, spelling=spelling, related=provenance),
             found,
             marginals,
             None if rest else prepared,
             readable,
-            partial(training.held_out, prepared, text, settings, lexicon),
+            partial(training.held_out, prepared, text, settings, lexicon, prior),
+            start.sentences if start else (),
         )
 
     def _settings(self, has_graph: bool) -> Settings:

@@ -1,7 +1,7 @@
 """The CRF over any structure: weights -> scores, and the one objective that every method minimises.
 
-value    = sum_i w_i (log Z_i - target_i) + |weights|^2 / 2 sigma^2
-gradient = expected feature counts - the target's counts + weights / sigma^2
+value    = sum_i w_i (log Z_i - target_i) + |weights - mean|^2 / 2 sigma^2
+gradient = expected feature counts - the target's counts + (weights - mean) / sigma^2
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -53,6 +53,8 @@ class Crf:
         self._barrier, self._shapes = barrier, shapes
         self._bounds = np.cumsum([design.rows * design.tags, *map(np.prod, shapes)])
         self.size = int(self._bounds[-1])
+        self.mean: np.ndarray | None = None
+        """Of the prior, if it is not zero. Fits start there."""
 
     def _split(self, weights: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
         if len(weights) != self.size:
@@ -73,8 +75,11 @@ class Crf:
         local, shared = self._split(weights)
         return Scores(self.design.emissions(local, out), sum(shared, self._barrier))
 
+    def deviation(self, weights: np.ndarray) -> np.ndarray:
+        return weights if self.mean is None else weights - self.mean
+
     def prior(self, weights: np.ndarray) -> float:
-        return dot(weights, weights) / (2 * self.sigma**2)
+        return dot(deviation := self.deviation(weights), deviation) / (2 * self.sigma**2)
 
     def soft_target(self, q: Posterior) -> Target:
         """Match the expected counts of q, a distribution of this CRF's structure."""
@@ -111,7 +116,7 @@ class Crf:
             for part in shared:
                 unread = tuple(axis for axis, size in enumerate(part.shape) if size == 1)
                 part[...] = (p.counts - q.counts).sum(axis=unread, keepdims=True)
-            combine(1, gradient, self.sigma**-2, weights, out=gradient)
+            combine(1, gradient, self.sigma**-2, self.deviation(weights), out=gradient)
             return dot(structure.weights, p.log_z) - matched + self.prior(weights)
 
         return value_and_gradient
@@ -141,7 +146,8 @@ class Crf:
         stage: str | None = None,
         patience: int = 5,
     ) -> np.ndarray:
-        start = np.zeros(self.size, self.dtype) if start is None else start
+        if start is None:
+            start = np.zeros(self.size, self.dtype) if self.mean is None else self.mean.copy()
         return self._optimiser.minimise(
             self.objective(target), start, iterations, tolerance, stage, patience
         )[0]

@@ -56,10 +56,6 @@ class TagRules:
             raise InputError(
                 f"the labelled sentences have {found}; training needs at least two different tags"
             )
-        if not len(corpus.tagged_sentences):
-            raise InputError(
-                "no token has a tag; tag some, or give one tag alone to words of the text in a lexicon"
-            )
         forced = None if punctuation_tag in ("auto", "none") else punctuation_tag
         if punctuation_tag == "auto":
             counts = np.bincount(corpus.tags[corpus.punctuation & (corpus.tags != NO_TAG)], minlength=1)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from prgraph.base.errors import InputError
 from prgraph.base.progress import report
 from prgraph.base.settings import Settings
 from prgraph.data.corpus import Corpus
@@ -17,6 +18,7 @@ from prgraph.tagging.methods.checkpoint import Checkpoints
 from prgraph.tagging.methods.registry import ALGORITHMS, STEPS
 from prgraph.tagging.methods.supervised import held_out_marginals
 from prgraph.tagging.methods.task import Fit, Start, Task, chain_order
+from prgraph.tagging.model.weights import Model
 from prgraph.tagging.rules import Lexicon, TagRules
 from prgraph.tagging.seeds import seeded
 
@@ -74,23 +76,27 @@ def fit(
     start: Fit | Start | None = None,
     checkpoints: Checkpoints | None = None,
     calibrate: bool = False,
+    prior: Model | None = None,
 ) -> Fit:
     """Fit to `labelled`, which is the prepared text with some tags. `Predictor` compiles the result's model.
 
     `start` is an earlier fit with the same tag set and features. It replaces the fit from which the method
     would start, or warms a supervised one. `calibrate` gives the model a calibration, and changes no tag.
+    `prior` is the mean of the weights' prior. With one, no tag need be given.
     """
-    task = _task(prepared, labelled, settings, lexicon)
+    task = task_of(prepared, labelled, settings, lexicon)
+    if not (prior or len(task.corpus.tagged_sentences)):
+        raise InputError("no token has a tag; tag some, or give one tag alone to words of the text in a lexicon")
     if start is None and (earlier := needs.start(task.settings)):
-        start = fit(prepared, labelled, earlier, lexicon, calibrate=calibrate)
+        start = fit(prepared, labelled, earlier, lexicon, calibrate=calibrate, prior=prior)
     if start and start.model.rules.tagset != task.rules.tagset:
         raise ValueError("an earlier fit must have the same tag set")
-    task = replace(task, start=start, checkpoints=checkpoints, calibrate=calibrate)
+    task = replace(task, start=start, checkpoints=checkpoints, calibrate=calibrate, prior=prior)
     result = ALGORITHMS[settings.recipe].load()(task)
     return calibrating.following(start, result, task) if calibrate and isinstance(start, Fit) else result
 
 
-def _task(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None) -> Task:
+def task_of(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None = None) -> Task:
     if prepared.raw:  # Beside vectors from so much text, tag profiles only add errors.
         settings = replace(settings, profile_folds=0)
     settings = needs.checked(settings, labelled.has_words)
@@ -105,10 +111,10 @@ def _task(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lex
     return Task(corpus, rules, settings, features, graph)
 
 
-def held_out(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None) -> np.ndarray:
+def held_out(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None, prior: Model | None) -> np.ndarray:
     """For each tagged sentence, the marginals of a CRF with the method's features that has not seen it."""
-    task = _task(prepared, labelled, replace(settings, recipe="crf"), lexicon)
-    return held_out_marginals(task.select(labelled.tagged_sentences))
+    task = task_of(prepared, labelled, replace(settings, recipe="crf"), lexicon)
+    return held_out_marginals(replace(task, prior=prior).select(labelled.tagged_sentences))
 
 
 def train(corpus: Corpus, settings: Settings) -> Fit:

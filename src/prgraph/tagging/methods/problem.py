@@ -32,6 +32,8 @@ class Problem:
         design = Design(corpus, joined(blocks for _, blocks in fitted.values()), len(rules.tagset))
         shared = rules.barrier(order), transition_shapes(len(rules.tagset), order)
         self.crf = Crf(design, Chain(corpus.offsets, weights), *shared, settings.sigma, dtype)
+        self._prior = task.prior and task.prior.with_groups(self.features)
+        self.crf.mean = self.weights_of(self._prior) if self._prior else None
 
     @classmethod
     def continuing(cls, task: Task) -> tuple[Self, np.ndarray]:
@@ -48,7 +50,8 @@ class Problem:
         return self.decoder(self.crf.scores(weights))
 
     def model(self, weights: np.ndarray) -> Model:
-        return Model(self.rules, self.features, *self.crf.unpack(weights))
+        own = Model(self.rules, self.features, *self.crf.unpack(self.crf.deviation(weights)))
+        return self._prior.plus(own) if self._prior else own
 
     def fit(self, weights: np.ndarray, history: list[dict[str, float]]) -> Fit:
         tagging = self.tag(weights)

@@ -19,7 +19,7 @@ from prgraph.tagging.model.weights import Model
 
 MAX_ITERATIONS = 1000
 TOLERANCE = 1e-4
-_FOLD_TOLERANCE = 3e-3
+FOLD_TOLERANCE = 3e-3
 # With more tags, profiles and the last iterations take most of the time, to save 3% of the errors at most.
 _MANY_TAGS = 100
 _CALIBRATION_FOLDS, _CALIBRATION_TOKENS = 2, 6000
@@ -32,7 +32,7 @@ def _has_many_tags(task: Task) -> bool:
     return "vectors" in task.features and len(task.rules.tagset) > _MANY_TAGS
 
 
-def _fitted(labelled: Task, tolerance: float, stage: str | None = None) -> Model:
+def fitted(labelled: Task, tolerance: float, stage: str | None = None) -> Model:
     problem, start = Problem.continuing(labelled) if labelled.start else (Problem(labelled), None)
     target = problem.crf.hard_target(labelled.corpus.tags)
     return problem.model(problem.crf.fit(target, start, MAX_ITERATIONS, tolerance, stage))
@@ -48,7 +48,7 @@ def _cross_fitted_marginals(task: Task, count: int) -> np.ndarray:
     blind = Problem(replace(task, corpus=task.corpus.without_tags()).select(labelled))
     held_out, weights = np.empty((len(blind.corpus.tokens), len(task.rules.tagset)), np.float32), []
     for is_held_out in reported("folds", folds(len(labelled), count)):
-        weights.append(blind.weights_of(_fitted(task.select(labelled[~is_held_out]), _FOLD_TOLERANCE)))
+        weights.append(blind.weights_of(fitted(task.select(labelled[~is_held_out]), FOLD_TOLERANCE)))
         tokens = is_held_out[blind.corpus.sentence_of_token]
         held_out[tokens] = blind.tag(weights[-1]).marginals[tokens]
     marginals = Predictor(blind.model(np.mean(weights, axis=0))).tag(task.corpus).marginals
@@ -80,8 +80,10 @@ def _with_profiles(task: Task) -> tuple[Task, np.ndarray | None]:
 
 def _converged(task: Task, stage: str | None = None) -> Model:
     """Features of unlabelled text would keep a weight of zero, so they are left out."""
-    tolerance = _FOLD_TOLERANCE if _has_many_tags(task) else TOLERANCE
-    return _fitted(task.select(task.corpus.tagged_sentences), tolerance, stage)
+    if task.prior and not len(task.corpus.tagged_sentences):
+        return replace(task.prior, rules=task.rules)
+    tolerance = FOLD_TOLERANCE if _has_many_tags(task) else TOLERANCE
+    return fitted(task.select(task.corpus.tagged_sentences), tolerance, stage)
 
 
 def supervised_model(task: Task) -> Model:

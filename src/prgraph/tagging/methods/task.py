@@ -46,6 +46,8 @@ class Task:
     start: Fit | Start | None = None
     checkpoints: Checkpoints | None = None
     calibrate: bool = False
+    prior: Model | None = None
+    """The mean of the weights' prior, with the features of the whole text."""
 
     def select(self, sentences: np.ndarray) -> Self:
         """Only these sentences. The features still know the whole text."""

@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cache
 from typing import Any
-
-import numpy as np
 
 from prgraph.base.archive import load_arrays, save_arrays
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SECOND_ORDER_TAGS, MAX_TAGS
 from prgraph.base.storage import StrPath
 from prgraph.base.stored import Stored, nested, numbered
-from prgraph.data.corpus import Corpus
-from prgraph.features.group import FeatureGroup, Features, TokenGroup, joined
+from prgraph.features.group import FeatureGroup, Features
 from prgraph.features.registry import FEATURE_GROUPS
 from prgraph.structure.chain.layout import transition_shapes
 from prgraph.tagging.model.calibration import Calibration
-from prgraph.tagging.model.weights import Model
+from prgraph.tagging.model.weights import Model, block_shapes
 from prgraph.tagging.rules import TagRules
 
 FORMAT = "prgraph-model"
@@ -93,7 +90,7 @@ def _restored(stored: Stored) -> Model:
         raise ValueError("unknown punctuation tag")
     features = _features(stored)
     emission = {
-        name: stored.array(f"emission/{name}", *shape, len(tagset)) for name, shape in _block_shapes(features)
+        name: stored.array(f"emission/{name}", *shape, len(tagset)) for name, shape in block_shapes(features)
     }
     transition = [
         stored.array(f"transition/{number}", *shape)
@@ -113,14 +110,3 @@ def _features(stored: Stored) -> Features:
         return FEATURE_GROUPS[name].load().restored(stored, restored)
 
     return {name: group for name in FEATURE_GROUPS if (group := restored(name))}
-
-
-def _block_shapes(features: Features) -> list[tuple[str, tuple[int, int]]]:
-    """Each block's features and offsets, as a text of no tokens shows them."""
-    groups = features.values()
-    data = {
-        each.key: np.zeros((0, each.width), np.float32) for each in groups if isinstance(each, TokenGroup)
-    }
-    blank = replace(Corpus.of_words([]), token_data=data)
-    blocks = joined(group.blocks(blank) for group in groups)
-    return [(name, (block.matrix.shape[1], len(block.offsets))) for name, block in blocks.items()]

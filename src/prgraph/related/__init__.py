@@ -1,0 +1,1 @@
+"""A related language's treebank, made to fit the user's text."""
