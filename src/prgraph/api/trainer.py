@@ -18,12 +18,14 @@ from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
 from prgraph.features.states import States
-from prgraph.formats.annotations import ALL, OTHER_COLUMNS, chosen_columns, known_values
+from prgraph.formats.annotations import ALL, OTHER_COLUMNS, chosen_columns, taught_values
 from prgraph.formats.sentence import Sentence, Values
-from prgraph.formats.trees import TREE_COLUMNS, relations_to_learn
+from prgraph.formats.trees import relations_to_learn
 from prgraph.graph.graph import Graph
 from prgraph.learning.lesson import Lesson, ParserSettings
 from prgraph.numeric.parallel import use_threads
+from prgraph.learning.trust import Worth
+from prgraph.related.columns import borrowed
 from prgraph.related.head_start import HeadStart
 from prgraph.related.treebanks import Related
 from prgraph.splitting.component import Splitting, Text
@@ -98,8 +100,9 @@ class Trainer:
         A `splitting` is one that `split` has given, with the text for `unlabelled`.
         """
         tagged = [each for each in labelled if any(each.tags)]
-        columns = _given_columns(tagged) if self.columns == (ALL,) else self.columns
-        known = {name: _taught(tagged, name) for name in columns[1:]}
+        lent = self.related.columns if self.related and self.columns else ()
+        columns = _given_columns(tagged, lent) if self.columns == (ALL,) else self.columns
+        known = {name: taught_values(tagged, name) if name in lent else _taught(tagged, name) for name in columns[1:]}
         if "deprel" in known:
             known["deprel"] = relations_to_learn(tagged, known["head"], known["deprel"])
         if splitting is None:
@@ -138,6 +141,9 @@ class Trainer:
             states if isinstance(states, States) else None,
         )
         with use_threads(self.threads):
+            if trained.translated:
+                worth: dict[str, Worth] = {}
+                lesson = lesson._replace(borrowed=borrowed(trained.translated, trained.pipeline.tags, known, worth))
             for name, kind in classes_for(known).items():
                 components[name] = kind.fit(lesson)
         return components
@@ -250,24 +256,14 @@ def _filled(components: Mapping[str, Component], tagged: Corpus) -> list[Sentenc
     return sentences
 
 
-def _values(tagged: Sequence[Sentence], name: str) -> list[str | None]:
-    """Token after token. Outside the tree, only those of tagged words count."""
-    rows = zip(tagged, known_values(tagged, name, teaching=True), strict=True)
-    return [
-        value if tag or name in TREE_COLUMNS else None
-        for sentence, row in rows
-        for tag, value in zip(sentence.tags, row, strict=True)
-    ]
-
-
-def _given_columns(tagged: Sequence[Sentence]) -> tuple[str, ...]:
+def _given_columns(tagged: Sequence[Sentence], lent: Sequence[str]) -> tuple[str, ...]:
     return chosen_columns(
-        ["upos", *(name for name in (*OTHER_COLUMNS, "head") if any(_values(tagged, name)))]
+        ["upos", *lent, *(name for name in (*OTHER_COLUMNS, "head") if any(taught_values(tagged, name)))]
     )
 
 
 def _taught(tagged: Sequence[Sentence], name: str) -> list[str | None]:
-    if not any(values := _values(tagged, name)) and name != "deprel":  # Heads alone are a tree too.
+    if not any(values := taught_values(tagged, name)) and name != "deprel":  # Heads alone are a tree too.
         source = f"{tagged[0].file}: " if tagged and tagged[0].file else ""
         is_unnamed = any("" in sentence.headings.values() for sentence in tagged)
         remedy = "name its column in a header row" if is_unnamed else "fill it"

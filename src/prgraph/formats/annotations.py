@@ -102,6 +102,16 @@ def known_values(sentences: Sequence[Sentence], name: str, teaching: bool = Fals
     return rows
 
 
+def taught_values(tagged: Sequence[Sentence], name: str) -> list[str | None]:
+    """Token after token. Outside the tree, only those of tagged words count."""
+    rows = zip(tagged, known_values(tagged, name, teaching=True), strict=True)
+    return [
+        value if tag or name in TREE_COLUMNS else None
+        for sentence, row in rows
+        for tag, value in zip(sentence.tags, row, strict=True)
+    ]
+
+
 def _slips(sentence: Sentence) -> list[int]:
     """The words marked as typos, and all the parts of a word that was split by mistake."""
     feats, relations = (enumerate(sentence.columns.get(name, ())) for name in ("feats", "deprel"))

@@ -8,6 +8,7 @@ import numpy as np
 from prgraph.data.corpus import Corpus
 from prgraph.features.states import States
 from prgraph.formats.sentence import Sentence
+from prgraph.learning.trust import Worth
 
 
 class ParserSettings(NamedTuple):
@@ -15,6 +16,15 @@ class ParserSettings(NamedTuple):
     """How much raw text J over arcs takes. With 0, raw text serves only the tags and the word vectors."""
     graph_strength: float = 0.0
     """With 0, J is self-training."""
+
+
+class Borrowed(NamedTuple):
+    """Sentences of a related language, in the user's words and tags."""
+
+    text: Corpus
+    known: Mapping[str, Sequence[str | None]]
+    worth: dict[str, Worth]
+    """Each component notes here what they were worth to a column."""
 
 
 class Lesson(NamedTuple):
@@ -33,3 +43,4 @@ class Lesson(NamedTuple):
     parsing: ParserSettings
     states: States | None
     """The tagger's encoder, if it has one."""
+    borrowed: Borrowed | None = None

@@ -16,7 +16,7 @@ from prgraph.formats.trees import ANY_RELATION, TREE_COLUMNS, refuse_half_a_tree
 from prgraph.formats.writing import with_filled
 from prgraph.learning.lesson import Lesson
 from prgraph.parsing.decoding import HeadCalibration
-from prgraph.parsing.examples import Trees, examples_of, in_pieces, relations_of
+from prgraph.parsing.examples import Trees, borrowed_examples, examples_of, in_pieces, relations_of
 from prgraph.parsing.passes import FirstPass, SecondPass
 from prgraph.parsing.teaching import Taught, taught
 from prgraph.parsing.words import WordReader, Words
@@ -32,9 +32,12 @@ class Parser:
 
     @classmethod
     def fit(cls, lesson: Lesson) -> Self:
-        reader, (relations, is_possible) = WordReader.of(lesson), relations_of(lesson)
+        borrowed = lesson.borrowed if lesson.borrowed and any(lesson.borrowed.known["head"]) else None
+        reader = WordReader.of(lesson)
+        relations, is_possible = relations_of(*(each.known for each in (lesson, borrowed) if each))
+        theirs = borrowed and borrowed_examples(borrowed, reader, relations)
         examples = examples_of(lesson, reader, relations, lesson.parsing.raw_tokens)
-        models = taught(examples, relations, is_possible, lesson.parsing.graph_strength)
+        models = taught(examples, theirs, relations, is_possible, lesson.parsing.graph_strength)
         return cls(lesson.text.tagset, "feats" in lesson.known, relations, reader, models)
 
     def predict(

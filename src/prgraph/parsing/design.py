@@ -15,6 +15,7 @@ from prgraph.structure.tree.arcs import ABSENT
 
 # A feature's value scales its prior. These are for named features and for vectors.
 _PRESENCE_VALUES, _RELATION_VALUES = (0.7, 1.0), (1.0, 3.0)
+_FEWEST_BORROWED = 2
 _LEAST_CHANCE = np.float32(0.03)
 
 
@@ -23,9 +24,13 @@ class FeatureSet(NamedTuple):
     numbers: Index
 
     @classmethod
-    def seen(cls, context: Context, templates: Sequence[str], heads: np.ndarray) -> Self:
-        """Those of the arcs to these heads."""
-        return cls(templates, Index(np.unique(Keys(context, templates)[context.arcs.labels(heads) > 0])))
+    def seen(cls, templates: Sequence[str], parsed: Sequence[tuple[Context, np.ndarray]]) -> Self:
+        """Those of each text's arcs to its heads. Each text after the first must have a feature twice."""
+        keys = []
+        for number, (context, heads) in enumerate(parsed):
+            own, uses = np.unique(Keys(context, templates)[context.arcs.labels(heads) > 0], return_counts=True)
+            keys.append(own[uses >= (_FEWEST_BORROWED if number else 1)])
+        return cls(templates, Index(np.unique(np.concatenate(keys))))
 
     def stored(self) -> Stored:
         return Stored({"templates": list(self.templates)}, {"keys": self.numbers.keys})
@@ -35,6 +40,20 @@ class FeatureSet(NamedTuple):
         return cls(
             list(numbered(stored.header["templates"])), Index(stored.array("keys", None, dtype=np.int64))
         )
+
+
+@kernel
+def _renumber(columns: np.ndarray, named: int, count: int) -> np.ndarray:
+    """Give the features that occur numbers of their own, in place, and return those that they had."""
+    numbers, old, used = np.full(count + 1, -2, np.int32), np.empty(count, np.int32), 0
+    numbers[-1] = -1
+    for arc in range(len(columns)):
+        for place in range(named):
+            feature = columns[arc, place]
+            if numbers[feature] == -2:
+                numbers[feature], old[used], used = used, feature, used + 1
+            columns[arc, place] = numbers[feature]
+    return old[:used]
 
 
 @kernel
@@ -69,11 +88,12 @@ class _Block:
             context.words.vectors,
             context.values[:, : None if width == 1 else 0].copy(),
         )
-        named, count = len(features.templates), len(features.numbers.keys)
-        self._listed = count + values.shape[1]
+        named, self._stored_named = len(features.templates), len(features.numbers.keys) * width
         columns = np.empty((len(arcs), named + values.shape[1] + 2), np.int32)
         features.numbers.find(Keys(context, features.templates), columns)
-        columns[:, named:-2] = np.arange(count, self._listed)
+        self._used = _renumber(columns, named, len(features.numbers.keys))
+        self._listed = len(self._used) + values.shape[1]
+        columns[:, named:-2] = np.arange(len(self._used), self._listed)
         for role, words in enumerate([arcs.heads, arcs.dependents]):
             columns[:, role - 2] = self._listed + (2 * words + role) * group_count + groups[role]
         self._table = np.empty((self._listed + 2 * group_count * len(vectors), width), np.float32)
@@ -84,6 +104,16 @@ class _Block:
         self._gather = SparseMatrix(sparse.csr_array(entries, shape=(len(arcs), len(self._table))))
         self._vectors, self._per_word = DenseMatrix(vectors), 2 * group_count * width
         self.size = self._listed * width + vectors.shape[1] * self._per_word
+        self.stored_size = self.size - len(self._used) * width + self._stored_named
+
+    def taken(self, stored: np.ndarray) -> list[np.ndarray]:
+        named, rest = np.split(stored, [self._stored_named])
+        return [named.reshape(-1, self._table.shape[1])[self._used].ravel(), rest]
+
+    def put(self, own: np.ndarray, stored: np.ndarray) -> None:
+        width, (named, rest) = self._table.shape[1], np.split(stored, [self._stored_named])
+        used, rest[...] = np.split(own, [len(self._used) * width])
+        named.reshape(-1, width)[self._used] = used.reshape(-1, width)
 
     def _parts(self, flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         listed, dense = np.split(flat.ravel(), [self._listed * self._table.shape[1]])
@@ -110,7 +140,10 @@ class _Block:
 
 
 class ArcDesign:
-    """The features of an arc's presence count against ABSENT, and so for every relation alike."""
+    """The features of an arc's presence count against ABSENT, and so for every relation alike.
+
+    Its weights are those of the features that its arcs have. The stored ones are those of all.
+    """
 
     def __init__(
         self,
@@ -137,6 +170,8 @@ class ArcDesign:
             self._blocks.append(_Block(context, relations, np.array([side, side]) % 2, 2, self.tags))
         self._bounds = np.cumsum([block.size for block in self._blocks])
         self.rows = -(-int(self._bounds[-1]) // self.tags)
+        self._stored_bounds = np.cumsum([block.stored_size for block in self._blocks])
+        self.stored_size = -(-int(self._stored_bounds[-1]) // self.tags) * self.tags
 
     def _parts(self, weights: np.ndarray) -> list[np.ndarray]:
         """Each block's, and what fills the last row."""
@@ -169,7 +204,15 @@ class ArcDesign:
         return out
 
     def pack(self, named: Mapping[str, np.ndarray]) -> np.ndarray:
-        return named["arcs"]
+        if len(named["arcs"]) != self.stored_size:
+            raise ValueError("the weights do not fit these features")
+        parts = zip(self._blocks, np.split(named["arcs"], self._stored_bounds), strict=False)
+        spare = np.zeros(self.rows * self.tags - self._bounds[-1], np.float32)
+        return np.concatenate([*(each for block, part in parts for each in block.taken(part)), spare])
 
     def unpack(self, weights: np.ndarray) -> dict[str, np.ndarray]:
-        return {"arcs": weights}
+        stored = np.zeros(self.stored_size, np.float32)
+        parts = zip(self._blocks, self._parts(weights), np.split(stored, self._stored_bounds), strict=False)
+        for block, own, part in parts:
+            block.put(own, part)
+        return {"arcs": stored}

@@ -1,6 +1,6 @@
 """The sentences that the parser trains on, as flawed as those that it will meet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple, Self
@@ -11,7 +11,7 @@ from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_PARSED_WORDS, MAX_RELATIONS
 from prgraph.data.corpus import Corpus
 from prgraph.formats.trees import ANY_RELATION, ROOT_RELATION
-from prgraph.learning.lesson import Lesson
+from prgraph.learning.lesson import Borrowed, Lesson
 from prgraph.parsing.words import WordReader, Words
 
 _MOST_COPIED_TOKENS = 20_000
@@ -76,9 +76,9 @@ class Examples(NamedTuple):
         return Examples(*parts, self.origins[sentences], self.is_as_new[sentences])
 
 
-def relations_of(lesson: Lesson) -> tuple[list[str], np.ndarray]:
+def relations_of(*known: Mapping[str, Sequence[str | None]]) -> tuple[list[str], np.ndarray]:
     """The classes after the first, by name, and whether most arcs, and the root's, may have each class."""
-    pairs = set(zip(lesson.known["head"], lesson.known["deprel"], strict=True))
+    pairs = {pair for each in known for pair in zip(each["head"], each["deprel"], strict=True)}
     own = [{name for head, name in pairs if head and name and (head == "0") == is_root} for is_root in (0, 1)]
     own = [own[0] or {ANY_RELATION}, own[1] or {ROOT_RELATION}]
     if len(names := sorted(own[0] | own[1])) > MAX_RELATIONS:
@@ -94,7 +94,8 @@ def examples_of(lesson: Lesson, reader: WordReader, relations: Sequence[str], ra
     raw = raw[np.cumsum(text.lengths[raw]) <= raw_tokens]
     chosen = np.concatenate([labelled, raw, labelled[text.offsets[labelled] < _MOST_COPIED_TOKENS]])
     corpus, rows = text.select(chosen), text.token_indices(chosen)
-    corpus.tags[:size], feats, guessed = lesson.held_out().argmax(axis=1), None, lesson.labelled + len(raw)
+    feats, guessed = None, lesson.labelled + len(raw)
+    corpus.tags[:size] = lesson.held_out().argmax(axis=1) if size else 0
 
     def given(name: str) -> list[str | None]:
         return [known[name][row] if row < size else None for row in rows.tolist()]
@@ -111,3 +112,10 @@ def examples_of(lesson: Lesson, reader: WordReader, relations: Sequence[str], ra
     origins = np.where(has_heads, chosen[sentence], RAW)
     examples = Examples(reader(pieces, feats), trees, origins, sentence < lesson.labelled)
     return examples.select(np.flatnonzero(has_heads | (chosen[sentence] >= lesson.labelled)))
+
+
+def borrowed_examples(borrowed: Borrowed, reader: WordReader, relations: Sequence[str]) -> Examples:
+    pieces, known = in_pieces(borrowed.text), borrowed.known
+    trees = Trees.of(borrowed.text, known["head"], known["deprel"], relations).within(pieces)
+    examples = Examples(reader(pieces, known.get("feats")), trees, np.arange(len(pieces)), np.ones(len(pieces), bool))
+    return examples.select(np.flatnonzero(np.logical_or.reduceat(trees.heads >= 0, pieces.offsets[:-1])))

@@ -39,6 +39,30 @@ def _needed(arcs: Arcs, heads: np.ndarray, relations: np.ndarray | int = -1) -> 
     return (labels > 0) | (labels < 0) & np.repeat(np.diff(given) > 0, np.diff(arcs.starts[arcs.sentences]))
 
 
+def taken(crf: Crf, stored: np.ndarray) -> np.ndarray:
+    """A pass's weights, as those of one of its CRFs."""
+    assert isinstance(crf.design, ArcDesign)
+    local, shared = np.split(stored, [crf.design.stored_size])
+    return np.concatenate([crf.design.pack({"arcs": local}), shared])
+
+
+def centred(crf: Crf, prior: np.ndarray) -> Crf:
+    """`prior` is a pass's weights, which are empty for a blank one."""
+    crf.mean = taken(crf, prior) if len(prior) else None
+    return crf
+
+
+def put(crf: Crf, own: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    """The inverse of `taken`, for a CRF that is centred on the prior."""
+    local, shared = crf.unpack(crf.deviation(own))
+    change = np.concatenate([local["arcs"], *map(np.ravel, shared)])
+    return change + prior if len(prior) else change
+
+
+def _fitted(crf: Crf, labels: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    return put(crf, centred(crf, prior).fit(crf.hard_target(labels), None, _ITERATIONS, _TOLERANCE), prior)
+
+
 def _ties(words: Words, arcs: Arcs) -> tuple[np.ndarray, ...]:
     return sides(arcs), words.kinds[arcs.heads], words.kinds[arcs.dependents]
 
@@ -51,11 +75,14 @@ class FirstPass:
     weights: np.ndarray
 
     @classmethod
-    def blank(cls, words: Words, heads: np.ndarray) -> Self:
-        arcs = Arcs(words.corpus.offsets, np.flatnonzero(heads >= 0), heads[heads >= 0])
-        reach = np.full((3, words.kind_count, words.kind_count), _LEAST_REACH)
-        np.maximum.at(reach, _ties(words, arcs), _STRETCH * abs(arcs.heads - arcs.dependents) + _LEAST_REACH)
-        return cls(FeatureSet.seen(plain_context(words, arcs), templates.FIRST, heads), reach, np.zeros(0))
+    def blank(cls, *parsed: tuple[Words, np.ndarray]) -> Self:
+        reach, contexts = np.full((3, *[parsed[0][0].kind_count] * 2), _LEAST_REACH), []
+        for words, heads in parsed:
+            arcs = Arcs(words.corpus.offsets, np.flatnonzero(heads >= 0), heads[heads >= 0])
+            lengths = abs(arcs.heads - arcs.dependents)
+            np.maximum.at(reach, _ties(words, arcs), _STRETCH * lengths + _LEAST_REACH)
+            contexts.append((plain_context(words, arcs), heads))
+        return cls(FeatureSet.seen(templates.FIRST, contexts), reach, np.zeros(0))
 
     def _crf(self, words: Words, arcs: Arcs, labels: np.ndarray | None, weights: np.ndarray | None) -> Crf:
         context, k = plain_context(words, arcs), words.kind_count
@@ -73,9 +100,10 @@ class FirstPass:
         return every.where(is_weighed), is_weighed
 
     def fitted(self, words: Words, heads: np.ndarray, weights: np.ndarray | None = None) -> Self:
+        """Its own weights are the mean of the prior."""
         arcs, _ = self._weighed(words, heads := without_crossings(heads, words.corpus.offsets))
         crf = self._crf(words, arcs, labels := arcs.labels(heads), weights)
-        return replace(self, weights=crf.fit(crf.hard_target(labels), None, _ITERATIONS, _TOLERANCE))
+        return replace(self, weights=_fitted(crf, labels, self.weights))
 
     def guide(self, words: Words, given: np.ndarray | None = None) -> Guide:
         """In batches that stay in the processor's cache."""
@@ -87,7 +115,7 @@ class FirstPass:
 
     def _guide(self, words: Words, given: np.ndarray) -> Guide:
         arcs, is_weighed = self._weighed(words, given)
-        scores = (crf := self._crf(words, arcs, None, None)).scores(self.weights)
+        scores = (crf := self._crf(words, arcs, None, None)).scores(taken(crf, self.weights))
         scores.local[:, 1] += _SURE * (arcs.labels(given) > 0)
         chances, is_likely = np.zeros(len(is_weighed), np.float32), np.zeros_like(is_weighed)
         own, is_best = crf.structure.posterior(scores).marginals[:, 1], crf.structure.best(scores) > 0
@@ -122,9 +150,9 @@ class SecondPass:
     weights: np.ndarray
 
     @classmethod
-    def blank(cls, context: Context, heads: np.ndarray, is_possible: np.ndarray) -> Self:
+    def blank(cls, is_possible: np.ndarray, *parsed: tuple[Context, np.ndarray]) -> Self:
         presence, relations = (
-            FeatureSet.seen(context, names, heads) for names in (templates.SECOND, templates.RELATIONS)
+            FeatureSet.seen(names, parsed) for names in (templates.SECOND, templates.RELATIONS)
         )
         return cls(presence, relations, is_possible, np.zeros(0))
 
@@ -137,12 +165,12 @@ class SecondPass:
 
     def fitted(self, context: Context, trees: Trees) -> Self:
         crf = self.crf(context, labels := context.arcs.labels(*trees))
-        return replace(self, weights=crf.fit(crf.hard_target(labels), None, _ITERATIONS, _TOLERANCE))
+        return replace(self, weights=_fitted(crf, labels, self.weights))
 
     def marginals(self, context: Context, given: Trees | None = None) -> np.ndarray:
         """Among the trees that have the given heads. Given relations weigh on the others."""
         crf, arcs = self.crf(context), context.arcs
-        scores = crf.scores(self.weights)
+        scores = crf.scores(taken(crf, self.weights))
         if given:
             scores.local[arcs.labels(given.heads) == ABSENT, 1:] = -np.inf
             relations, is_root = given.relations[arcs.dependents], arcs.heads == arcs.dependents

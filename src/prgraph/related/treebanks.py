@@ -5,11 +5,17 @@ import json
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Self
 
 from prgraph.base.errors import InputError
+from prgraph.formats.annotations import taught_values
 from prgraph.formats.sentence import Sentence
+from prgraph.formats.trees import TREE_COLUMNS
+
+LENT_COLUMNS = ("feats", *TREE_COLUMNS)
+"""Lemmas and XPOS belong to one language."""
 
 
 def spread(sentences: Sequence[Sentence], tokens: int) -> list[Sentence]:
@@ -47,6 +53,8 @@ class Related:
                 raise InputError(f"{file or '`related`'}: a related treebank needs at least two different tags")
         return cls(files)
 
-    @property
-    def sentences(self) -> list[Sentence]:
-        return [sentence for own in self.files.values() for sentence in own]
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """Those that it can teach, beside the tags. Reading them all finds any fault before the long work."""
+        sentences = [sentence for own in self.files.values() for sentence in own]
+        return tuple(name for name in LENT_COLUMNS if any(taught_values(sentences, name)))
