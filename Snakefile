@@ -33,6 +33,7 @@ include: "workflow/rules/active.smk"
 include: "workflow/rules/morphology.smk"
 include: "workflow/rules/cutting.smk"
 include: "workflow/rules/parsing.smk"
+include: "workflow/rules/related.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/publish.smk"
 

@@ -12,6 +12,7 @@ from prgraph.base.errors import PrgraphError
 from prgraph.tagging.methods.registry import ALGORITHMS, PEER, RECIPES, STEPS
 from prgraph.study.datasets.own import own_files, resources
 from prgraph.study.plan import Plan, parse_text
+from prgraph.study.related_plan import borrowings, sizes_and_samples
 from prgraph.study.report.schema import HANDWRITING
 from prgraph.study.sources import imported_modules
 
@@ -22,6 +23,7 @@ def checked_plan():
     try:
         validate(config, str(ROOT / "workflow" / "schemas" / "config.schema.yaml"))
         plan = Plan(config)
+        borrowings(config)
     except PrgraphError as error:
         problem = str(error)
     except WorkflowError as error:

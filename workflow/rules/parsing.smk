@@ -82,5 +82,6 @@ rule score_trees:
     params:
         runs=list(parses().values()),
         languages=PLAN.languages,
+        measures=["upos", "uas", "las"],
     script:
         "../scripts/morphology/score_trees.py"

@@ -88,6 +88,7 @@ properties:
   morphology: {$ref: morphology.schema.yaml}
   cutting: {$ref: cutting.schema.yaml}
   parsing: {$ref: parsing.schema.yaml}
+  related: {$ref: related.schema.yaml}
   neighbourhood:
     type: [object, "null"]
     default: null

@@ -40,11 +40,22 @@ class Annotator:
         self._pipeline: Pipeline | None = None
 
     def fit(
-        self, labelled: Iterable[Sentence], unlabelled: Text = (), progress: Progress | None = None
+        self,
+        labelled: Iterable[Sentence],
+        unlabelled: Text = (),
+        progress: Progress | None = None,
+        *,
+        related: Iterable[Sentence] | None = None,
     ) -> Self:
-        """Any tag or value in `labelled` may be missing. Of `unlabelled`, only the words are read."""
+        """Any tag or value in `labelled` may be missing. Of `unlabelled`, only the words are read.
+
+        `related` is a related language's treebank. With it, `labelled` may be empty.
+        """
         trainer = replace(
-            self.tagger._trainer(), columns=self.columns, language=self._language, letters=self._letters
+            self.tagger._trainer(related),
+            columns=self.columns,
+            language=self._language,
+            letters=self._letters,
         )
         with listening(progress):
             trained = trainer.fit(_sentences(labelled), unlabelled)

@@ -27,6 +27,7 @@ from prgraph.formats.documents import Entity, entities
 from prgraph.formats.sentence import Sentence
 from prgraph.graph.graph import Graph
 from prgraph.numeric.parallel import use_threads
+from prgraph.related.treebanks import Related
 from prgraph.tagging.component import TaggedSentence, TagModel
 from prgraph.tagging.methods.registry import DEFAULT_METHOD
 from prgraph.tagging.rules import Lexicon
@@ -75,9 +76,11 @@ class Tagger(BaseEstimator):
             raise InputError(f"threads must be a whole number above 0, not {self.threads!r}")
         return int(self.threads)
 
-    def _trainer(self) -> Trainer:
+    def _trainer(self, related: Iterable[Sentence] | None) -> Trainer:
         given = {name: value for name in PARAMETERS if (value := getattr(self, name)) is not None}
-        return Trainer(self.method, given, self.lexicon, self.vectors, self._threads())
+        return Trainer(
+            self.method, given, self.lexicon, self.vectors, self._threads(), related=Related.of(related)
+        )
 
     def fit(
         self,
@@ -87,17 +90,19 @@ class Tagger(BaseEstimator):
         *,
         graph: Graph | sparse.sparray | sparse.spmatrix | None = None,
         unlabelled: Iterable[Sequence[str] | Sentence] | None = None,
+        related: Iterable[Sentence] | None = None,
     ) -> Self:
         """`y[i]` is None for raw text, or a list of tags with None in any gaps.
 
         `graph` has a row for each token of `X`, in order, and replaces the graph that the method would build.
         `unlabelled` is more raw text, of any size, which is read once and need not fit in memory.
+        `related` is a related language's treebank. With it, `y` need have no tag.
         """
         if isinstance(unlabelled, str | os.PathLike) or not isinstance(unlabelled, Iterable | None):
             raise InputError("`unlabelled` must be sentences; for a file, pass read_sentences(path)")
         with listening(progress):
             raw = None if unlabelled is None else RawText.read(map(_words, unlabelled))
-            self._take(self._trainer().fit_tags(X, y, raw, graph, vars(self).get("_prepared")))
+            self._take(self._trainer(related).fit_tags(X, y, raw, graph, vars(self).get("_prepared")))
         return self
 
     def _take(self, trained: Trained) -> None:
@@ -111,6 +116,7 @@ class Tagger(BaseEstimator):
         self._fitted_with = {name: getattr(self, name) for name in ("method", "vectors", *PARAMETERS)}
         self.classes_, self.labelled_words_ = list(tags.tagset), tags.labelled_words
         self.history_, self.metadata_ = tags.history, dict(pipeline.metadata)
+        self.related_ = dict(pipeline.related)
         self.n_iter_ = int(tags.history[-1].get("round", 0)) if tags.history else 0
 
     def _tags(self) -> TagModel:

@@ -23,10 +23,10 @@ from prgraph.formats.sentence import Sentence, Values
 from prgraph.formats.trees import relations_to_learn
 from prgraph.graph.graph import Graph
 from prgraph.learning.lesson import Lesson, ParserSettings
-from prgraph.numeric.parallel import use_threads
 from prgraph.learning.trust import Worth
+from prgraph.numeric.parallel import use_threads
 from prgraph.related.columns import borrowed
-from prgraph.related.head_start import HeadStart
+from prgraph.related.head_start import Loan
 from prgraph.related.treebanks import Related
 from prgraph.splitting.component import Splitting, Text
 from prgraph.splitting.teaching import kept_whole
@@ -38,7 +38,6 @@ from prgraph.tagging.methods.registry import DEFAULT_METHOD, method_settings
 from prgraph.tagging.model.forgetting import readable_in, without_rare_words
 from prgraph.tagging.model.predictor import Predictor
 from prgraph.tagging.rules import Lexicon, repair_bio
-from prgraph.tagging.seeds import seeded
 
 
 class Trained(NamedTuple):
@@ -102,7 +101,10 @@ class Trainer:
         tagged = [each for each in labelled if any(each.tags)]
         lent = self.related.columns if self.related and self.columns else ()
         columns = _given_columns(tagged, lent) if self.columns == (ALL,) else self.columns
-        known = {name: taught_values(tagged, name) if name in lent else _taught(tagged, name) for name in columns[1:]}
+        known = {
+            name: taught_values(tagged, name) if name in lent else _taught(tagged, name)
+            for name in columns[1:]
+        }
         if "deprel" in known:
             known["deprel"] = relations_to_learn(tagged, known["head"], known["deprel"])
         if splitting is None:
@@ -119,15 +121,18 @@ class Trainer:
         spelling = trained.pipeline.spelling
         if "lemma" in known:
             known["lemma"] = [lemma and spelling(lemma) for lemma in known["lemma"]]
-        later = self._later(trained, [row is not None for row in tags], known) if known else {}
+        later, worth = self._later(trained, [row is not None for row in tags], known) if known else ({}, {})
+        if related := trained.pipeline.related:
+            related = {**related, "worth": related["worth"] | {name: worth[name]._asdict() for name in worth}}
         splitting = splitting.restricted(trained.readable | _written(tagged, trained.readable, spelling))
         own: dict[str, Any] = {"splitting": splitting, "columns": columns, "tag_column": self.tag_column}
-        return trained._replace(pipeline=replace(trained.pipeline, later=later, **own))
+        return trained._replace(pipeline=replace(trained.pipeline, later=later, related=related, **own))
 
     def _later(
         self, trained: Trained, is_tagged: list[bool], known: Mapping[str, Values]
-    ) -> dict[str, Component]:
+    ) -> tuple[dict[str, Component], dict[str, Worth]]:
         components: dict[str, Component] = {}
+        worth: dict[str, Worth] = {}
         states = trained.pipeline.tags.predictor.model.features.get("states")
         lesson = Lesson(
             trained.text.select(np.argsort(np.logical_not(is_tagged), kind="stable")),
@@ -142,11 +147,12 @@ class Trainer:
         )
         with use_threads(self.threads):
             if trained.translated:
-                worth: dict[str, Worth] = {}
-                lesson = lesson._replace(borrowed=borrowed(trained.translated, trained.pipeline.tags, known, worth))
+                lesson = lesson._replace(
+                    borrowed=borrowed(trained.translated, trained.pipeline.tags, known, worth)
+                )
             for name, kind in classes_for(known).items():
                 components[name] = kind.fit(lesson)
-        return components
+        return components, worth
 
     def fit_tags(
         self,
@@ -174,6 +180,8 @@ class Trainer:
             vectors = {spelling(word): vector for word, vector in vectors.items()} | dict(vectors)
         if self.vectors is not None and not corpus.has_words:
             raise InputError("word vectors need words, and these sentences are arrays alone")
+        if self.related and not (corpus.has_words and (corpus.words or raw and raw.words)):
+            raise InputError("a related treebank needs words of your own language; give some raw text")
         graph = None if graph is None else Graph.given(graph, len(corpus.tokens))
         if graph and raw is not None:
             raise InputError("a graph of your own covers only X; put the raw text there, not in `unlabelled`")
@@ -183,13 +191,8 @@ class Trainer:
             text, rest, kept = gathered(corpus, raw, most, may_cut=not (graph or settings.regularizers))
             prepared = training.Prepared(text, vectors, graph, rest)
             prepared = earlier if earlier and earlier.can_replace(prepared) else prepared
-            start, prior, provenance = self.related and HeadStart.of(self.related, prepared, settings), None, {}
-            if self.related and start:
-                task = partial(training.task_of, prepared, settings=replace(settings, recipe="crf"))
-                text = seeded(text, lexicon) if lexicon else text
-                text, prior, worth = start.teacher.lent_to(text, task, self.related.lendable)
-                provenance = {"files": start.files, "worth": {"tags": worth._asdict()}}
-            fit = training.fit(prepared, text, settings, lexicon, calibrate=True, prior=prior)
+            loan = Loan.of(self.related, prepared, text, settings, lexicon) if self.related else Loan(text)
+            fit = training.fit(prepared, loan.labelled, settings, lexicon, calibrate=True, prior=loan.prior)
             predictor, seen = Predictor(fit.model), corpus.token_indices(kept)
             found = replace(corpus, tagset=fit.model.rules.tagset, tags=fit.tags[: len(seen)])
             marginals = fit.marginals[: len(seen)]
@@ -205,13 +208,13 @@ class Trainer:
         changed = {name: getattr(settings, name) for name in self.parameters if name != "regularizers"}
         tags = TagModel(predictor, {"method": self.method, **changed}, fit.history, words)
         return Trained(
-            Pipeline(tags, threads=self.threads, spelling=spelling, related=provenance),
+            Pipeline(tags, threads=self.threads, spelling=spelling, related=loan.record),
             found,
             marginals,
             None if rest else prepared,
             readable,
-            partial(training.held_out, prepared, text, settings, lexicon, prior),
-            start.sentences if start else (),
+            partial(training.held_out, prepared, loan.labelled, settings, lexicon, loan.prior),
+            loan.translated,
         )
 
     def _settings(self, has_graph: bool) -> Settings:
@@ -221,6 +224,8 @@ class Trainer:
         if has_graph and "graph" not in needs.parameters(settings.recipe):
             raise InputError(f"{method} uses no graph; use joint, or another method that does")
         used = needs.checked(settings)
+        if self.related and not (used.recipe in ("crf", "joint") and used.vector_size):
+            raise InputError(f"{method} takes no related treebank; use {DEFAULT_METHOD}, or crf_plus")
         takes_vectors = self.vectors is None or "pretrained" in needs.inputs(used)
         if not takes_vectors or settings.encoder != used.encoder:
             raise InputError(f"{method} takes neither word vectors nor an encoder")

@@ -19,6 +19,7 @@ COMMANDS = {
     "train": "prgraph.cli.train:train",
     "tag": "prgraph.cli.tag:tag",
     "eval": "prgraph.cli.evaluate:evaluate",
+    "info": "prgraph.cli.info:info",
     "convert": "prgraph.cli.convert:convert",
     "label": "prgraph.cli.label:label",
     "ask": "prgraph.cli.ask:ask",

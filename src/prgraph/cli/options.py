@@ -50,6 +50,12 @@ def _together(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
 reading = _together(_READING)
 tokenizing = _together(_TOKENIZING)
 lexicon = click.option("--lexicon", type=FILE, help="A word on each line, then the tags that it may take.")
+related = click.option(
+    "--related",
+    multiple=True,
+    type=FILE,
+    help="A treebank of a related language, for a head start. Repeat for more files.",
+)
 threads = click.option(
     "--threads", type=click.IntRange(min=1), default=1, show_default=True, metavar="N", help="Threads to use."
 )

@@ -1,9 +1,11 @@
-"""The scores that `eval` prints, as tables."""
+"""What the commands print of a model: its scores, and what it owes to related treebanks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
 
 from prgraph.base.characters import printable
+from prgraph.formats.messages import count_of
 
 _MEASURES = {"words": "Words", "ufeats": "UFeats"}
 
@@ -21,6 +23,25 @@ def format_report(report: Mapping[str, Any]) -> str:
         rows = [[_MEASURES.get(name, name.upper()), percent(f1)] for name, f1 in report["columns"].items()]
         tables.append(_table(["Column", "F1"], rows))
     return "\n\n".join(tables)
+
+
+def describe_related(record: Mapping[str, Any], given: Sequence[str] = ()) -> str:
+    used = [each["file"] for each in record["files"]]
+    lines = [f"{each['file']}, {count_of(each['sentences'], 'sentence')}" for each in record["files"]]
+    unused = (name for path in given if (name := PurePath(path).name) not in used)
+    lines += [f"{name} is left out, being much less like your text" for name in unused]
+    for column, worth in record["worth"].items():
+        lines.append(f"{column.upper()}: {_verdict(**worth)}")
+    return "Related:    " + "\n            ".join(map(printable, lines))
+
+
+def _verdict(trust: float, labels: int, errors_without: int, errors_with: int) -> str:
+    if not labels:
+        return "trusted, as there are too few labels to check it"
+    if not trust:
+        return f"not used, as it did not help on {labels:,} of your labels"
+    errors = f"{errors_with / labels:.1%} errors with it and {errors_without / labels:.1%} without"
+    return f"trust {trust:g}; {errors}, on {labels:,} of your labels"
 
 
 def percent(share: float | None) -> str:

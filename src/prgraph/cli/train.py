@@ -15,8 +15,9 @@ from prgraph.base.limits import MAX_SECOND_ORDER_TAGS, VECTORS_KEPT
 from prgraph.base.progress import listening
 from prgraph.cli import options
 from prgraph.cli.output import check_output, replacing
+from prgraph.cli.report import describe_related
 from prgraph.cli.terminal import stage_bar
-from prgraph.cli.training_data import read_labelled, read_raw, tagset_of
+from prgraph.cli.training_data import read_labelled, read_raw, read_related, tagset_of
 from prgraph.formats import Sentence, read_lexicon, read_vectors
 from prgraph.formats.annotations import chosen_columns
 from prgraph.formats.messages import count_of
@@ -37,6 +38,7 @@ _TAGS_LISTED = 20
     type=options.FILE_OR_STDIN,
     help="Raw text; any tags in it are ignored. Repeat for more files.",
 )
+@options.related
 @click.option("-o", "--output", required=True, metavar="MODEL", help="Where to save the model.")
 @options.force
 @click.option(
@@ -84,6 +86,7 @@ _TAGS_LISTED = 20
 def train(
     labelled: tuple[str, ...],
     unlabelled: tuple[str, ...],
+    related: tuple[str, ...],
     output: str,
     predict: str | None,
     method: str | None,
@@ -103,9 +106,10 @@ def train(
     seed: int,
     **reading: Any,
 ) -> None:
-    """Train a tagger on LABELLED files, a lexicon or both, and raw text."""
-    if not labelled and lexicon is None:
-        raise click.UsageError("Missing argument 'LABELLED...'. Without tagged sentences, give a --lexicon.")
+    """Train a tagger on raw text and any of LABELLED files, a lexicon and a related treebank."""
+    if not (labelled or related) and lexicon is None:
+        remedy = "Without tagged sentences, give a --lexicon or a --related treebank."
+        raise click.UsageError(f"Missing argument 'LABELLED...'. {remedy}")
     started = time.perf_counter()
     if encoder and method not in (None, _ENCODER_METHOD):
         raise click.UsageError(f"--encoder needs --method {_ENCODER_METHOD}, not {method}")
@@ -119,32 +123,43 @@ def train(
         )
     columns = () if predict is None else chosen_columns(predict)
     method = method or (_ENCODER_METHOD if encoder else DEFAULT_METHOD)
-    check_output(output, [*labelled, *unlabelled, lexicon, vectors], is_model=True)
+    check_output(output, [*labelled, *unlabelled, *related, lexicon, vectors], is_model=True)
 
     from prgraph.api.trainer import Trainer
     from prgraph.cli import cross_validation
     from prgraph.data.raw import RawText
+    from prgraph.related.treebanks import Related
 
     reading = {"column": "upos", "language": language, "letters": letters or ""} | options.given(reading)
     encoding = reading["encoding"]
-    sentences = read_labelled(labelled, reading, may_lack_tags=lexicon is not None)
+    sentences = read_labelled(labelled, reading, may_lack_tags=bool(related) or lexicon is not None)
+    relatives = Related.of(read_related(related, reading["column"]) if related else None)
     tagged = [sentence for sentence in sentences if any(sentence.tags)]
     blank = [sentence for sentence in sentences if not any(sentence.tags)]
     allowed_tags = None if lexicon is None else read_lexicon(lexicon, encoding, tagset_of(tagged))
     tagset = sorted(tagset_of(tagged).union(*(allowed_tags or {}).values()))
-    if len(tagset) == 1:
+    if len(tagset) == 1 and not related:
         source = tagged[0].file if tagged else lexicon
         raise InputError(
             f"{source}: the only tag is {tagset[0]!r}; training needs at least two different tags"
         )
     punctuation_tag = punctuation_tag and normalise(punctuation_tag)
-    _check_settings(tagset, order, punctuation_tag)
+    _check_settings(sorted({*tagset, *(relatives.tags if relatives else ())}), order, punctuation_tag)
     folds = cross_validation.split_folds(tagged, seed) if cross_validate else []
     changes = options.given(
         {"order": order, "punctuation_tag": punctuation_tag, "encoder": encoder, "seed": seed}
     )
     trainer = Trainer(
-        method, changes, allowed_tags, None, threads, columns, reading["column"], language, reading["letters"]
+        method,
+        changes,
+        allowed_tags,
+        None,
+        threads,
+        columns,
+        reading["column"],
+        language,
+        reading["letters"],
+        related=relatives,
     )
     for_raw_text: dict[str, Any] = {
         "format": unlabelled_format,
@@ -171,9 +186,11 @@ def train(
         pipeline.save(temporary)
     seconds = time.perf_counter() - started
     click.echo(f"Trained {method} in {seconds:.1f} s and saved it to {printable(output)}")
-    click.echo(_describe_data(tagged, blank, raw, tagset))
+    click.echo(_describe_data(tagged, blank, raw, pipeline.tags.tagset))
     if columns:
         click.echo(f"Columns:    {' '.join(pipeline.columns).upper()}")
+    if related:
+        click.echo(describe_related(pipeline.related, related))
     if folds:
         click.echo(cross_validation.cross_validate(trainer, folds, blank, raw))
 
@@ -188,7 +205,7 @@ def _check_settings(tagset: list[str], order: int | None, punctuation_tag: str |
 
 
 def _describe_data(
-    tagged: Sequence[Sentence], blank: list[Sentence], raw: "RawText", tagset: list[str]
+    tagged: Sequence[Sentence], blank: list[Sentence], raw: "RawText", tagset: Sequence[str]
 ) -> str:
     tokens = sum(len(sentence.tokens) for sentence in tagged)
     gaps = sum(sentence.tags.count(None) for sentence in tagged)

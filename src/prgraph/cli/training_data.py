@@ -34,6 +34,18 @@ def read_labelled(paths: Iterable[str], reading: dict[str, Any], may_lack_tags: 
     return sentences
 
 
+def read_related(paths: Iterable[str], column: str) -> list[Sentence]:
+    """Others made these files, so the options that describe the user's own do not apply."""
+    sentences: list[Sentence] = []
+    with options_spelt(lambda name, value: as_flag(name, value) if name == "column" else None):
+        for path in dict.fromkeys(paths):
+            read = list(counted(read_sentences(path, column=column), "reading"))
+            if not any(any(sentence.tags) for sentence in read):
+                raise no_tags_error(read, column, "; --related takes a tagged treebank")
+            sentences += read
+    return sentences
+
+
 def read_raw(
     path: str, cut: Cut, labelled: Sequence[str], reading: dict[str, Any], for_raw_text: dict[str, Any]
 ) -> Iterator[Sentence | Passage]:

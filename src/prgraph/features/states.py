@@ -10,8 +10,9 @@ from prgraph.base.errors import InputError
 from prgraph.base.settings import Settings
 from prgraph.base.stored import Stored
 from prgraph.data.corpus import Corpus
-from prgraph.features.encoder import Revision, encode, revision_of
+from prgraph.features.encoder import Revision, revision_of
 from prgraph.features.group import Block, Sources, TokenGroup
+from prgraph.features.kept_states import states_of
 from prgraph.numeric.linalg import DenseMatrix
 
 DIMENSIONS = 256
@@ -33,7 +34,7 @@ class States(TokenGroup):
     def of(cls, sources: Sources, settings: Settings) -> Self:
         """Keep the leading principal components of the standardised states."""
         assert settings.encoder
-        raw = encode(sources.corpus.sentences(), settings.encoder)
+        raw = states_of(sources.corpus.sentences(), settings.encoder)
         mean = raw.mean(axis=0, dtype=float).astype(np.float32)
         centred = raw - mean
         covariance = DenseMatrix(centred).transpose_times(centred).astype(float) / len(raw)
@@ -56,7 +57,7 @@ class States(TokenGroup):
                 f"the encoder {self.encoder!r} is not the revision that the model was trained with{commit}; "
                 "put that one back, or train again"
             )
-        return self._reducing(encode(corpus.sentences(), self.encoder))
+        return self._reducing(states_of(corpus.sentences(), self.encoder))
 
     def _reducing(self, raw: np.ndarray) -> Self:
         return replace(self, matrix=DenseMatrix(raw).times(self.projection) - self.mean @ self.projection)

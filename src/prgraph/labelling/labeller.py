@@ -12,14 +12,19 @@ import numpy as np
 from prgraph.api.tagger import Tagger
 from prgraph.api.trainer import Trained, Trainer
 from prgraph.base.errors import InputError
+from prgraph.base.storage import StrPath
 from prgraph.data.corpus import NO_TAG, Corpus, Sentences, Tags, checked_tagset, normalise
+from prgraph.formats.sentence import Sentence
 from prgraph.graph.tokens import window_vectors
 from prgraph.labelling import choosing
 from prgraph.labelling.quick import SIGMA, QuickCrf, Weights
 from prgraph.labelling.review import Estimate, Review, likely_slips, review, scattered_share
 from prgraph.numeric.linalg import unit_rows
 from prgraph.numeric.parallel import use_threads
+from prgraph.related.head_start import HeadStart
+from prgraph.related.treebanks import Related
 from prgraph.tagging import training
+from prgraph.tagging.borrowing import Teacher
 from prgraph.tagging.component import TaggedSentence
 from prgraph.tagging.methods import calibrating, needs
 from prgraph.tagging.methods.registry import DEFAULT_METHOD, method_settings
@@ -28,7 +33,7 @@ from prgraph.tagging.rules import TagRules
 
 _FIRST_WORDS = 50
 _SPOT_CHECK_EVERY = 10
-_FEWEST_FOR_ESTIMATE = 50
+_FEWEST_FOR_ESTIMATE, _FEWEST_FOR_TRUST = 50, 20
 # Once this share of the answers is new, a fit starts afresh, and confidence is calibrated again.
 _STALE = 0.25
 # From this many scattered answers on, a stronger prior and no tag profiles do better.
@@ -88,8 +93,10 @@ class Labeller:
         *,
         seed: int = 0,
         threads: int = 1,
+        related: Iterable[Sentence] | None = None,
+        encoder: StrPath | None = None,
     ) -> None:
-        """`labels` has the shape of `Tagger.fit`'s `y`."""
+        """`labels` and `related` are as `y` and `related` are for `Tagger.fit`."""
         names = (
             [] if isinstance(tags, str) else sorted(tags) if isinstance(tags, set | frozenset) else list(tags)
         )
@@ -99,7 +106,9 @@ class Labeller:
         self._corpus = Corpus.from_sentences(sentences, None if labels is None else list(labels), self._names)
         if self._corpus.token_data:
             raise InputError("each sentence must be a list of words, with no array of features")
-        self._settings = needs.checked(method_settings("crf_plus", {"seed": seed}))
+        self._changes = {"seed": seed} | ({} if encoder is None else {"encoder": encoder})
+        self._settings = needs.checked(method_settings("crf_plus", self._changes))
+        self._related = Related.of(related, frozenset(self._names))
         self._threads, self._prepared = _count(threads, "threads", 1), training.Prepared(self._corpus)
         self._shuffled = np.random.RandomState(seed).permutation(len(self._corpus.tokens))
         self._is_spot_check = np.zeros(len(self._corpus.tokens), bool)
@@ -186,11 +195,13 @@ class Labeller:
         tagger._take(trained)
         return tagger
 
+    def _trainer(self, method: str = DEFAULT_METHOD) -> Trainer:
+        changes = changes_for(self._corpus) if method in ("crf_plus", "joint_plus") else {}
+        return Trainer(method, changes | self._changes, threads=self._threads, related=self._related)
+
     def _trained(self, method: str = DEFAULT_METHOD) -> Trained:
         corpus = self._legal()
-        changes = changes_for(corpus) if method in ("crf_plus", "joint_plus") else {}
-        trainer = Trainer(method, changes | {"seed": self._settings.seed}, threads=self._threads)
-        trained = trainer.fit_tags(corpus.sentences(), corpus.tag_names())
+        trained = self._trainer(method).fit_tags(corpus.sentences(), corpus.tag_names())
         # On its own it would take the hard tokens that it was given for a fair sample.
         if scattered_share(corpus) > 0.5 and (estimate := self.estimate()):
             marginals = trained.marginals[corpus.tags == NO_TAG]
@@ -238,8 +249,20 @@ class Labeller:
         ]
 
     @cached_property
+    def _teacher(self) -> Teacher | None:
+        return HeadStart.of(self._related, self._prepared, self._settings).teacher if self._related else None
+
+    @cached_property
     def _crf(self) -> QuickCrf:
-        return QuickCrf(self._corpus, self._prepared.inputs(self._settings))
+        return QuickCrf(self._corpus, self._prepared.inputs(self._settings), self._teacher)
+
+    def _weigh_teacher(self, answers: Corpus) -> None:
+        count = np.count_nonzero(answers.tags != NO_TAG)
+        if self._teacher and count < _FEWEST_FOR_TRUST:
+            self._crf.trust = 1
+        elif self._teacher:
+            task = training.task_of(self._prepared, answers, replace(self._settings, sigma=SIGMA))
+            self._crf.trust = self._teacher.worth(task).trust
 
     @cached_property
     def _windows(self) -> np.ndarray:
@@ -257,15 +280,15 @@ class Labeller:
         answers, earlier = self._corpus.tags.copy(), self._learnt
         if earlier and np.array_equal(earlier.answers, answers):
             return earlier
-        if (answers == NO_TAG).all() or len(self._names) < 2:
+        if ((answers == NO_TAG).all() and not self._related) or len(self._names) < 2:
             uniform = np.full((len(answers), len(self._names)), 1 / len(self._names), np.float32)
             first = self._names.index("O") if "O" in self._names else 0
             self._learnt = _Learnt(answers, None, np.full_like(answers, first), uniform, uniform)
             return self._learnt
-        start = earlier.weights if earlier else None
+        start, corpus = earlier.weights if earlier else None, self._legal()
         if _is_stale(self._started_from, answers):
             start, self._started_from = None, answers
-        corpus = self._legal()
+            self._weigh_teacher(corpus)
         weights = self._crf.fit(corpus, start)
         aided, unaided = (self._crf.tag(weights, known) for known in (corpus, corpus.without_tags()))
         self._learnt = _Learnt(answers, weights, aided.tags, unaided.marginals, aided.marginals)

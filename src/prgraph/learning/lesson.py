@@ -10,6 +10,8 @@ from prgraph.features.states import States
 from prgraph.formats.sentence import Sentence
 from prgraph.learning.trust import Worth
 
+Known = Mapping[str, Sequence[str | None]]
+
 
 class ParserSettings(NamedTuple):
     raw_tokens: int = 12_000
@@ -22,7 +24,7 @@ class Borrowed(NamedTuple):
     """Sentences of a related language, in the user's words and tags."""
 
     text: Corpus
-    known: Mapping[str, Sequence[str | None]]
+    known: Known
     worth: dict[str, Worth]
     """Each component notes here what they were worth to a column."""
 
@@ -31,7 +33,7 @@ class Lesson(NamedTuple):
     text: Corpus
     """Every token is tagged, and the labelled sentences come first."""
     labelled: int
-    known: Mapping[str, Sequence[str | None]]
+    known: Known
     """For each column to learn, each labelled token's value or None."""
     seed: int
     readable: Container[str]

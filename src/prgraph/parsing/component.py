@@ -33,11 +33,13 @@ class Parser:
     @classmethod
     def fit(cls, lesson: Lesson) -> Self:
         borrowed = lesson.borrowed if lesson.borrowed and any(lesson.borrowed.known["head"]) else None
-        reader = WordReader.of(lesson)
-        relations, is_possible = relations_of(*(each.known for each in (lesson, borrowed) if each))
-        theirs = borrowed and borrowed_examples(borrowed, reader, relations)
+        both = [each.known for each in (lesson, borrowed) if each]
+        reader, (relations, (is_possible, with_theirs)) = WordReader.of(lesson), relations_of(both[:1], both)
         examples = examples_of(lesson, reader, relations, lesson.parsing.raw_tokens)
-        models = taught(examples, theirs, relations, is_possible, lesson.parsing.graph_strength)
+        theirs = (borrowed_examples(borrowed, reader, relations), with_theirs) if borrowed else None
+        models, worth = taught(examples, relations, is_possible, lesson.parsing.graph_strength, theirs)
+        if borrowed:
+            borrowed.worth["head"] = worth
         return cls(lesson.text.tagset, "feats" in lesson.known, relations, reader, models)
 
     def predict(

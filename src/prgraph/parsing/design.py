@@ -28,7 +28,9 @@ class FeatureSet(NamedTuple):
         """Those of each text's arcs to its heads. Each text after the first must have a feature twice."""
         keys = []
         for number, (context, heads) in enumerate(parsed):
-            own, uses = np.unique(Keys(context, templates)[context.arcs.labels(heads) > 0], return_counts=True)
+            own, uses = np.unique(
+                Keys(context, templates)[context.arcs.labels(heads) > 0], return_counts=True
+            )
             keys.append(own[uses >= (_FEWEST_BORROWED if number else 1)])
         return cls(templates, Index(np.unique(np.concatenate(keys))))
 

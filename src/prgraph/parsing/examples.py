@@ -1,6 +1,6 @@
 """The sentences that the parser trains on, as flawed as those that it will meet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple, Self
@@ -11,7 +11,7 @@ from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_PARSED_WORDS, MAX_RELATIONS
 from prgraph.data.corpus import Corpus
 from prgraph.formats.trees import ANY_RELATION, ROOT_RELATION
-from prgraph.learning.lesson import Borrowed, Lesson
+from prgraph.learning.lesson import Borrowed, Known, Lesson
 from prgraph.parsing.words import WordReader, Words
 
 _MOST_COPIED_TOKENS = 20_000
@@ -76,14 +76,22 @@ class Examples(NamedTuple):
         return Examples(*parts, self.origins[sentences], self.is_as_new[sentences])
 
 
-def relations_of(*known: Mapping[str, Sequence[str | None]]) -> tuple[list[str], np.ndarray]:
-    """The classes after the first, by name, and whether most arcs, and the root's, may have each class."""
+def _relations_by_place(known: Sequence[Known]) -> list[set[str]]:
+    """Those of most arcs, and those of the root's."""
     pairs = {pair for each in known for pair in zip(each["head"], each["deprel"], strict=True)}
     own = [{name for head, name in pairs if head and name and (head == "0") == is_root} for is_root in (0, 1)]
-    own = [own[0] or {ANY_RELATION}, own[1] or {ROOT_RELATION}]
-    if len(names := sorted(own[0] | own[1])) > MAX_RELATIONS:
+    return [own[0] or {ANY_RELATION}, own[1] or {ROOT_RELATION}]
+
+
+def relations_of(*choices: Sequence[Known]) -> tuple[list[str], list[np.ndarray]]:
+    """The classes after the first, by name.
+
+    With them, for each choice of trees to learn from: whether most arcs, and the root's, may have each class.
+    """
+    found = list(map(_relations_by_place, choices))
+    if len(names := sorted(set().union(*chain(*found)))) > MAX_RELATIONS:
         raise InputError(f"DEPREL has {len(names):,} different relations, and the limit is {MAX_RELATIONS}")
-    return names, np.array([[True, *(name in each for name in names)] for each in own])
+    return names, [np.array([[True, *(name in each for name in names)] for each in own]) for own in found]
 
 
 def examples_of(lesson: Lesson, reader: WordReader, relations: Sequence[str], raw_tokens: int) -> Examples:
@@ -117,5 +125,7 @@ def examples_of(lesson: Lesson, reader: WordReader, relations: Sequence[str], ra
 def borrowed_examples(borrowed: Borrowed, reader: WordReader, relations: Sequence[str]) -> Examples:
     pieces, known = in_pieces(borrowed.text), borrowed.known
     trees = Trees.of(borrowed.text, known["head"], known["deprel"], relations).within(pieces)
-    examples = Examples(reader(pieces, known.get("feats")), trees, np.arange(len(pieces)), np.ones(len(pieces), bool))
+    examples = Examples(
+        reader(pieces, known.get("feats")), trees, np.arange(len(pieces)), np.ones(len(pieces), bool)
+    )
     return examples.select(np.flatnonzero(np.logical_or.reduceat(trees.heads >= 0, pieces.offsets[:-1])))

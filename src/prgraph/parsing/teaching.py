@@ -8,6 +8,7 @@ import numpy as np
 
 from prgraph.base.progress import report, reported
 from prgraph.data.folds import folds
+from prgraph.learning.trust import Worth
 from prgraph.parsing.context import Context, Guide
 from prgraph.parsing.decoding import HeadCalibration, decoded
 from prgraph.parsing.examples import RAW, Examples, Trees
@@ -18,7 +19,7 @@ from prgraph.parsing.words import Words
 Pass = TypeVar("Pass", FirstPass, SecondPass)
 
 _FOLDS, _BORROWED_FOLDS = 4, 2
-TRUST = [1, 1]
+_TRUST = 0.75
 _MOST_FIRST_ARCS = 3_000_000
 _RAW_WEIGHT = 0.3
 _SPARED = 6
@@ -74,20 +75,25 @@ def _first_pass(examples: Examples, prior: FirstPass, count: int = _FOLDS) -> tu
     return first, guide.select(words.corpus.select(order), np.argsort(order))
 
 
-def taught(
-    examples: Examples,
-    borrowed: Examples | None,
-    relations: list[str],
-    is_possible: np.ndarray,
-    graph_strength: float,
-) -> Taught:
-    spared = np.flatnonzero(examples.origins == RAW)[::_SPARED]
-    new = examples.select(spared)
-    examples = examples.select(np.delete(np.arange(len(examples.origins)), spared))
+class Start(NamedTuple):
+    """The parser from the trees alone, and what the rounds on raw text take over."""
+
+    taught: Taught
+    priors: tuple[FirstPass, SecondPass]
+    whole: Context
+    labels: int
+    errors: int
+    """In those labelled words' heads or relations, when they were held out."""
+
+
+def _start(
+    examples: Examples, borrowed: Examples | None, relations: list[str], is_possible: np.ndarray
+) -> Start:
+    trust = _TRUST if (examples.origins != RAW).any() else 1
     first_prior, theirs = FirstPass.blank(*map(_parsed, filter(None, [examples, borrowed]))), []
     if borrowed:
         first_prior, their_guide = _first_pass(borrowed, first_prior, _BORROWED_FOLDS)
-        first_prior = replace(first_prior, weights=TRUST[0] * first_prior.weights)
+        first_prior = replace(first_prior, weights=trust * first_prior.weights)
         theirs = [(second_context(borrowed.words, their_guide, borrowed.trees), borrowed.trees.heads)]
     first, guide = _first_pass(examples, first_prior)
 
@@ -96,32 +102,61 @@ def taught(
         own = guide.select(examples.words.corpus, sentences)
         return second_context(words, own, trees if with_trees else Trees.blank(len(trees.heads))), trees
 
-    is_raw, (whole, given) = examples.origins == RAW, part(np.arange(len(examples.origins)))
-    prior = SecondPass.blank(is_possible, (whole, np.where(given.heads < 0, guide.heads, given.heads)), *theirs)
+    whole, given = part(np.arange(len(examples.origins)))
+    prior = SecondPass.blank(
+        is_possible, (whole, np.where(given.heads < 0, guide.heads, given.heads)), *theirs
+    )
     if borrowed:
-        prior = prior.fitted(theirs[0][0], borrowed.trees)
-        prior = replace(prior, weights=TRUST[1] * prior.weights)
-    fitted, evidence, is_right = [], [np.zeros((0, 2))], [np.zeros(0, bool)]
+        prior = replace(prior, weights=trust * prior.fitted(theirs[0][0], borrowed.trees).weights)
+    fitted, evidence, is_right, errors = [], [np.zeros((0, 2))], [np.zeros(0, bool)], 0
     for kept, held_out in reported("relations", _splits(examples.origins)):
         fitted.append(prior.fitted(*part(kept)))
         context, trees = part(held_out[examples.is_as_new[held_out]], with_trees=False)
         found, chances = decoded(context, fitted[-1].marginals(context), relations)
-        evidence.append(chances[trees.heads >= 0])
-        is_right.append((found.heads == trees.heads)[trees.heads >= 0])
-    calibration = HeadCalibration().fitted(np.concatenate(evidence), np.concatenate(is_right))
-    start = Taught(first, _mean(prior, fitted), calibration)
-    if not is_raw.any():
-        return start
+        evidence.append(chances[is_given := trees.heads >= 0])
+        is_right.append((found.heads == trees.heads)[is_given])
+        is_misnamed = (found.relations != trees.relations) & (trees.relations >= 0)
+        errors += int(np.count_nonzero(~is_right[-1] | is_misnamed[is_given]))
+    calibration = HeadCalibration().fitted(np.concatenate(evidence), rightness := np.concatenate(is_right))
+    taught = Taught(first, _mean(prior, fitted), calibration)
+    return Start(taught, (first_prior, prior), whole, len(rightness), errors)
 
-    labels, sentence_weights = whole.arcs.labels(*given), np.where(is_raw, _RAW_WEIGHT, 1)
-    crf = centred(prior.crf(whole, labels, sentence_weights), prior.weights)
-    final, q = q_after_rounds(crf, whole, labels, taken(crf, start.second.weights), graph_strength)
+
+def _on_raw_text(start: Start, examples: Examples, relations: list[str], graph_strength: float) -> Taught:
+    (first, second), whole, is_raw = start.priors, start.whole, examples.origins == RAW
+    labels, sentence_weights = whole.arcs.labels(*examples.trees), np.where(is_raw, _RAW_WEIGHT, 1)
+    crf = centred(second.crf(whole, labels, sentence_weights), second.weights)
+    final, q = q_after_rounds(crf, whole, labels, taken(crf, start.taught.second.weights), graph_strength)
     report("heads", 0, 1)
     used = np.flatnonzero(is_raw | (_affordable(examples) != RAW))
     words, trees, *_ = examples._replace(trees=decoded(whole, q, relations)[0]).select(used)
-    first_prior = first_prior if borrowed else FirstPass.blank((words, trees.heads))
-    first = first_prior.fitted(words, trees.heads, sentence_weights[used])
-    end = Taught(first, replace(prior, weights=put(crf, final, prior.weights)), calibration)
+    first = first if len(first.weights) else FirstPass.blank((words, trees.heads))
+    first = first.fitted(words, trees.heads, sentence_weights[used])
+    return Taught(first, replace(second, weights=put(crf, final, second.weights)), start.taught.calibration)
+
+
+def taught(
+    examples: Examples,
+    relations: list[str],
+    is_possible: np.ndarray,
+    graph_strength: float,
+    borrowed: tuple[Examples, np.ndarray] | None = None,
+) -> tuple[Taught, Worth]:
+    """`borrowed` has a relative's trees, and what is possible with them. They are used if they do better."""
+    spared = np.flatnonzero(examples.origins == RAW)[::_SPARED]
+    new = examples.select(spared)
+    examples, worth = examples.select(np.delete(np.arange(len(examples.origins)), spared)), Worth()
+    start = _start(examples, borrowed[0], relations, borrowed[1]) if borrowed else None
+    if not start or len(set(examples.origins) - {RAW}) > 1:
+        alone = _start(examples, None, relations, is_possible)
+        worth = Worth(0, alone.labels, alone.errors, alone.errors)
+        if start and start.errors < alone.errors:
+            worth = worth._replace(trust=_TRUST, errors_with=start.errors)
+        else:
+            start = alone
+    if not (examples.origins == RAW).any():
+        return start.taught, worth
+    end = _on_raw_text(start, examples, relations, graph_strength)
     # Raw text adds far more to confidence than to accuracy, so stay as sure as the start.
-    before, after = (each.parse(new.words, new.trees, relations)[1] for each in (start, end))
-    return end._replace(calibration=calibration.fitted(after, calibration(before)))
+    before, after = (each.parse(new.words, new.trees, relations)[1] for each in (start.taught, end))
+    return end._replace(calibration=end.calibration.fitted(after, end.calibration(before))), worth

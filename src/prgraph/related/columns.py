@@ -33,7 +33,9 @@ def _relations(own: Values, theirs: Values) -> Values:
     spelt = {name.lower(): name for name in own if name}
     theirs = [name and spelt.get(name.lower(), name) for name in theirs]
     wanted = _wanted(filter(None, own), filter(None, theirs), _scale(own, theirs))
-    return [name and next(iter(wanted & {name} or wanted & {name.partition(":")[0]}), None) for name in theirs]
+    return [
+        name and next(iter(wanted & {name} or wanted & {name.partition(":")[0]}), None) for name in theirs
+    ]
 
 
 def _pairs(bundles: Values) -> list[str]:

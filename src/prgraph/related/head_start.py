@@ -1,6 +1,6 @@
 """All that related treebanks say about one text, before any label of the user's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple, Self
@@ -16,7 +16,9 @@ from prgraph.related.translation import Lexis, Translator
 from prgraph.related.treebanks import Related, record, spread
 from prgraph.tagging import training
 from prgraph.tagging.borrowing import Teacher
-from prgraph.tagging.rules import repair_bio
+from prgraph.tagging.model.weights import Model
+from prgraph.tagging.rules import Lexicon, repair_bio
+from prgraph.tagging.seeds import seeded
 
 MOST_TOKENS = 100_000
 _LEAST_LIKENESS = 0.5
@@ -42,7 +44,9 @@ class HeadStart(NamedTuple):
         report("relative", 0, _ROUNDS)
         text, lexis = prepared.corpus, Lexis(prepared.corpus)
         likeness = {
-            file: Translator(_corpus(spread(own, MOST_TOKENS)), lexis).likeness if len(related.files) > 1 else 1
+            file: Translator(_corpus(spread(own, MOST_TOKENS)), lexis).likeness
+            if len(related.files) > 1
+            else 1
             for file, own in related.files.items()
         }
         used = [file for file in likeness if likeness[file] >= _LEAST_LIKENESS * max(likeness.values())]
@@ -59,3 +63,30 @@ class HeadStart(NamedTuple):
         own = replace(settings, recipe="crf", punctuation_tag="none")
         teacher = distilled(marginals, training.task_of(prepared, replace(text, tagset=tagset), own))
         return cls(sentences, [record(file, related.files[file]) for file in used], teacher)
+
+
+class Loan(NamedTuple):
+    """What one fit takes of a head start."""
+
+    labelled: Corpus
+    """The text with the user's tags, and a tag set that may have gained some."""
+    prior: Model | None = None
+    translated: Sequence[Sentence] = ()
+    record: Mapping[str, Any] = {}
+
+    @classmethod
+    def of(
+        cls,
+        related: Related,
+        prepared: training.Prepared,
+        text: Corpus,
+        settings: Settings,
+        lexicon: Lexicon | None,
+    ) -> Self:
+        sentences, files, teacher = HeadStart.of(related, prepared, settings)
+        widened = teacher.widened(seeded(text, lexicon) if lexicon else text, related.lendable)
+        worth = teacher.worth(training.task_of(prepared, widened, replace(settings, recipe="crf"), lexicon))
+        record = {"files": files, "worth": {"upos": worth._asdict()}}
+        if not worth.trust:
+            return cls(text, None, sentences, record)
+        return cls(widened, teacher.mean(widened, worth.trust), sentences, record)

@@ -69,7 +69,9 @@ class Translator:
             tags, before, after = 1 - usage[0][:, rows] @ usage[1].swapaxes(1, 2)
             uses = np.minimum(own.uses[rows, None], other.uses)
             costs += _TAG_COST * tags - _TAG_REFUND
-            costs += uses / (uses + _NEIGHBOUR_USES) * (_NEIGHBOUR_COST * (before + after) - _NEIGHBOUR_REFUND)
+            costs += (
+                uses / (uses + _NEIGHBOUR_USES) * (_NEIGHBOUR_COST * (before + after) - _NEIGHBOUR_REFUND)
+            )
         return costs
 
     def __call__(self, marginals: np.ndarray | None = None) -> list[list[str]]:

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Self
 
+from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.formats.annotations import taught_values
 from prgraph.formats.sentence import Sentence
@@ -40,7 +41,7 @@ class Related:
     """If given, the only tags that it may add to the user's."""
 
     @classmethod
-    def of(cls, sentences: Iterable[Sentence] | None) -> Self | None:
+    def of(cls, sentences: Iterable[Sentence] | None, lendable: frozenset[str] | None = None) -> Self | None:
         if sentences is None:
             return None
         files: dict[str, list[Sentence]] = {}
@@ -50,8 +51,14 @@ class Related:
             files.setdefault(sentence.file, []).extend([sentence] * any(sentence.tags))
         for file, own in files.items() or [("", [])]:
             if len({tag for sentence in own for tag in sentence.tags if tag}) < 2:
-                raise InputError(f"{file or '`related`'}: a related treebank needs at least two different tags")
-        return cls(files)
+                raise InputError(
+                    f"{file or '`related`'}: a related treebank needs at least two different tags"
+                )
+        return cls(files, lendable)
+
+    @property
+    def tags(self) -> set[str]:
+        return {normalise(tag) for own in self.files.values() for each in own for tag in each.tags if tag}
 
     @cached_property
     def columns(self) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """From a teacher in a relative's tags to the mean of the prior, in the user's."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from prgraph.tagging.rules import TagRules
 
 _NAME_WEIGHT = 20
 """How many labelled tokens it takes to outweigh a tag's having the same name."""
-_MOST_TOKENS = 4000
+_MOST_LABELS = 3000
 
 
 class Teacher(NamedTuple):
@@ -26,16 +26,8 @@ class Teacher(NamedTuple):
     marginals: np.ndarray
     """At each token of the text."""
 
-    def lent_to(
-        self, labelled: Corpus, task_of: Callable[[Corpus], Task], lendable: Collection[str] | None
-    ) -> tuple[Corpus, Model | None, Worth]:
-        """The text with its final tag set, and the mean of the prior, if the teacher is worth anything."""
-        widened = self._widened(labelled, lendable)
-        worth = self.worth(task_of(widened))
-        return (widened, self.mean(widened, worth.trust), worth) if worth.trust else (labelled, None, worth)
-
-    def _widened(self, labelled: Corpus, lendable: Collection[str] | None) -> Corpus:
-        """With the teacher's other tags in its tag set, while too few labels show that they are not wanted."""
+    def widened(self, labelled: Corpus, lendable: Collection[str] | None) -> Corpus:
+        """With the teacher's other tags in its tag set, until labels show that they are not wanted."""
         known = labelled.tags != NO_TAG
         own = Counter(labelled.tagset[tag] for tag in labelled.tags[known])
         expected = dict(zip(self.model.rules.tagset, self.marginals[known].sum(axis=0), strict=True))
@@ -56,11 +48,15 @@ class Teacher(NamedTuple):
         corpus, sentences = task.corpus, task.corpus.tagged_sentences
         if len(sentences) < 2:
             return Worth()
-        sentences = sentences[:: min(-(-corpus.lengths[sentences].sum() // _MOST_TOKENS), len(sentences) // 2)]
+        sentences = sentences[
+            :: min(-(-np.count_nonzero(corpus.tags != NO_TAG) // _MOST_LABELS), len(sentences) // 2)
+        ]
         parts = [(sentences[~out], corpus.select(sentences[out])) for out in folds(len(sentences), FOLDS)]
 
         def held_out(trust: float, kept: np.ndarray, hidden: Corpus) -> np.ndarray:
-            seen = replace(corpus, tags=np.where(np.isin(corpus.sentence_of_token, kept), corpus.tags, NO_TAG))
+            seen = replace(
+                corpus, tags=np.where(np.isin(corpus.sentence_of_token, kept), corpus.tags, NO_TAG)
+            )
             prior = self.mean(seen, trust) if trust else None
             model = fitted(replace(task.select(kept), prior=prior), FOLD_TOLERANCE)
             return Predictor(model).tag(hidden.without_tags()).marginals[hidden.tags != NO_TAG]

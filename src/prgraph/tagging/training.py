@@ -86,7 +86,9 @@ def fit(
     """
     task = task_of(prepared, labelled, settings, lexicon)
     if not (prior or len(task.corpus.tagged_sentences)):
-        raise InputError("no token has a tag; tag some, or give one tag alone to words of the text in a lexicon")
+        raise InputError(
+            "no token has a tag; tag some, or give one tag alone to words of the text in a lexicon"
+        )
     if start is None and (earlier := needs.start(task.settings)):
         start = fit(prepared, labelled, earlier, lexicon, calibrate=calibrate, prior=prior)
     if start and start.model.rules.tagset != task.rules.tagset:
@@ -111,7 +113,9 @@ def task_of(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: L
     return Task(corpus, rules, settings, features, graph)
 
 
-def held_out(prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None, prior: Model | None) -> np.ndarray:
+def held_out(
+    prepared: Prepared, labelled: Corpus, settings: Settings, lexicon: Lexicon | None, prior: Model | None
+) -> np.ndarray:
     """For each tagged sentence, the marginals of a CRF with the method's features that has not seen it."""
     task = task_of(prepared, labelled, replace(settings, recipe="crf"), lexicon)
     return held_out_marginals(replace(task, prior=prior).select(labelled.tagged_sentences))

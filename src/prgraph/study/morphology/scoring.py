@@ -1,4 +1,4 @@
-"""The measured tables `morphology` and `parsing`, from the systems' files."""
+"""The measured tables `morphology`, `parsing` and `related`, from the systems' files."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -33,14 +33,17 @@ def errors_table(
     return pd.DataFrame(rows, columns=list(MEASURED["morphology"].columns))
 
 
-def trees_table(gold: Mapping[str, str], runs: Mapping[str, tuple[str, str, int, int]]) -> pd.DataFrame:
+def trees_table(
+    gold: Mapping[str, str], runs: Mapping[str, tuple[str, str, int, int]], measures: Sequence[str]
+) -> pd.DataFrame:
     """`runs` gives each file's language, system, number of labelled trees and sample."""
     truth, rows = lru_cache(1)(lambda language: list(read_sentences(gold[language]))), []
     for path, (language, system, labelled, sample) in runs.items():
         found = list(read_sentences(path))
-        scores = column_scores(truth(language), found, chosen_columns("head"))
+        filled = [name for name in ("feats", "head") if any(map(any, known_values(found, name)))]
+        scores = column_scores(truth(language), found, chosen_columns(["upos", *filled]))
         errors: dict[str, float] = {
-            measure: 1 - scores[measure].f1 for measure in ("upos", "uas", "las") if measure in scores
+            measure: 1 - scores[measure].f1 for measure in measures if measure in scores
         }
         notes = [attribute(misc or "", IN_MISC[1]) for each in found for misc in each.columns.get("misc", ())]
         if notes and all(notes):

@@ -117,6 +117,7 @@ REPORTS = (
     _report(TABLE, "columns", "Features, lemmas and words"),
     _report(TABLE, "cuts", "Tokens and sentences"),
     _report(TABLE, "trees", "Dependency trees"),
+    _report(TABLE, "related", "A related language's treebank"),
     _report(FIGURE, "errors", "Error per language"),
     _report(FIGURE, "relative_gain", "Relative gain"),
     _report(FIGURE, "convergence", "Convergence"),
@@ -130,6 +131,7 @@ REPORTS = (
     _report(FIGURE, "misread_words", "Words that only J reads"),
     _report(FIGURE, "choosing", "Choosing what to label"),
     _report(FIGURE, "tree_curve", "The parser's learning curve"),
+    _report(FIGURE, "related", "A related language's treebank"),
 )
 
 

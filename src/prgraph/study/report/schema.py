@@ -35,7 +35,7 @@ def _letters(columns: Mapping[str, type]) -> MeasuredTable:
     )
 
 
-def _beside_udpipe(key: str, **more: type) -> MeasuredTable:
+def _on_treebanks(key: str, **more: type) -> MeasuredTable:
     columns = {"language": str, "system": str, **more, "measure": str, "sample": int, "error": float}
     return MeasuredTable(columns, when=lambda config: key in config, verified=True)
 
@@ -77,9 +77,10 @@ MEASURED = {
         when=lambda config: "active" in config,
         verified=True,
     ),
-    "morphology": _beside_udpipe("morphology"),
-    "cutting": _beside_udpipe("cutting"),
-    "parsing": _beside_udpipe("parsing", labelled=int),
+    "morphology": _on_treebanks("morphology"),
+    "cutting": _on_treebanks("cutting"),
+    "parsing": _on_treebanks("parsing", labelled=int),
+    "related": _on_treebanks("related", labelled=int),
     "letter_neighbours": _letters({"position": int, "rank": int, "letter": str, "weight": float}),
     "misread_words": _letters({"word": int, "position": int} | _typed(str, "letter", "crf", "joint")),
 }

@@ -44,17 +44,21 @@ class Model:
             return self
         groups, emission = {name: self.features.get(name, group) for name, group in features.items()}, {}
         for name, (rows, _) in block_shapes(groups):
-            emission[name] = np.pad(self.emission[name], [(0, rows - len(self.emission[name])), (0, 0), (0, 0)])
+            emission[name] = np.pad(
+                self.emission[name], [(0, rows - len(self.emission[name])), (0, 0), (0, 0)]
+            )
         return replace(self, features=groups, emission=emission)
 
     def plus(self, other: Self) -> Self:
         """The sum of the weights, with the other's rules. This one must have all the other's features."""
-        emission = {name: own + self.emission[name] for name, own in other.emission_for(self.features).items()}
+        emission = {
+            name: own + self.emission[name] for name, own in other.emission_for(self.features).items()
+        }
         transition = list(map(np.add, self.transition, other.transition))
         return replace(other, features=self.features, emission=emission, transition=transition)
 
     def mixed(self, rules: TagRules, mix: np.ndarray, scale: float) -> Self:
-        """For other tags, each of which has a column in `mix` with its share of each present tag's weights."""
+        """For other tags. Each has a column in `mix`, with its share of each present tag's weights."""
         with_boundary = np.pad(mix, (0, 1)).astype(np.float32)
         with_boundary[-1, -1], transition = 1, []
         for part in self.transition:

@@ -80,6 +80,10 @@ _LOOKS = {
     "joint_encoder": Look("J with encoder", "#555555", "h"),
     "prgraph": Look("prgraph", WINE, "P"),
     "udpipe": Look("UDPipe 1", "#777777", "X"),
+    "related": Look("With the relative", WINE, "P"),
+    "alone": Look("Without it", INDIGO, "o"),
+    "pooled": Look("Treebanks pooled", TEAL, "^"),
+    "as_it_is": Look("The relative's model", "#777777", "X"),
 }
 
 
