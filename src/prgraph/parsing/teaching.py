@@ -59,7 +59,7 @@ def _parsed(examples: Examples) -> tuple[Words, np.ndarray]:
 
 
 def _mean(prior: Pass, fitted: Sequence[Pass]) -> Pass:
-    return replace(prior, weights=sum(each.weights for each in fitted) / len(fitted)) if fitted else prior
+    return replace(prior, weights=np.mean([each.weights for each in fitted], axis=0)) if fitted else prior
 
 
 def _first_pass(examples: Examples, prior: FirstPass, count: int = _FOLDS) -> tuple[FirstPass, Guide]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from prgraph.data.corpus import Corpus
 from prgraph.formats.annotations import taught_values
 from prgraph.formats.sentence import GAP, Sentence, Values
 from prgraph.learning.lesson import Borrowed
@@ -15,7 +14,6 @@ from prgraph.related.treebanks import LENT_COLUMNS, spread
 from prgraph.tagging.component import TagModel
 
 MOST_TOKENS = 15_000
-_OWN_TAG_ODDS = 20
 
 
 def _wanted(own: Iterable[str], theirs: Iterable[str], scale: float) -> set[str]:
@@ -47,20 +45,20 @@ def _features(own: Values, theirs: Values) -> Values:
     return [bundle and ("|".join(filter(wanted.__contains__, bundle.split("|"))) or GAP) for bundle in theirs]
 
 
-def _retagged(sentences: Sequence[Sentence], tagger: TagModel) -> Corpus:
-    """The user's tagger overrules a tag if it is sure, which mends other conventions and adds its flaws."""
-    text, tagging = tagger.tagging([each.tokens for each in sentences])
-    is_own = np.array([tag for each in sentences for tag in each.tags])[:, None] == np.array(tagger.tagset)
-    chances = tagging.probabilities(tagger.predictor.model.calibration) * np.where(is_own, _OWN_TAG_ODDS, 1)
-    return replace(text, tags=chances.argmax(axis=1).astype(np.int32))
-
-
 def borrowed(
     translated: Sequence[Sentence], tagger: TagModel, known: Mapping[str, Values], worth: dict[str, Worth]
 ) -> Borrowed:
+    """The user's tagger tags them anew, so that they have the conventions and the flaws of the user's text."""
     sentences = spread(translated, MOST_TOKENS)
     theirs = {name: taught_values(sentences, name) for name in LENT_COLUMNS if name in known}
     for name, adapted in ("feats", _features), ("deprel", _relations):
         if name in known:
             theirs[name] = adapted(known[name], theirs[name])
-    return Borrowed(_retagged(sentences, tagger), theirs, worth)
+    text, tagging = tagger.tagging([each.tokens for each in sentences])
+    if "feats" in theirs:  # Those of a word that has changed its tag would mislead.
+        tags = zip((tag for each in sentences for tag in each.tags), tagging.tags.tolist(), strict=True)
+        is_changed = (old in tagger.tagset and old != tagger.tagset[new] for old, new in tags)
+        theirs["feats"] = [
+            None if changed else bundle for bundle, changed in zip(theirs["feats"], is_changed, strict=True)
+        ]
+    return Borrowed(replace(text, tags=tagging.tags.astype(np.int32)), theirs, worth)

@@ -41,11 +41,12 @@ def rewritten(outlines: Sequence[str], rules: Sequence[Rule]) -> list[str]:
 
 def _edits(old: str, new: str) -> Iterator[Rule]:
     """Each difference, with and without the letter on either side."""
-    for kind, start, stop, new_start, new_stop in Levenshtein.opcodes(old, new):
-        for before, after in product((0, 1), repeat=2) if kind != "equal" else ():
+    for edit in Levenshtein.opcodes(old, new):
+        start, stop = edit.src_start, edit.src_end
+        for before, after in product((0, 1), repeat=2) if edit.tag != "equal" else ():
             if stop - start + before + after:
                 left, right = old[start - before : start], old[stop : stop + after]
-                yield left + old[start:stop] + right, left + new[new_start:new_stop] + right
+                yield left + old[start:stop] + right, left + new[edit.dest_start : edit.dest_end] + right
 
 
 def _candidates(source: Sequence[str], target: Sequence[str]) -> list[Rule]:

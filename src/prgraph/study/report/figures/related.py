@@ -13,7 +13,7 @@ _COLUMNS = 3
 
 
 def draw_related(related: pd.DataFrame) -> Figure:
-    """Error on new text against labelled sentences, with and without a related treebank, and two baselines."""
+    """Error on new text against labelled sentences, with and without a relative, beside two baselines."""
     curves = [
         (measure, str(language), own.droplevel("language"))
         for measure in filter(set(related["measure"]).__contains__, ("upos", "las"))
