@@ -18,6 +18,7 @@ from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
 from prgraph.features.states import States
+from prgraph.features.vectors import WordVectors
 from prgraph.formats.annotations import ALL, OTHER_COLUMNS, chosen_columns, known_values
 from prgraph.formats.sentence import Sentence, Values
 from prgraph.formats.trees import TREE_COLUMNS, relations_to_learn
@@ -119,7 +120,7 @@ class Trainer:
         self, trained: Trained, is_tagged: list[bool], known: Mapping[str, Values]
     ) -> dict[str, Component]:
         components: dict[str, Component] = {}
-        states = trained.pipeline.tags.predictor.model.features.get("states")
+        states, vectors = map(trained.pipeline.tags.predictor.model.features.get, ("states", "vectors"))
         lesson = Lesson(
             trained.text.select(np.argsort(np.logical_not(is_tagged), kind="stable")),
             sum(is_tagged),
@@ -130,6 +131,7 @@ class Trainer:
             partial(_filled, components),
             self.parsing,
             states if isinstance(states, States) else None,
+            vectors if isinstance(vectors, WordVectors) else None,
         )
         with use_threads(self.threads):
             for name, kind in classes_for(known).items():

@@ -7,6 +7,7 @@ import numpy as np
 
 from prgraph.data.corpus import Corpus
 from prgraph.features.states import States
+from prgraph.features.vectors import WordVectors
 from prgraph.formats.sentence import Sentence
 
 
@@ -33,3 +34,5 @@ class Lesson(NamedTuple):
     parsing: ParserSettings
     states: States | None
     """The tagger's encoder, if it has one."""
+    vectors: WordVectors | None = None
+    """The tagger's, if it has any."""
