@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
-from prgraph.base.stored import Stored, numbered
+from prgraph.base.stored import Stored
+from prgraph.learning.descriptions import Descriptions, Index
 from prgraph.numeric.lbfgs import LBFGS
 
 Description = Mapping[str, float]
@@ -19,45 +19,44 @@ _ITERATIONS = 200
 _TOLERANCE = 2e-3
 
 
-def description_matrix(
-    descriptions: Iterable[Description], index: Mapping[str, int] | None = None
-) -> tuple[sparse.csr_array, Mapping[str, int]]:
-    """A row for each, over the features in `index`, or over all that occur."""
-    names: list[str] = []
-    values: list[float] = []
-    ends = [0]
-    for description in descriptions:
-        names += description
-        values += description.values()
-        ends.append(len(names))
-    if index is None:
-        index = {name: column for column, name in enumerate(dict.fromkeys(names))}
-    columns = np.fromiter(map(index.get, names, repeat(-1)), np.int32, len(names))
-    known = columns >= 0
-    entries = np.array(values, np.float32)[known], columns[known], np.append(0, np.cumsum(known))[ends]
-    return sparse.csr_array(entries, shape=(len(ends) - 1, len(index))), index
+class Choices(NamedTuple):
+    """The candidates of one choice after another, and the number of each, which is never 0."""
+
+    described: Descriptions
+    sizes: np.ndarray
+
+    @classmethod
+    def listed(cls, choices: Sequence[Sequence[Description]]) -> Self:
+        described = Descriptions.listed([each for choice in choices for each in choice])
+        return cls(described, np.fromiter(map(len, choices), np.int64))
+
+
+def best_of(chances: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """The place, among all the candidates, of each choice's first likeliest."""
+    starts = sizes.cumsum() - sizes
+    best = np.flatnonzero(~(chances < np.maximum.reduceat(chances, starts).repeat(sizes)))
+    return best[best.searchsorted(starts)]
 
 
 class Options(NamedTuple):
-    """A row of features for each candidate, and the number of candidates of each choice, which is never 0."""
+    """Choices with a row of features for each candidate."""
 
     matrix: sparse.csr_array
     sizes: np.ndarray
 
     @classmethod
-    def of(
-        cls, choices: Sequence[Sequence[Description]], index: Mapping[str, int] | None = None
-    ) -> tuple[Self, Mapping[str, int]]:
-        matrix, index = description_matrix((each for choice in choices for each in choice), index)
-        return cls(matrix, np.array([len(choice) for choice in choices], int)), index
+    def of(cls, choices: Choices, index: Index | None = None) -> tuple[Self, Index]:
+        """Over the features in `index`, or over all that occur."""
+        index = Index.of(choices.described) if index is None else index
+        return cls(index.matrix(choices.described).tocsr(), choices.sizes), index
 
     def log_probabilities(self, weights: np.ndarray) -> np.ndarray:
         scores, starts = self.matrix @ weights, np.cumsum(self.sizes) - self.sizes
         scores -= np.repeat(np.maximum.reduceat(scores, starts), self.sizes)
         return scores - np.repeat(np.log(np.add.reduceat(np.exp(scores), starts)), self.sizes)
 
-    def probabilities(self, weights: np.ndarray) -> list[np.ndarray]:
-        return np.split(np.exp(self.log_probabilities(weights)), np.cumsum(self.sizes))[:-1]
+    def probabilities(self, weights: np.ndarray) -> np.ndarray:
+        return np.exp(self.log_probabilities(weights))
 
     def fit(self, counts: np.ndarray, sigma: float, mean: np.ndarray | float = 0) -> np.ndarray:
         """The weights less their prior's `mean`, given its deviation and how often each was right."""
@@ -78,26 +77,27 @@ class Options(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
-    index: Mapping[str, int]
+    index: Index
     weights: np.ndarray
 
     @classmethod
     def blank(cls) -> Self:
-        return cls({}, np.zeros(0, np.float32))
+        return cls(Index(), np.zeros(0, np.float32))
 
     @classmethod
-    def fit(cls, choices: Sequence[Sequence[Description]], counts: Iterable[float], sigma: float) -> Self:
+    def fit(cls, choices: Choices, counts: Iterable[float], sigma: float) -> Self:
         """`counts` runs over the candidates of all the choices."""
-        described, index = Options.of(choices)
-        return cls(index, described.fit(np.fromiter(counts, np.float32), sigma))
+        options, index = Options.of(choices)
+        return cls(index, options.fit(np.fromiter(counts, np.float32), sigma))
 
-    def probabilities(self, choices: Sequence[Sequence[Description]]) -> list[np.ndarray]:
-        return Options.of(choices, self.index)[0].probabilities(self.weights) if choices else []
+    def probabilities(self, choices: Choices) -> np.ndarray:
+        """Of the candidates of all the choices."""
+        return Options.of(choices, self.index)[0].probabilities(self.weights)
 
     def stored(self) -> Stored:
-        return Stored({"features": list(self.index)}, {"weights": self.weights})
+        return Stored({"features": self.index.names}, {"weights": self.weights})
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
-        index = numbered(stored.header["features"])
+        index = Index.restored(stored.header["features"])
         return cls(index, stored.array("weights", len(index)))

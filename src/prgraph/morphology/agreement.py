@@ -12,6 +12,7 @@ _REACH = 3
 # A larger scale lets a table's weights learn sooner.
 _OWN_SCALE, _BELIEF_SCALE = np.float32(0.5), np.float32(2)
 _OWN_SHARE = 0.8
+_FIRM = 1.5
 
 
 def _weight_rows(tags: int) -> list[np.ndarray]:
@@ -43,13 +44,13 @@ class Agreement:
         links: list[tuple[np.ndarray, ...]] = [
             (len(tokens) + tokens, by_source[0, 0], by_source[0, 1], by_source[0, 3 + tags])
         ]
-        for rows, (weight, means) in zip(by_source[1:], kin.beliefs(text.entries, profiles), strict=True):
-            heard = np.flatnonzero(weight > 0.1)
-            places = np.full(len(weight), -1)
-            places[heard] = sum(map(len, tables)) + np.arange(len(heard))
-            tables.append(means[heard] * _BELIEF_SCALE)
-            is_firm = weight[text.entry_of_token] > 1.5
-            links.append((places[text.entry_of_token], rows[0], rows[1 + is_firm], rows[3 + tags]))
+        relatives = kin.beliefs(text.entries, profiles)
+        for rows, (heard, weight, means) in zip(by_source[1:], relatives, strict=True):
+            found = np.full((2, len(text.entries)), -1)
+            found[:, heard] = sum(map(len, tables)) + np.arange(len(heard)), rows[1 + (weight > _FIRM)]
+            tables.append(means * _BELIEF_SCALE)
+            places, firmness = found[:, text.entry_of_token]
+            links.append((places, rows[0], firmness, rows[3 + tags]))
         for side, step in enumerate((-1, 1)):
             met = np.zeros((len(tokens), len(corpus.tagset)), bool)
             for distance in range(1, _REACH + 1):
@@ -60,10 +61,11 @@ class Agreement:
                 pairs = (by_pair[side, kind, theirs, tags] for kind in (far, _REACH + is_nearest))
                 heard = np.where(is_nearest | (distance < _REACH), other, -1)
                 links.append((heard, by_neighbour[side, far, theirs], *pairs))
-        listed = np.stack([np.stack(np.broadcast_arrays(*link), axis=1) for link in links], axis=1)
-        is_present = listed[:, :, 0] >= 0
-        ends, listed = np.append(0, np.cumsum(is_present.sum(axis=1))), listed[is_present]
-        self._links = Links(ends, listed[:, 0].copy(), listed[:, 1:].copy(), np.vstack(tables))
+        listed = np.empty((4, len(links), len(tokens)), np.int32)
+        for number, link in enumerate(links):
+            for part, values in enumerate(link):
+                listed[part, number] = values
+        self._links = Links(listed[0].T.copy(), listed[1:].T.copy(), np.vstack(tables))
 
     def links(self) -> Links:
         surprises = self._bundles.surprises(self._tags, self.beliefs)
@@ -71,5 +73,5 @@ class Agreement:
         return self._links
 
     def revise(self, weights: np.ndarray) -> None:
-        votes = voting.linked_votes(self._bundles.ballot, self.links(), weights)
+        votes = voting.linked_votes(self._bundles.ballot, self._tags, self.links(), weights)
         self.beliefs, self.best = voting.beliefs(self._bundles.ballot, self._tags, votes)

@@ -95,10 +95,10 @@ class Bundles:
         self.parts = list(index) or [("", "_")]
         kinds = np.unique([name + "=" * (not value) for name, value in self.parts], return_inverse=True)[1]
         prior, own_prior = np.array(_PRIOR_WEIGHT * np.log(priors).T, np.float32, order="C")
-        self.ballot = Ballot(np.array(bounds), np.array(ends), np.array(listed, int), kinds, prior, own_prior)
         self.indicators = np.zeros((len(self.candidates), len(kinds)), np.float32)
         """Which candidate has which part."""
-        self.indicators[np.repeat(np.arange(len(self.candidates)), np.diff(ends)), self.ballot.parts] = 1
+        self.indicators[np.repeat(np.arange(len(self.candidates)), np.diff(ends)), listed] = 1
+        self.ballot = Ballot.of(np.array(bounds), self.indicators, kinds, prior, own_prior)
         self._is_value = np.array([bool(value) for _, value in self.parts], np.float32)
         no_votes = np.zeros((tags, len(kinds)), np.float32)
         self._usual = voting.beliefs(self.ballot, np.arange(tags), no_votes)[0]

@@ -18,8 +18,8 @@ from prgraph.learning.lesson import Lesson
 from prgraph.morphology.casing import Use
 from prgraph.morphology.evidence import Evidence
 from prgraph.morphology.inflection import Inflector
-from prgraph.morphology.lemmas import Lemmatiser, Shortlists
-from prgraph.morphology.text import Entry, TaggedWord, Text, tagged_words
+from prgraph.morphology.lemmas import Lemmatiser
+from prgraph.morphology.text import Entry, TaggedWord, Text, by_distinct, distinct, tagged_words
 from prgraph.morphology.word_list import WordList
 from prgraph.morphology.xpos import XposChooser
 
@@ -30,20 +30,19 @@ Known = Mapping[str, Sequence[str | None]]
 _MOST_RAW_TOKENS = 100_000
 
 
-def _uses(corpus: Corpus, feats: Sequence[str]) -> list[Use]:
-    opens = np.isin(np.arange(len(corpus.tokens)), corpus.offsets).tolist()
-    words = map(corpus.words.__getitem__, corpus.tokens.tolist())
-    return list(map(Use, words, corpus.tags.tolist(), feats, opens))
+def _uses(corpus: Corpus, feats: Sequence[str]) -> tuple[list[Use], list[int]]:
+    """The distinct ones, and each token's."""
+    opens, (names, bundles) = np.zeros(len(feats) + 1, bool), distinct(feats)
+    opens[corpus.offsets] = True
+    (words, tags, own, first), numbers = by_distinct(corpus.tokens, corpus.tags, bundles, opens[:-1])
+    uses = map(Use, map(corpus.words.__getitem__, words), tags, map(names.__getitem__, own), first)
+    return list(uses), numbers.tolist()
 
 
-def _text(
-    corpus: Corpus, words: list[TaggedWord], lemmatiser: Lemmatiser | None, shortlists: Shortlists
-) -> Text:
-    entries = {
-        word: Entry(*word, lemmatiser.likeliest(word, shortlists) if lemmatiser else word[0])
-        for word in dict.fromkeys(words)
-    }
-    return Text.of(corpus, map(entries.__getitem__, words))
+def _entries(words: Sequence[TaggedWord], lemmas: Sequence[str] | None) -> list[Entry]:
+    return [
+        Entry(*word, lemma) for word, lemma in zip(words, lemmas or [each for each, _ in words], strict=True)
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,26 +65,26 @@ class Columns:
         }
         uses = zip(whole.words, np.bincount(whole.tokens).tolist(), strict=True)
         word_list = WordList({word: count for word, count in uses if word in readable})
-        columns, words = cls(corpus.tagset, word_list), tagged_words(corpus, word_list.lower)
-        feats = [bundle or GAP for bundle in known.get("feats", [None] * len(words))]
-        shortlists: Shortlists = {}
+        columns, (words, of_token) = cls(corpus.tagset, word_list), tagged_words(corpus, word_list.lower)
+        feats = [bundle or GAP for bundle in known.get("feats", [None] * len(of_token))]
+        likeliest = guessed = None
         if "lemma" in known:
             report("lemmas", 0, 1)
-            pairs = zip(_uses(corpus, feats), known["lemma"], strict=True)
-            lemmatiser, shortlists = Lemmatiser.fit(
-                Counter((use, lemma) for use, lemma in pairs if lemma), words, word_list
+            spelt, numbers = _uses(corpus, feats)
+            given = Counter(
+                (spelt[use], lemma) for use, lemma in zip(numbers, known["lemma"], strict=True) if lemma
             )
-            columns = replace(columns, lemma=lemmatiser)
+            lemmatiser, shortlists = Lemmatiser.fit(given, words, word_list)
+            likeliest = lemmatiser.likeliest(words, shortlists)
+            columns, guessed = (
+                replace(columns, lemma=lemmatiser),
+                list(map(shortlists.likeliest().__getitem__, words)),
+            )
         if known.keys().isdisjoint(["feats", "xpos"]):
             return columns
         report("features", 0, 1)
-        text = _text(corpus, words, columns.lemma, shortlists)
-        guessed = [
-            Entry(*each[:2], shortlists[each[:2]][0][0].lemma) if shortlists else each
-            for each in text.entries
-        ]
-        as_new = text._replace(entries=guessed)
-        evidence = Evidence.of(whole, as_new.select(np.arange(labelled)), word_list, seed)
+        text, as_new = (Text(corpus, _entries(words, each), of_token) for each in (likeliest, guessed))
+        evidence = Evidence.of(lesson, as_new.select(np.arange(labelled)), word_list)
         columns, design = replace(columns, evidence=evidence), evidence.design(as_new)
         if "feats" in known:
             inflector = Inflector.fit(text, as_new, design, known["feats"], seed)
@@ -106,23 +105,25 @@ class Columns:
 
     def _filled(self, corpus: Corpus, kept: Known) -> dict[str, list[str]]:
         """The columns of a tagged text, with the values in `kept` left as they are."""
-        words, found = tagged_words(corpus, self.words.lower), {}
+        (words, of_token), found = tagged_words(corpus, self.words.lower), {}
 
         def filled(name: str, values: list[str]) -> list[str]:
             found[name] = [old or new for old, new in zip(kept.get(name, values), values, strict=True)]
             return found[name]
 
-        shortlists = self.lemma.shortlists(words) if self.lemma else {}
-        feats = [GAP] * len(words)
+        shortlists = self.lemma.shortlists(words) if self.lemma else None
+        feats = [GAP] * len(of_token)
         if self.evidence:
-            text = _text(corpus, words, self.lemma, shortlists)
+            lemmas = self.lemma.likeliest(words, shortlists) if self.lemma and shortlists else None
+            text = Text(corpus, _entries(words, lemmas), of_token)
             design = self.evidence.design(text)
             if self.feats:
                 feats = filled("feats", self.feats(text, design))
             if self.xpos:
                 filled("xpos", self.xpos(corpus.tags, design, feats))
-        if self.lemma:
-            filled("lemma", self.lemma(_uses(corpus, feats), shortlists))
+        if self.lemma and shortlists:
+            uses, numbers = _uses(corpus, feats)
+            filled("lemma", list(map(self.lemma(uses, shortlists).__getitem__, numbers)))
         return found
 
     def stored(self) -> Stored:
@@ -140,7 +141,7 @@ class Columns:
             columns = replace(columns, lemma=Lemmatiser.restored(part(stored, "lemma"), columns.words))
         if "feats" in names or "xpos" in names:
             evidence = Evidence.restored(part(stored, "evidence"))
-            sizes = len(tagset), evidence.design(Text.of(Corpus.of_words([]), [])).width
+            sizes = len(tagset), evidence.design(Text(Corpus.of_words([]), [], np.zeros(0, int))).width
             feats = Inflector.restored(part(stored, "feats"), *sizes) if "feats" in names else None
             xpos = XposChooser.restored(part(stored, "xpos"), *sizes) if "xpos" in names else None
             columns = replace(columns, evidence=evidence, feats=feats, xpos=xpos)

@@ -1,34 +1,174 @@
 """A shortlist of lemmas for a word, from its spelling and its tag alone."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import compress
-from typing import Self
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from prgraph.data.folds import folds
-from prgraph.learning.ranker import Description, Options, Ranker
-from prgraph.morphology.candidates import Candidate, Candidates
+from prgraph.learning.descriptions import Descriptions, Features, Fields
+from prgraph.learning.ranker import Choices, Options, Ranker
+from prgraph.morphology.candidates import Candidates, Lemmas
+from prgraph.morphology.edits import ACCENTS, Changes
+from prgraph.morphology.lessons import Words
 from prgraph.morphology.text import TaggedWord
 from prgraph.morphology.word_list import WordList
+from prgraph.numeric.keys import KeyTable, paired, runs
+from prgraph.numeric.parallel import parallel_map
+from prgraph.numeric.strings import Strings
 
 _SIGMA = 0.7
 _AT_ONCE = 1000
 _FOLDS = 5
 _SHORTLIST = 5
+_LEVELS = 2 ** np.arange(6)
+_ACCENTS, _KNOWN = Strings.of(ACCENTS), Strings.of(["not", "as another", "as this tag"])
+_TEMPLATES = (
+    "end {ending}",
+    "{tag} end {ending}",
+    "end {ending} after {stem[-1:]} of {word[-1:]}",
+    "end {ending} after {stem[-2:]} of {word[-1:]}",
+    "{tag} end {ending} after {stem[-2:]}",
+    "end {ending} after {stem[-3:]}",
+    "{tag} adds {added}",
+    "adds {added} for {removed[:1]}",
+    "{tag} removes {cut}",
+    "{tag} ends in {lemma[-1:]}",
+    "{tag} ends in {lemma[-2:]}",
+    "{tag} ends in {lemma[-3:]}",
+    "ends in {lemma[-2:]}",
+    "ends in {lemma[-3:]}",
+    "ends in {lemma[-4:]}",
+    "removes from {removed[:2]}",
+    "{tag} removes from {removed[:1]} after {stem[-1:]}",
+    "{tag} size {size}",
+    "examples ({in_tag}, {in_any}) {same}",
+    "uses {uses} {same}",
+    "{tag} occurs {occurs} {same}",
+    "occurs {occurs} size {size}",
+    "known {known} {same}",
+    "known {known} size {size}",
+    "starts with {lemma[:2]}",
+    "letters {letters} {same}",
+)
+_OF_STARTS = (
+    "start {opening}",
+    "{tag} start {opening}",
+    "start {opening} of {word[:2]}",
+    "start {opening} of {word[:3]}",
+    "start {opening} occurs {occurs}",
+    "start examples {examples}",
+)
+_OF_ACCENTS = ("accent {accent}", "accent {accent} {ending}", "accent {accent} {occurs}")
 
-Shortlist = list[tuple[Candidate, float]]
-"""The likeliest candidates with their probabilities, best first."""
+
+def _level(counts: np.ndarray) -> np.ndarray:
+    """0, 1, 2, then one more for each doubling."""
+    return _LEVELS.searchsorted(counts, "right")
 
 
-def _shortlist(candidates: list[Candidate], chances: np.ndarray) -> Shortlist:
-    best = np.argsort(-chances, kind="stable")[:_SHORTLIST].tolist()
-    return [(candidates[place], chances.item(place)) for place in best if chances[place] > 1e-3]
+def _names(changes: Changes) -> Strings:
+    return Fields(len(changes.depth), **changes._asdict()).filled("{depth}{removed}>{added}")
 
 
-def _described(candidates: Candidates, options: dict[TaggedWord, list[Candidate]]) -> list[list[Description]]:
-    return [[candidates.described(*key, each) for each in own] for key, own in options.items()]
+def _choices(candidates: Candidates, asked: Words, found: Lemmas) -> Choices:
+    """The evidence for each candidate, in the labels and in the raw text."""
+    owner, lemma, (start, end, accent) = found
+    lessons, listed, words = candidates.lessons, candidates.words, asked.take(owner)
+    word, (_, removed, added) = words.spelt, end
+    stem, same = word[: word.sizes - removed.sizes - end.depth], lemma.keys == word.keys
+    uses, is_listed = np.maximum(listed.count(lemma), same), listed.count(word) > 0
+    longer, letters = listed.continuations(lemma[: np.maximum(1, lemma.sizes - added.sizes)])
+    fields = Fields(
+        len(owner),
+        word=word,
+        tag=words.tags,
+        lemma=lemma,
+        stem=stem,
+        same=same,
+        removed=removed,
+        added=added,
+        ending=_names(end),
+        accent=_ACCENTS.take(accent),
+        cut=np.minimum(removed.sizes, 5),
+        size=np.minimum(lemma.sizes, 6),
+        in_tag=_level(lessons.of_end(words, end, words.tags)),
+        in_any=np.minimum(2, lessons.of_end(words, end)),
+        uses=_level(uses),
+        occurs=uses > 0,
+        known=_KNOWN.take(lessons.is_given(lemma, words) * 1 + lessons.is_given(lemma, words, words.tags)),
+        letters=_level(np.abs(letters - ((removed.sizes > 0) & is_listed))),
+    )
+    opened = np.flatnonzero(start.is_made)
+    examples = _level(lessons.of_start(words.take(opened), start.take(opened), words.tags[opened]))
+    owners, others = lessons.lemmas_in_other_tags(asked)
+    is_given = KeyTable(paired(owners, others.keys)).find(paired(owner, lemma.keys)) >= 0
+    forms, theirs = lessons.first_lemmas(lemma)
+    is_other, is_own = ~same[forms], theirs.keys == lemma.keys[forms]
+    pairs, places = runs(np.maximum(0, removed.sizes - 1))
+    features = [
+        fields.named(1, *_TEMPLATES),
+        fields.at(opened, opening=_names(start.take(opened)), examples=examples).named(1, *_OF_STARTS),
+        fields.at(accent > 0).named(1, *_OF_ACCENTS),
+        fields.at(is_given).named(1, "given with another tag"),
+        fields.at(forms[is_other], own=is_own[is_other]).named(1, "{tag} given {own}"),
+        fields.at(pairs, pair=removed.take(pairs)[places : places + 2]).named(1, "removes {pair}"),
+        fields.named(np.log1p(longer) / 4, "longer"),
+    ]
+    rows = np.flatnonzero(end.is_made & (end.depth == 0))
+    features += _swaps(fields.at(rows), listed, stem.take(rows), end.take(rows), is_listed[rows])
+    return Choices(Descriptions(len(owner), features), np.bincount(owner))
+
+
+def _swaps(
+    fields: Fields, words: WordList, stem: Strings, end: Changes, counted: np.ndarray
+) -> list[Features]:
+    """How many other stems show the same alternation. A word may be `counted` among them."""
+    swaps, stems = words.swaps(end.removed, end.added)
+    swaps = np.maximum(0, swaps - (counted & (words.count(Strings.joined(stem, end.added)) > 0)))
+    stems = np.maximum(0, stems - counted)
+    return [
+        fields.named(np.log1p(swaps) / 2, "swaps"),
+        fields.named(2 * np.sqrt(swaps / (stems + 3)), "share of swaps"),
+        fields.named(np.log1p(stems) / 3, "stems"),
+    ]
+
+
+class Shortlists(NamedTuple):
+    """The likeliest candidates of one word after another, best first."""
+
+    words: Sequence[TaggedWord]
+    sizes: np.ndarray
+    lemmas: Lemmas
+    chances: np.ndarray
+
+    @classmethod
+    def of(cls, words: Sequence[TaggedWord], found: Lemmas, chances: np.ndarray) -> Self:
+        rows = np.flatnonzero(~(chances <= 1e-3))
+        rows = rows[np.lexsort((-chances[rows], found.owner[rows]))]
+        rows = rows[runs(np.bincount(found.owner[rows]))[1] < _SHORTLIST]
+        return cls(words, np.bincount(found.owner[rows]), found.take(rows), chances[rows].astype(float))
+
+    @classmethod
+    def stacked(cls, *parts: "Shortlists") -> Self:
+        words, sizes, lemmas, chances = zip(*parts, strict=True)
+        counts = np.concatenate(sizes)
+        found = Lemmas.stacked(*lemmas)._replace(owner=runs(counts)[0])
+        return cls([word for part in words for word in part], counts, found, np.concatenate(chances))
+
+    def select(self, words: Sequence[TaggedWord]) -> Self:
+        """A word may come more than once."""
+        numbers = {word: number for number, word in enumerate(self.words)}
+        chosen = np.array([numbers[word] for word in words], np.int64)
+        owners, ranks = runs(self.sizes[chosen])
+        rows = (self.sizes.cumsum() - self.sizes)[chosen[owners]] + ranks
+        found = self.lemmas.take(rows)._replace(owner=owners)
+        return type(self)(words, self.sizes[chosen], found, self.chances[rows])
+
+    def likeliest(self) -> dict[TaggedWord, str]:
+        firsts = self.lemmas.lemma.take(self.sizes.cumsum() - self.sizes)
+        return dict(zip(self.words, firsts.tolist(), strict=True))
 
 
 class Shortlister:
@@ -38,34 +178,26 @@ class Shortlister:
         self.candidates, self.ranker = candidates, ranker
 
     @classmethod
-    def fit(
-        cls, labelled: Sequence[tuple[str, int, str]], words: WordList
-    ) -> tuple[Self, dict[TaggedWord, Shortlist]]:
+    def fit(cls, labelled: Sequence[tuple[str, int, str]], listed: WordList) -> tuple[Self, Shortlists]:
         """Also gives each labelled word's shortlist by a ranker that has not seen its lemma."""
-        candidates = Candidates(labelled, words)
-        lemmas: dict[TaggedWord, set[str]] = defaultdict(set)
-        for word, tag, lemma in labelled:
-            lemmas[word, tag].add(lemma)
-        options = {key: candidates.of(*key) for key in lemmas}
-        choices, index = Options.of(_described(candidates, options))
-        right = np.array(
-            [(each.lemma in lemmas[key]) / len(lemmas[key]) for key, own in options.items() for each in own],
-            np.float32,
-        )
-        held_out: dict[TaggedWord, Shortlist] = {}
-        for is_held_out in folds(len(options), _FOLDS):
-            weights = choices.fit(right * np.repeat(~is_held_out, choices.sizes), _SIGMA)
-            ranked = zip(options, choices.probabilities(weights), strict=True)
-            for key, chances in compress(ranked, is_held_out):
-                held_out[key] = _shortlist(options[key], chances)
-        return cls(candidates, Ranker(index, choices.fit(right, _SIGMA))), held_out
+        candidates, entries = Candidates(labelled, listed), set(labelled)
+        lemmas = Counter(entry[:2] for entry in dict.fromkeys(labelled))
+        words = list(lemmas)
+        found = candidates.of(asked := Words.of(words))
+        options, index = Options.of(_choices(candidates, asked, found))
+        pairs = zip(map(words.__getitem__, found.owner.tolist()), found.lemma.tolist(), strict=True)
+        right = np.array([((*word, lemma) in entries) / lemmas[word] for word, lemma in pairs], np.float32)
+        parts = [is_held_out[found.owner] for is_held_out in folds(len(words), _FOLDS)]
+        fitted = parallel_map(lambda part: options.fit(right * ~part, _SIGMA), [*parts, np.False_])
+        chances = np.zeros_like(right)
+        for is_held_out, weights in zip(parts, fitted, strict=False):
+            chances[is_held_out] = options.probabilities(weights)[is_held_out]
+        return cls(candidates, Ranker(index, fitted[-1])), Shortlists.of(words, found, chances)
 
-    def __call__(self, words: Iterable[TaggedWord]) -> dict[TaggedWord, Shortlist]:
-        keys = list(dict.fromkeys(words))
-        found: dict[TaggedWord, Shortlist] = {}
-        for start in range(0, len(keys), _AT_ONCE):
-            options = {key: self.candidates.of(*key) for key in keys[start : start + _AT_ONCE]}
-            ranked = self.ranker.probabilities(_described(self.candidates, options))
-            for key, chances in zip(options, ranked, strict=True):
-                found[key] = _shortlist(options[key], chances)
-        return found
+    def __call__(self, words: Sequence[TaggedWord]) -> Shortlists:
+        parts = [words[start : start + _AT_ONCE] for start in range(0, len(words) or 1, _AT_ONCE)]
+        return Shortlists.stacked(*parallel_map(self._shortlists, parts))
+
+    def _shortlists(self, words: Sequence[TaggedWord]) -> Shortlists:
+        found = self.candidates.of(asked := Words.of(words))
+        return Shortlists.of(words, found, self.ranker.probabilities(_choices(self.candidates, asked, found)))

@@ -1,6 +1,7 @@
 """Choosing each token's bundle: by its own features, then in agreement with its neighbours and relatives."""
 
-from collections import Counter
+import math
+from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -11,7 +12,7 @@ from prgraph.base.stored import Stored, records
 from prgraph.data.folds import folds
 from prgraph.morphology import voting
 from prgraph.morphology.agreement import Agreement, link_weights
-from prgraph.morphology.bundles import Bundles
+from prgraph.morphology.bundles import Bundles, Tagged
 from prgraph.morphology.kin import Kin, Profiles
 from prgraph.morphology.text import Entry, Text
 from prgraph.morphology.voting import VoterBlocks
@@ -33,15 +34,27 @@ class Inflector:
 
     @classmethod
     def fit(
-        cls, text: Text, as_new: Text, design: VoterBlocks, known: Sequence[str | None], seed: int
+        cls,
+        text: Text,
+        as_new: Text,
+        design: VoterBlocks,
+        known: Sequence[str | None],
+        seed: int,
+        worth: np.ndarray | None = None,
     ) -> Self:
         """`as_new` is the text with the lemmas that its labelled words would get if they were new.
 
-        The links learn how far to trust the first votes from folds whose labels those votes have not seen.
+        `worth` is how much each sentence's labels count, above 0 and up to the default of 1. The links learn
+        how far to trust the first votes from folds whose labels those votes have not seen.
         """
         corpus, tags = text.corpus, text.corpus.tags.astype(np.int64)
         pairs = {token: (tags.item(token), bundle) for token, bundle in enumerate(known) if bundle}
-        bundles = Bundles(Counter(pairs.values()), len(corpus.tagset))
+        visits = np.zeros(len(tags))
+        visits[list(pairs)] = 1 if worth is None else worth[corpus.sentence_of_token[list(pairs)]]
+        counts: dict[Tagged, float] = defaultdict(float)
+        for token, pair in pairs.items():
+            counts[pair] += visits.item(token)
+        bundles = Bundles({pair: math.ceil(count) for pair, count in counts.items()}, len(corpus.tagset))
         ballot, gold = bundles.ballot, np.full(len(tags), -1)
         gold[list(pairs)] = [bundles.number[pair] for pair in pairs.values()]
         labelled = np.unique(corpus.sentence_of_token[gold >= 0])
@@ -49,8 +62,8 @@ class Inflector:
 
         def without(sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray, Profiles]:
             is_taught = (gold >= 0) & ~np.isin(corpus.sentence_of_token, sentences)
-            weights = voting.fit_features(ballot, tags, gold, design, is_taught, seed)
-            votes = design.times(weights)
+            weights = voting.fit_features(ballot, tags, gold, design, visits * is_taught, seed)
+            votes = design.votes(weights, ballot.has_choice(tags))
             beliefs = voting.beliefs(ballot, tags, votes)[0]
             beliefs[is_taught] = bundles.indicators[gold[is_taught]]
             return weights, votes, Profiles.of(text, beliefs, gold < 0, is_taught)
@@ -66,15 +79,19 @@ class Inflector:
         rounds = []
         for _ in range(_ROUNDS):
             links = voting.joined([each.links() for each in agreements])
+            start = link_weights(ballot)
             rounds.append(
-                voting.fit_links(ballot, tags[order], gold[order], links, link_weights(ballot), seed)
+                voting.fit_links(ballot, tags[order], gold[order], links, start, visits[order], seed)
             )
             for each in agreements:
                 each.revise(rounds[-1])
         weights, _, profiles = without(labelled[:0])
-        return cls(bundles, weights, kin, profiles, np.array(rounds))._taught_by(text, design, gold, seed)
+        inflector = cls(bundles, weights, kin, profiles, np.array(rounds))
+        return inflector._taught_by(text, design, gold, visits, seed)
 
-    def _taught_by(self, text: Text, design: VoterBlocks, gold: np.ndarray, seed: int) -> Self:
+    def _taught_by(
+        self, text: Text, design: VoterBlocks, gold: np.ndarray, visits: np.ndarray, seed: int
+    ) -> Self:
         """Let the features learn from the raw text's surest bundles too, a few for each word."""
         best, beliefs = (agreement := self._agreed(text, design)).best, agreement.beliefs
         is_sure = np.where(self.bundles.indicators[best], beliefs, 1).min(axis=1) > _SURE
@@ -83,7 +100,7 @@ class Inflector:
         raw = np.flatnonzero(is_sure & is_drawn & (gold < 0))[:_MOST_RAW]
         if not len(raw):
             return self
-        visits = (gold >= 0).astype(float)
+        visits = visits.copy()
         visits[raw] = _RAW_VISITS
         tags, labels = text.corpus.tags.astype(np.int64), np.where(gold < 0, best, gold)
         weights = voting.fit_features(self.bundles.ballot, tags, labels, design, visits, seed)
@@ -96,7 +113,8 @@ class Inflector:
         return replace(self, kin=kin, profiles=Profiles(*(table[rows] for table in self.profiles)))
 
     def _agreed(self, text: Text, design: VoterBlocks) -> Agreement:
-        agreement = Agreement(self.bundles, text, design.times(self.weights), self.kin, self.profiles)
+        votes = design.votes(self.weights, self.bundles.ballot.has_choice(text.corpus.tags))
+        agreement = Agreement(self.bundles, text, votes, self.kin, self.profiles)
         for weights in self.rounds:
             agreement.revise(weights)
         return agreement

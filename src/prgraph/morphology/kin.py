@@ -1,23 +1,28 @@
 """A graph over the training text's words, which brings a word what is believed about its relatives."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
-from prgraph.learning.ranker import description_matrix
-from prgraph.morphology.text import Entry, Text
+from prgraph.morphology.text import Entry, Text, in_columns
+from prgraph.numeric.keys import KeyTable, paired
 
-# Two entries are related if they agree in one of these. All but the first leave out the word itself.
-_RELATIONS: tuple[Callable[[Entry], str], ...] = (
-    lambda entry: f"{entry.tag} {entry.word}",
-    lambda entry: f"{entry.tag} {entry.lemma}",
-    lambda entry: f"{entry.tag} {entry.word[:5]}",
-    lambda entry: f"{entry.tag} {entry.word[-4:]}",
-)
-SOURCES = 2 * len(_RELATIONS)
+
+def _relations(entries: Sequence[Entry]) -> list[np.ndarray]:
+    """Two entries are related if they agree in one of these keys. All but the first leave out the word."""
+    word, tag, lemma = in_columns(entries)
+    return [paired(each.keys, tag) for each in (word, lemma, word[:5], word[-4:])]
+
+
+_LEAST_WEIGHT = 0.1
+SOURCES = 8
 """Each relation is followed into the raw text, and into the labels."""
+
+
+def _members(groups: np.ndarray, rows: np.ndarray, weights: np.ndarray, *shape: int) -> sparse.csr_array:
+    return sparse.csr_array((weights, (groups, rows)), shape=shape)
 
 
 class Profiles(NamedTuple):
@@ -31,7 +36,7 @@ class Profiles(NamedTuple):
         def sums(tokens: np.ndarray) -> np.ndarray:
             entries = text.entry_of_token[tokens]
             weights = np.bincount(entries)[entries].astype(np.float32) ** -0.5
-            members = sparse.csr_array((weights, (entries, tokens)), shape=(len(text.entries), len(beliefs)))
+            members = _members(entries, tokens, weights, len(text.entries), len(beliefs))
             return np.column_stack([members.sum(axis=1), members @ beliefs])
 
         return cls(sums(np.flatnonzero(is_raw)), sums(np.flatnonzero(is_labelled)))
@@ -39,19 +44,26 @@ class Profiles(NamedTuple):
 
 class Kin:
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self.entries = entries
-        self._groups = [description_matrix({key(entry): 1.0} for entry in entries) for key in _RELATIONS]
-
-    def beliefs(self, asked: Sequence[Entry], profiles: Profiles) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """For each source, the weight of each asked entry's relatives, and their mean belief, shrunk."""
-        related = [
-            description_matrix(({key(entry): 1.0} for entry in asked), index)[0]
-            for key, (_, index) in zip(_RELATIONS, self._groups, strict=True)
+        self.entries, size = entries, len(entries)
+        self._groups = list(map(KeyTable, _relations(entries)))
+        # The last group is empty, for those who have no relatives.
+        self._members = [
+            _members(each.numbers, np.arange(size), np.ones(size, np.float32), len(each) + 1, size)
+            for each in self._groups
         ]
+
+    def beliefs(
+        self, asked: Sequence[Entry], profiles: Profiles
+    ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """For each source, the asked entries with relatives, whose weight and shrunk mean belief follow."""
+        groups = [table.find(keys) for table, keys in zip(self._groups, _relations(asked), strict=True)]
+        used = [np.unique(found, return_inverse=True) for found in groups]
+        related = [(members[own], rows) for members, (own, rows) in zip(self._members, used, strict=True)]
         for table in profiles:
             own = None
-            for matrix, (members, _) in zip(related, self._groups, strict=True):
-                used = np.unique(matrix.indices)
-                sums = matrix[:, used] @ (members[:, used].T @ table)
+            for members, rows in related:
+                sums = (members @ table)[rows]
                 own, sums = (sums, sums) if own is None else (own, np.maximum(sums - own, 0))
-                yield sums[:, 0], sums[:, 1:] / (sums[:, :1] + np.float32(0.5))
+                heard = np.flatnonzero(sums[:, 0] > _LEAST_WEIGHT)
+                sums = sums[heard]
+                yield heard, sums[:, 0], sums[:, 1:] / (sums[:, :1] + np.float32(0.5))

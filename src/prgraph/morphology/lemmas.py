@@ -1,32 +1,53 @@
 """Choosing a lemma from a word's shortlist, by its features and by the other words that share each."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Self
+
+import numpy as np
 
 from prgraph.base.orthography import ADDRESS
 from prgraph.base.stored import Count, Stored, nested, part, records
-from prgraph.learning.ranker import Description, Ranker
-from prgraph.morphology.candidates import Candidate, Candidates
+from prgraph.learning.descriptions import Descriptions, Fields
+from prgraph.learning.ranker import Choices, Ranker, best_of
+from prgraph.morphology.candidates import Candidates
 from prgraph.morphology.casing import Caser, Use
-from prgraph.morphology.guessing import Shortlist, Shortlister
-from prgraph.morphology.text import Entry, TaggedWord
+from prgraph.morphology.edits import Changes
+from prgraph.morphology.guessing import Shortlister, Shortlists
+from prgraph.morphology.lessons import Words
+from prgraph.morphology.text import Entry, TaggedWord, distinct, in_columns
 from prgraph.morphology.word_list import WordList
+from prgraph.numeric.keys import KeyTable, runs
+from prgraph.numeric.strings import Strings
 
 _SIGMA = 0.5
 _LEAST_SHARE = 0.05
 _SAME_BUNDLE = 10
+_CHANGE = "Change(depth={depth}, removed={removed!r}, added={added!r})"
+_TRAITS = (
+    "start {start}",
+    "same {same}",
+    "end {end}",
+    "adds {added}",
+    "ends in {lemma[-1:]}",
+    "ends in {lemma[-2:]}",
+    "removes {size}",
+)
 
 Labelled = Mapping[tuple[Use, str], int]
 """How often each use was given each lemma."""
-Shortlists = Mapping[TaggedWord, Shortlist]
 
 
 def _entries(labelled: Labelled, words: WordList) -> list[Entry]:
     return list(
         dict.fromkeys(Entry(words.lower(use.word), use.tag, words.lower(lemma)) for use, lemma in labelled)
     )
+
+
+def _names(changes: Changes) -> Strings:
+    table = KeyTable(changes.keys)
+    return Fields(len(table), **changes.take(table.firsts)._asdict()).filled(_CHANGE).take(table.numbers)
 
 
 class Lemmatiser:
@@ -50,36 +71,42 @@ class Lemmatiser:
         self._seen: dict[TaggedWord, Counter[tuple[str, str]]] = defaultdict(Counter)
         for (use, lemma), count in labelled.items():
             self._seen[self._lower(use.word), use.tag][use.bundle, self._lower(lemma)] += count
-        self._forms: dict[str, list[tuple[str, int, float]]] = defaultdict(list)
-        for (word, tag, lemma), share in shares.items():
-            self._forms[lemma].append((word, tag, share))
+        self._forms, self._tags, lemmas = in_columns(list(shares))
+        self._lemmas, self._weights = KeyTable(lemmas.keys), np.array(list(shares.values()), float)
 
     @classmethod
     def fit(cls, labelled: Labelled, text: Iterable[TaggedWord], words: WordList) -> tuple[Self, Shortlists]:
-        """Also gives the text's shortlists, in which labelled words are as if new."""
+        """Also gives the shortlists of the text's distinct words, in which labelled ones are as if new."""
         entries = _entries(labelled, words)
         guesser, held_out = Shortlister.fit(entries, words)
-        raw = guesser(word for word in text if word not in held_out)
+        seen = set(held_out.words)
+        raw = guesser([word for word in text if word not in seen])
+        rows = np.flatnonzero(raw.chances > _LEAST_SHARE)
+        owners, lemmas = (
+            [raw.words[each] for each in raw.lemmas.owner[rows]],
+            raw.lemmas.lemma.take(rows).tolist(),
+        )
         shares = dict.fromkeys(entries, 1.0) | {
-            Entry(*word, candidate.lemma): round(share, 2)
-            for word, shortlist in raw.items()
-            for candidate, share in shortlist
-            if share > _LEAST_SHARE and word[0] in words.uses
+            Entry(word, tag, lemma): round(share, 2)
+            for (word, tag), lemma, share in zip(owners, lemmas, raw.chances[rows].tolist(), strict=True)
+            if word in words.uses
         }
         caser = Caser.fit(labelled, words)
-        blank, choices, counts = cls(labelled, guesser, shares, Ranker.blank(), caser), [], []
-        for word, seen in blank._seen.items():
-            for bundle, lemma in seen:
-                choices.append([blank._described(*word, bundle, *each) for each in held_out[word]])
-                counts += [candidate.lemma == lemma for candidate, _ in held_out[word]]
-        return cls(labelled, guesser, shares, Ranker.fit(choices, counts, _SIGMA), caser), raw | held_out
+        blank = cls(labelled, guesser, shares, Ranker.blank(), caser)
+        taught = [(word, *pair) for word, pairs in blank._seen.items() for pair in pairs]
+        lists = held_out.select([word for word, _, _ in taught])
+        right = Strings.of(lemma for _, _, lemma in taught).keys[lists.lemmas.owner]
+        choices = blank._choices(lists, [bundle for _, bundle, _ in taught])
+        ranker = Ranker.fit(choices, lists.lemmas.lemma.keys == right, _SIGMA)
+        return cls(labelled, guesser, shares, ranker, caser), Shortlists.stacked(raw, held_out)
 
     def shortlists(self, words: Iterable[TaggedWord]) -> Shortlists:
-        return self.guesser(word for word in words if word not in self._seen)
+        return self.guesser([word for word in words if word not in self._seen])
 
-    def likeliest(self, word: TaggedWord, shortlists: Shortlists) -> str:
-        """In lower case, before the word's features are known."""
-        return self._usual(word, "") if word in self._seen else shortlists[word][0][0].lemma
+    def likeliest(self, words: Iterable[TaggedWord], shortlists: Shortlists) -> list[str]:
+        """In lower case, before the words' features are known."""
+        guessed = shortlists.likeliest()
+        return [self._usual(word, "") if word in self._seen else guessed[word] for word in words]
 
     def _usual(self, word: TaggedWord, bundle: str) -> str:
         votes: Counter[str] = Counter()
@@ -87,50 +114,60 @@ class Lemmatiser:
             votes[lemma] += count * (_SAME_BUNDLE if own == bundle else 1)
         return votes.most_common(1)[0][0]
 
-    def _described(
-        self, word: str, tag: int, bundle: str, candidate: Candidate, chance: float
-    ) -> Description:
-        lemma, (start, end, _) = candidate
-        is_same = lemma == word
-        others = [
-            (own == tag, share)
-            for form, own, share in self._forms.get(lemma, ())
-            if form not in (word, lemma)
+    def _choices(self, lists: Shortlists, bundles: Sequence[str]) -> Choices:
+        """Among each shortlist, for a word with that bundle."""
+        owner, lemma, (start, end, _) = lists.lemmas
+        words, size = Words.of(lists.words).take(owner), len(owner)
+        same, (kinds, kind) = lemma.keys == words.spelt.keys, distinct(bundles)
+        fields = Fields(
+            size,
+            tag=words.tags,
+            bundle=Strings.of(kinds).take(kind[owner]),
+            lemma=lemma,
+            same=same,
+            start=_names(start),
+            end=_names(end),
+            added=end.added,
+            size=end.removed.sizes,
+        )
+        values = [bundle.split("|") for bundle in kinds]
+        counts = np.array(list(map(len, values)), int)
+        rows, places = runs(counts[kind[owner]])
+        value = Strings.of(chain.from_iterable(values)).take(
+            (counts.cumsum() - counts)[kind[owner[rows]]] + places
+        )
+        features = [
+            fields.at(rows, value=value).named(0.5, *("{value} " + trait for trait in _TRAITS)),
+            fields.named(0.7, *("{tag} {bundle} " + trait for trait in _TRAITS)),
+            fields.named(2 * np.log(lists.chances), "first"),
         ]
-        itself = max((share for form, _, share in self._forms.get(lemma, ()) if form == lemma), default=0)
-        traits = [
-            f"start {start}",
-            f"same {is_same}",
-            f"end {end}",
-            f"adds {end.added}",
-            f"ends in {lemma[-1:]}",
-            f"ends in {lemma[-2:]}",
-            f"removes {len(end.removed)}",
+        rows, forms = self._lemmas.matches(lemma.keys)
+        is_lemma, shares = self._forms.keys[forms] == lemma.keys[rows], self._weights[forms]
+        others = shares * ~(is_lemma | (self._forms.keys[forms] == words.spelt.keys[rows]))
+        alike, most = others * (self._tags[forms] == words.tags[rows]), np.zeros((2, size))
+        np.maximum.at(most[0], rows, others)
+        np.maximum.at(most[1], rows, shares * is_lemma)
+        features += [
+            fields.named(2 * np.log1p(np.bincount(rows, others, size)), "shared"),
+            fields.named(2 * most[0], "shared {same}"),
+            fields.named(2 * np.log1p(np.bincount(rows, alike, size)), "shared in the tag"),
+            fields.named(2 * most[1] * ~same, "own lemma"),
         ]
-        values = bundle.split("|")
-        features = {f"{value} {trait}": 0.5 for value in values for trait in traits}
-        features |= {f"{tag} {bundle} {trait}": 0.7 for trait in traits}
-        return features | {
-            "first": 2 * math.log(chance),
-            "shared": 2 * math.log1p(sum(share for _, share in others)),
-            f"shared {is_same}": 2 * max((share for _, share in others), default=0),
-            "shared in the tag": 2 * math.log1p(sum(share for alike, share in others if alike)),
-            "own lemma": 2 * itself * (not is_same),
-        }
+        return Choices(Descriptions(size, features), lists.sizes)
 
     def __call__(self, uses: Sequence[Use], shortlists: Shortlists) -> list[str]:
-        keys = {use: ((self._lower(use.word), use.tag), use.bundle) for use in uses}
-        lemmas = {key: self._usual(*key) for key in keys.values() if key[0] in self._seen}
-        new = [key for key in dict.fromkeys(keys.values()) if key not in lemmas]
-        described = [
-            [self._described(*word, bundle, *each) for each in shortlists[word]] for word, bundle in new
-        ]
-        for key, chances in zip(new, self._ranker.probabilities(described), strict=True):
-            lemmas[key] = shortlists[key[0]][chances.argmax()][0].lemma
-        spelt = dict(zip(keys, self._caser([(use, lemmas[key]) for use, key in keys.items()]), strict=True))
+        keys = [((self._lower(use.word), use.tag), use.bundle) for use in uses]
+        lemmas = {key: self._usual(*key) for key in keys if key[0] in self._seen}
+        new = [key for key in dict.fromkeys(keys) if key not in lemmas]
+        lists = shortlists.select([word for word, _ in new])
+        chances = self._ranker.probabilities(self._choices(lists, [bundle for _, bundle in new]))
+        lemmas.update(zip(new, lists.lemmas.lemma.take(best_of(chances, lists.sizes)).tolist(), strict=True))
+        spelt = self._caser(list(zip(uses, map(lemmas.__getitem__, keys), strict=True)))
         # An address is not inflected, and its letter case may matter.
-        spelt |= {use: use.word for use in keys if keys[use][0] not in self._seen and ADDRESS.match(use.word)}
-        return [spelt[use] for use in uses]
+        return [
+            use.word if word not in self._seen and ADDRESS.match(use.word) else lemma
+            for use, (word, _), lemma in zip(uses, keys, spelt, strict=True)
+        ]
 
     def stored(self) -> Stored:
         header = {

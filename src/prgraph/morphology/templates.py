@@ -1,48 +1,75 @@
 """Named features of a token that depend on its tag, its likely lemma or its neighbours' tags."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from prgraph.data.corpus import Corpus
 from prgraph.features.letters import bare
 from prgraph.features.spelling import shape
-from prgraph.learning.ranker import Description
-from prgraph.morphology.edits import Edit, edit_between
-from prgraph.morphology.text import Entry, Text
+from prgraph.learning.descriptions import Descriptions, Features, Fields
+from prgraph.morphology.edits import edits_between
+from prgraph.morphology.text import Text, in_columns
+from prgraph.numeric.keys import KeyTable, paired, runs
+from prgraph.numeric.strings import Strings
 
 # What may stand between a word and the one that governs its case or mood.
 _MODIFIERS = ("DET", "ADJ", "NUM", "ADV")
 _LONGEST_ENDING = 16
+_END = "end ({end}, {removed!r}, {added!r})"
+_BESIDE = 0.5, "{tag} by {word}", "{tag} by end {word[-2:]}"
+_AMONG = 0.5, "{first}", "{tag} by {first}", "{first},{second}", "{tag} by {first},{second}"
+_FURTHER = 0.4, "is {word}", "{tag} then {word}", "ends {word[-2:]}"
+_GOVERNING = 0.4, "{theirs}", "is {word}", "{tag} by {theirs}", "{theirs} ends {word[-2:]}"
 
 
-def _scaled(scale: float, *names: str) -> dict[str, float]:
-    return dict.fromkeys(names, scale)
+def _grams(fields: Fields, value: float, kind: str, texts: Strings, *sizes: int) -> Iterator[Features]:
+    for size in sizes:
+        rows, starts = runs(np.maximum(0, texts.sizes - size + 1))
+        yield fields.at(rows, gram=texts.take(rows)[starts : starts + size]).named(value, kind + " {gram}")
 
 
-def _grams(kind: str, text: str, *sizes: int) -> list[str]:
-    return [kind + text[start : start + size] for size in sizes for start in range(len(text) - size + 1)]
-
-
-def _of_entry(entry: Entry, vowels: dict[int, str]) -> Description:
+def _of_entries(word: Strings, tag: np.ndarray, lemma: Strings, vowels: str) -> Descriptions:
     """Vowels are also masked, since harmony gives one ending several spellings."""
-    word, tag, lemma = entry
-    start, end, _ = edit_between(word, lemma) or Edit()
-    tail, ending = word[2:][-_LONGEST_ENDING:] + ">", f"<{end.removed}>"
-    masked_tail, masked_ending = (bare(each).translate(vowels) for each in (tail, ending))
-    edits = [f"start {tuple(start)}", f"end {tuple(end)}", f"{tag} end {tuple(end)}"]
-    edits += [f"{tag} adds {end.added}", f"{tag} removes {len(end.removed)}", f"{tag} same {lemma == word}"]
-    edits += [f"kept {not end.removed}", f"kept start {not start.removed}"]
-    return (
-        _scaled(0.7, *edits)
-        | _scaled(0.6, f"{tag}", f"{tag} is {word}", f"{tag} from {word[:2]}", f"second {word[1:2]}")
-        | _scaled(0.6, *(f"{tag} ends {word[-size:]}" for size in (1, 2, 3, 4)), f"ends {word[-5:]}")
-        | _scaled(0.4, *(f"{tag} lemma ends {lemma[-size:]}" for size in (1, 2, 3)))
-        | _scaled(0.5, *(f"{tag} lemma has {lemma[-back : 1 - back]} at {back}" for back in (2, 3)))
-        | _scaled(0.5, *_grams("ending ", ending, 1, 2, 3), *_grams("masked ending ", masked_ending, 2, 3, 4))
-        | _scaled(0.4, *_grams("tail ", tail, 2, 3), *_grams("masked tail ", masked_tail, 3, 4))
-        | _scaled(0.5, *(f"masked ends {masked_tail[-size:]}" for size in (3, 4, 5, 6, 7)))
+    start, end, _ = edits_between(word, lemma)[0]
+    pieces = Fields(len(tag), tail=word[2:][-_LONGEST_ENDING:], removed=end.removed)
+    tail, ending = pieces.filled("{tail}>"), pieces.filled("<{removed}>")
+    masked_tail, masked_ending = (
+        each.translated(lambda letter: "V" if bare(letter) in vowels else bare(letter))
+        for each in (tail, ending)
     )
+    fields = Fields(
+        len(tag),
+        word=word,
+        tag=tag,
+        lemma=lemma,
+        masked=masked_tail,
+        same=word.keys == lemma.keys,
+        start=start.depth,
+        old=start.removed,
+        new=start.added,
+        opens=start.removed.sizes == 0,
+        end=end.depth,
+        removed=end.removed,
+        added=end.added,
+        size=end.removed.sizes,
+        kept=end.removed.sizes == 0,
+    )
+    edits = ["start ({start}, {old!r}, {new!r})", _END, "{tag} " + _END, "{tag} adds {added}"]
+    edits += ["{tag} removes {size}", "{tag} same {same}", "kept {kept}", "kept start {opens}"]
+    features = [
+        fields.named(0.7, *edits),
+        fields.named(0.6, "{tag}", "{tag} is {word}", "{tag} from {word[:2]}", "second {word[1:2]}"),
+        fields.named(0.6, *(f"{{tag}} ends {{word[-{size}:]}}" for size in (1, 2, 3, 4)), "ends {word[-5:]}"),
+        fields.named(0.4, *(f"{{tag}} lemma ends {{lemma[-{size}:]}}" for size in (1, 2, 3))),
+        fields.named(0.5, "{tag} lemma has {lemma[-2:-1]} at 2", "{tag} lemma has {lemma[-3:-2]} at 3"),
+        *_grams(fields, 0.5, "ending", ending, 1, 2, 3),
+        *_grams(fields, 0.5, "masked ending", masked_ending, 2, 3, 4),
+        *_grams(fields, 0.4, "tail", tail, 2, 3),
+        *_grams(fields, 0.4, "masked tail", masked_tail, 3, 4),
+        fields.named(0.5, *(f"masked ends {{masked[-{size}:]}}" for size in (3, 4, 5, 6, 7))),
+    ]
+    return Descriptions(len(tag), features)
 
 
 def _past_modifiers(corpus: Corpus, step: int) -> np.ndarray:
@@ -54,46 +81,25 @@ def _past_modifiers(corpus: Corpus, step: int) -> np.ndarray:
     return found
 
 
-def _by_distinct(
-    template: Callable[..., Description], *columns: np.ndarray
-) -> tuple[Iterable[Description], np.ndarray]:
-    keys = np.zeros(len(columns[0]), np.int64)
-    for column in columns:
-        keys = keys * (column.max(initial=0) + 2) + column + 1
-    _, tokens, rows = np.unique(keys, return_index=True, return_inverse=True)
-    return map(template, *(column[tokens].tolist() for column in columns)), rows
+def _by_distinct(templates: tuple, **columns: Strings | np.ndarray) -> tuple[Descriptions, np.ndarray]:
+    """`templates` starts with their value."""
+    table = KeyTable(paired(*(each.keys if isinstance(each, Strings) else each for each in columns.values())))
+    fields = Fields(len(table), **{name: column.take(table.firsts) for name, column in columns.items()})
+    return Descriptions(len(table), [fields.named(*templates)]), table.numbers
 
 
-def templates(text: Text, vowels: str) -> Iterator[tuple[Iterable[Description], np.ndarray]]:
+def templates(text: Text, vowels: str) -> Iterator[tuple[Descriptions, np.ndarray]]:
     """For each template, its distinct descriptions and which of them each token has."""
-    corpus, tags = text.corpus, text.corpus.tags
-    words, shapes = [*(entry.word for entry in text.entries), ""], list(map(shape, corpus.words))
-
-    def beside(entry: int, tag: int) -> Description:
-        return _scaled(0.5, f"{tag} by {words[entry]}", f"{tag} by end {words[entry][-2:]}")
-
-    def among(first: int, second: int, tag: int) -> Description:
-        return _scaled(
-            0.5, f"{first}", f"{tag} by {first}", f"{first},{second}", f"{tag} by {first},{second}"
-        )
-
-    def further(entry: int, tag: int) -> Description:
-        return _scaled(0.4, f"is {words[entry]}", f"{tag} then {words[entry]}", f"ends {words[entry][-2:]}")
-
-    def governing(entry: int, theirs: int, tag: int) -> Description:
-        return _scaled(
-            0.4, f"{theirs}", f"is {words[entry]}", f"{tag} by {theirs}", f"{theirs} ends {words[entry][-2:]}"
-        )
-
-    masks = dict.fromkeys(map(ord, vowels), "V")
-    yield (_of_entry(entry, masks) for entry in text.entries), text.entry_of_token
-    yield _by_distinct(lambda word, tag: {f"{tag} {shapes[word]}": 0.7}, corpus.tokens, tags)
+    corpus, tags, columns = text.corpus, text.corpus.tags, in_columns(text.entries)
+    words, shapes = Strings.stacked(columns[0], Strings.of([""])), Strings.of(map(shape, corpus.words))
+    yield _of_entries(*columns, vowels), text.entry_of_token
+    yield _by_distinct((0.7, "{tag} {shape}"), shape=shapes.take(corpus.tokens), tag=tags)
     for step in (-1, 1):
-        entries = [corpus.shifted(text.entry_of_token, far * step, -1) for far in (1, 2)]
-        theirs = [corpus.shifted(tags, far * step, -1) for far in (1, 2)]
-        yield _by_distinct(beside, entries[0], tags)
-        yield _by_distinct(among, *theirs, tags)
-        yield _by_distinct(further, entries[1], theirs[0])
+        near, far = (words.take(corpus.shifted(text.entry_of_token, each * step, -1)) for each in (1, 2))
+        first, second = (corpus.shifted(tags, each * step, -1) for each in (1, 2))
+        yield _by_distinct(_BESIDE, word=near, tag=tags)
+        yield _by_distinct(_AMONG, first=first, second=second, tag=tags)
+        yield _by_distinct(_FURTHER, word=far, tag=first)
         head = _past_modifiers(corpus, step)
-        head_entry, head_tag = np.append(text.entry_of_token, -1)[head], np.append(tags, -1)[head]
-        yield _by_distinct(governing, head_entry, head_tag, tags)
+        word, theirs = words.take(np.append(text.entry_of_token, -1)[head]), np.append(tags, -1)[head]
+        yield _by_distinct(_GOVERNING, word=word, theirs=theirs, tag=tags)

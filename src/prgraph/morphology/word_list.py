@@ -1,13 +1,15 @@
 """What the words of a text show about stems and endings, with no labels."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property
+
+import numpy as np
 
 from prgraph.features.letters import lower
+from prgraph.numeric.keys import KeyTable, paired, runs
+from prgraph.numeric.strings import Strings
 
-_LAST = chr(0x10FFFF)
 _SAMPLED = 500
 
 
@@ -20,9 +22,10 @@ class WordList:
         for word, count in spelt.items():
             uses[self.lower(word)] += count
         self.letters = set("".join(uses))
-        self._forwards, self._backwards = sorted(uses), sorted(word[::-1] for word in uses)
-        self.swaps = lru_cache(1 << 17)(self._swaps)
-        self.continuations = lru_cache(1 << 17)(self._continuations)
+        # Words with the same ending stand together.
+        words = sorted(uses, key=lambda word: word[::-1])
+        self._words, self._uses = Strings.of(words), np.array([*map(uses.get, words), 0])
+        self._table = KeyTable(self._words.keys)
 
     def __reduce__(self) -> tuple[type, tuple[Mapping[str, int]]]:
         return type(self), (self.spelt,)
@@ -30,19 +33,42 @@ class WordList:
     def lower(self, word: str) -> str:
         return lower(word.replace("I", "ı") if self._has_dotless_i else word)
 
-    def _swaps(self, removed: str, added: str) -> tuple[int, int]:
-        """Of the words with one ending, how many also occur with the other, and how many there are."""
-        ending = removed[::-1]
-        low, high = bisect_left(self._backwards, ending), bisect_left(self._backwards, ending + _LAST)
-        words = self._backwards[low : high : 1 + (high - low) // _SAMPLED]
-        stems = [word[len(ending) :][::-1] for word in words if len(word) > len(ending) + 1]
-        return sum(stem + added in self.uses for stem in stems), len(stems)
+    def count(self, words: Strings) -> np.ndarray:
+        return self._uses[self._table.find(words.keys)]
 
-    def _continuations(self, stem: str) -> tuple[int, int]:
-        """How many longer words start with the stem, and with how many different letters they go on."""
-        first = place = bisect_left(self._forwards, stem + "\0")
-        high, letters = bisect_left(self._forwards, stem + _LAST), 0
-        while place < high:
-            place = bisect_left(self._forwards, self._forwards[place][: len(stem) + 1] + _LAST, place + 1)
-            letters += 1
-        return high - first, letters
+    @cached_property
+    def _endings(self) -> tuple[KeyTable, np.ndarray]:
+        """With the first word that has each."""
+        owners, cuts = runs(self._words.sizes + 1)
+        table = KeyTable(self._words.take(owners)[cuts:].keys)
+        return table, np.append(owners[table.firsts], 0)
+
+    def swaps(self, removed: Strings, added: Strings) -> tuple[np.ndarray, np.ndarray]:
+        """Of the words with one ending, how many also occur with the other, and how many there are."""
+        pairs, (endings, firsts) = KeyTable(paired(removed.keys, added.keys)), self._endings
+        removed, added = removed.take(pairs.firsts), added.take(pairs.firsts)
+        ending = endings.find(removed.keys)
+        steps = 1 + endings.counts[ending] // _SAMPLED
+        pair, ranks = runs(-(-endings.counts[ending] // steps))
+        words = self._words.take(firsts[ending][pair] + ranks * steps[pair])
+        stems = words[: words.sizes - removed.sizes[pair]]
+        is_stem = stems.sizes > 1
+        occurs = self._table.find(stems.keys * added.powers[pair] + added.keys[pair]) >= 0
+        swaps, counts = (
+            np.bincount(pair[each], minlength=len(pairs)) for each in (is_stem & occurs, is_stem)
+        )
+        return swaps[pairs.numbers], counts[pairs.numbers]
+
+    @cached_property
+    def _stems(self) -> tuple[KeyTable, np.ndarray]:
+        """With how many letters follow each."""
+        owners, cuts = runs(self._words.sizes)
+        words = self._words.take(owners)
+        table, longer = KeyTable(words[:cuts].keys), KeyTable(words[: cuts + 1].keys)
+        return table, np.bincount(table.numbers[longer.firsts], minlength=len(table) + 1)
+
+    def continuations(self, stems: Strings) -> tuple[np.ndarray, np.ndarray]:
+        """How many longer words start with each stem, and with how many different letters they go on."""
+        table, letters = self._stems
+        numbers = table.find(stems.keys)
+        return table.counts[numbers], letters[numbers]

@@ -1,7 +1,7 @@
 """Choosing XPOS among those that the token's UPOS was seen with, in the light of its features."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,20 +9,21 @@ import numpy as np
 
 from prgraph.base.stored import Stored, numbered
 from prgraph.formats.sentence import GAP
-from prgraph.learning.ranker import description_matrix
+from prgraph.learning.descriptions import Descriptions, Index
 from prgraph.morphology import voting
 from prgraph.morphology.bundles import Bundles, parts
 from prgraph.morphology.voting import VoterBlocks
 
 
 def _extended(
-    design: VoterBlocks, tags: np.ndarray, feats: Sequence[str], index: Mapping[str, int] | None = None
-) -> tuple[VoterBlocks, Mapping[str, int]]:
+    design: VoterBlocks, tags: np.ndarray, feats: Sequence[str], index: Index | None = None
+) -> tuple[VoterBlocks, Index]:
     kinds: dict[tuple[int, str], int] = {}
     rows = [kinds.setdefault(pair, len(kinds)) for pair in zip(tags.tolist(), feats, strict=True)]
-    described = (dict.fromkeys([f"{tag} is {bundle}", *bundle.split("|")], 3.0) for tag, bundle in kinds)
-    matrix, index = description_matrix(described, index)
-    return VoterBlocks([*design.blocks, (matrix, np.array(rows, int))]), index
+    names = ([f"{tag} is {bundle}", *bundle.split("|")] for tag, bundle in kinds)
+    described = Descriptions.listed([dict.fromkeys(each, 3.0) for each in names])
+    index = Index.of(described) if index is None else index
+    return VoterBlocks([*design.blocks, (index.matrix(described), np.array(rows, int))]), index
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class XposChooser:
     names: Sequence[str]
     bundles: Bundles
     """Each holds one number of `names`."""
-    index: Mapping[str, int]
+    index: Index
     weights: np.ndarray
 
     @classmethod
@@ -53,9 +54,9 @@ class XposChooser:
         return cls(list(names), bundles, index, weights)
 
     def __call__(self, tags: np.ndarray, design: VoterBlocks, feats: Sequence[str]) -> list[str]:
-        votes = _extended(design, tags, feats, self.index)[0].times(self.weights)
-        names = self._candidates()
-        return [names[best] for best in voting.beliefs(self.bundles.ballot, tags.astype(np.int64), votes)[1]]
+        ballot, names = self.bundles.ballot, self._candidates()
+        votes = _extended(design, tags, feats, self.index)[0].votes(self.weights, ballot.has_choice(tags))
+        return [names[best] for best in voting.beliefs(ballot, tags.astype(np.int64), votes)[1].tolist()]
 
     def _candidates(self) -> list[str]:
         return [
@@ -64,12 +65,13 @@ class XposChooser:
         ]
 
     def stored(self) -> Stored:
-        header = {"names": self.names, "bundles": self.bundles.stored(), "features": list(self.index)}
+        header = {"names": self.names, "bundles": self.bundles.stored(), "features": self.index.names}
         return Stored(header, {"weights": self.weights})
 
     @classmethod
     def restored(cls, stored: Stored, tags: int, features: int) -> Self:
-        bundles, index = Bundles.restored(stored.header["bundles"], tags), numbered(stored.header["features"])
+        bundles = Bundles.restored(stored.header["bundles"], tags)
+        index = Index.restored(stored.header["features"])
         weights = stored.array("weights", features + len(index), len(bundles.ballot.kinds))
         chooser = cls(list(numbered(stored.header["names"])), bundles, index, weights)
         chooser._candidates()

@@ -9,11 +9,12 @@ from typing import NamedTuple, Self
 
 from prgraph.base.characters import normalise
 from prgraph.base.orthography import ADDRESS
-from prgraph.base.stored import Count, Stored, nested, numbered, part, records
+from prgraph.base.stored import Count, Stored, nested, part, records
 from prgraph.features.letters import bare, common_start
 from prgraph.features.privacy import hashed, salt_for, stored_salt
 from prgraph.formats.sentence import SPLIT_TEXT, Sentence, WrittenToken
-from prgraph.learning.ranker import Description, Ranker
+from prgraph.learning.descriptions import Index
+from prgraph.learning.ranker import Choices, Description, Ranker
 from prgraph.splitting.cutter import Cutter
 from prgraph.splitting.variants import Spelling
 
@@ -130,7 +131,7 @@ class Splitter:
             if len(options) > 1 and (right := [option == split for option, _ in options]).count(True):
                 choices.append([description for _, description in options])
                 counts += [is_right / sum(right) for is_right in right]
-        return cls(seen, uses, salt, Ranker.fit(choices, counts, _SIGMA), spelling)
+        return cls(seen, uses, salt, Ranker.fit(Choices.listed(choices), counts, _SIGMA), spelling)
 
     def restricted(self, readable: Collection[str]) -> Self:
         """Without the examples that have other words, and the features that only those have."""
@@ -140,8 +141,8 @@ class Splitter:
             return self
         blank = type(self)(seen, self._uses, self._salt, Ranker.blank(), self._spelling)
         theirs = {name for form, _ in seen for _, features in blank._options(form) for name in features}
-        kept = {name: column for name, column in self._ranker.index.items() if name in theirs}
-        ranker = Ranker(numbered(list(kept)), self._ranker.weights[list(kept.values())])
+        kept = {name: column for column, name in enumerate(self._ranker.index.names) if name in theirs}
+        ranker = Ranker(Index(kept), self._ranker.weights[list(kept.values())])
         return type(self)(seen, self._uses, self._salt, ranker, self._spelling)
 
     def _count(self, form: str) -> int:
@@ -191,7 +192,8 @@ class Splitter:
             options = self._options(form)
             if options[1:] and ADDRESS.fullmatch(form):
                 del options[1:]
-            chances = self._ranker.probabilities([[each for _, each in options]])[0] if options[1:] else [1]
+            choice = [each for _, each in options]
+            chances = self._ranker.probabilities(Choices.listed([choice])) if options[1:] else [1]
             for (split, _), chance in zip(options, chances, strict=True):
                 shares[split] += chance
             self._remembered[form] = shares.most_common(1)[0][0]

@@ -11,7 +11,7 @@ import numpy as np
 from prgraph.base.characters import normalise
 from prgraph.base.orthography import Extent
 from prgraph.formats.sentence import Sentence
-from prgraph.learning.ranker import Options
+from prgraph.learning.ranker import Choices, Options
 from prgraph.splitting.atoms import atoms_of
 from prgraph.splitting.cues import PRIORS
 from prgraph.splitting.cutter import LONGEST_KEPT, Cutter
@@ -143,12 +143,12 @@ def _weights(examples: Iterable[Example]) -> dict[str, float]:
         texts[tuple(features)][is_boundary].add(nearby)
     if not texts:
         return {}
-    options, index = Options.of([[{}, dict.fromkeys(features, 1.0)] for features in texts])
+    options, index = Options.of(Choices.listed([[{}, dict.fromkeys(features, 1.0)] for features in texts]))
     counts = np.array([len(each) for pair in texts.values() for each in pair], np.float32)
-    priors = np.array([PRIORS.get(name, 0) for name in index], np.float32)
+    priors = np.array([PRIORS.get(name, 0) for name in index.names], np.float32)
     changes = options.fit(counts, _SIGMA, priors)
     return {
         name: round(prior + change, 3)
-        for name, prior, change in zip(index, priors.tolist(), changes.tolist(), strict=True)
+        for name, prior, change in zip(index.names, priors.tolist(), changes.tolist(), strict=True)
         if abs(change) >= _SMALLEST_WEIGHT
     }

@@ -1,0 +1,159 @@
+"""Many strings at once, as stretches of one array of letters.
+
+A string's key is a polynomial in its letters. So the key of any slice, or of several strings joined, takes a
+few operations whatever their length, and needs no string to be made.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
+from typing import Self
+
+import numpy as np
+
+from prgraph.numeric.compiling import kernel
+from prgraph.numeric.keys import KeyTable
+
+_BASE = 0x5851F42D4C957F2D
+
+
+@cache
+def _powers_below(bits: int) -> np.ndarray:
+    return np.append(1, np.full(1 << bits, _BASE).cumprod())
+
+
+@cache
+def key_and_power(text: str) -> tuple[np.int64, np.int64]:
+    """Of a constant. The key of `a + b` is a's key times b's power, plus b's key."""
+    alone = Strings.of([text])
+    return alone.keys[0], alone.powers[0]
+
+
+@kernel
+def _prefix_keys(codes: np.ndarray, sums: np.ndarray) -> None:
+    key = 0
+    for at in range(len(codes)):
+        sums[at] = key
+        key = key * _BASE + codes[at] + 1
+
+
+@kernel
+def _copy(
+    codes: np.ndarray, starts: np.ndarray, stops: np.ndarray, out: np.ndarray, ends: np.ndarray
+) -> None:
+    for row in range(len(starts)):
+        end = ends[row]
+        for at in range(starts[row], stops[row]):
+            out[np.uint64(end)] = codes[np.uint64(at)]
+            end += 1
+        ends[row] = end
+
+
+class Letters:
+    """Code points, with a spare one at the end."""
+
+    def __init__(self, codes: np.ndarray) -> None:
+        self.codes = codes
+
+    @cached_property
+    def sums(self) -> np.ndarray:
+        """The key of all that precedes each."""
+        sums = np.empty(len(self.codes), np.int64)
+        _prefix_keys(self.codes, sums)
+        return sums
+
+    @cached_property
+    def text(self) -> str:
+        return self.codes.tobytes().decode("utf-32-le", "surrogatepass")
+
+    def alphabet(self) -> np.ndarray:
+        is_used = np.zeros(self.codes.max() + 1, bool)
+        is_used[self.codes] = True
+        return np.flatnonzero(is_used)
+
+
+class Strings:
+    """Slicing cuts each string as Python would, at one place or at a place for each.
+
+    >>> words = Strings.of(["walked", "is"])
+    >>> Strings.joined(words[:-2], words[np.array([5, 0]) :].take(np.array([1, 0]))).tolist()
+    ['walkis', 'd']
+    """
+
+    def __init__(self, letters: Letters, starts: np.ndarray, stops: np.ndarray) -> None:
+        self.letters, self.starts, self.stops = letters, starts, stops
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> Self:
+        listed = [*strings, "\0"]
+        codes = np.frombuffer(bytearray("".join(listed), "utf-32-le", "surrogatepass"), np.int32)
+        sizes = np.fromiter(map(len, listed), np.int64, len(listed) - 1)
+        stops = sizes.cumsum()
+        return cls(Letters(codes), stops - sizes, stops)
+
+    @classmethod
+    def joined(cls, *parts: "Strings") -> Self:
+        """Row by row, in letters of their own."""
+        sizes = np.sum([part.sizes for part in parts], axis=0)
+        starts = sizes.cumsum() - sizes
+        codes, stops = np.zeros(sizes.sum() + 1, np.int32), starts.copy()
+        for part in parts:
+            _copy(part.letters.codes, part.starts, part.stops, codes, stops)
+        return cls(Letters(codes), starts, stops)
+
+    @classmethod
+    def stacked(cls, *parts: "Strings") -> Self:
+        """The rows of one after another."""
+        parts = tuple(
+            cls.joined(each) if len(each.letters.codes) > 20 * len(each) else each for each in parts
+        )
+        shifts = np.cumsum([0, *(len(part.letters.codes) for part in parts)])
+        shifts = shifts[:-1].repeat(list(map(len, parts)))
+        return cls(
+            Letters(np.concatenate([part.letters.codes for part in parts])),
+            np.concatenate([part.starts for part in parts]) + shifts,
+            np.concatenate([part.stops for part in parts]) + shifts,
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def take(self, rows: np.ndarray) -> Self:
+        return type(self)(self.letters, self.starts[rows], self.stops[rows])
+
+    def __getitem__(self, cut: slice) -> Self:
+        starts = self.starts if cut.start is None else self._place(cut.start)
+        stops = self.stops if cut.stop is None else np.maximum(self._place(cut.stop), starts)
+        return type(self)(self.letters, starts, stops)
+
+    def _place(self, index: int | np.ndarray) -> np.ndarray:
+        places = np.where(index < 0, self.stops, self.starts) + index
+        return np.minimum(np.maximum(places, self.starts, out=places), self.stops, out=places)
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return self.stops - self.starts
+
+    @cached_property
+    def powers(self) -> np.ndarray:
+        return _powers_below(int(self.sizes.max(initial=0)).bit_length())[self.sizes]
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        sums = self.letters.sums
+        return sums[self.stops] - sums[self.starts] * self.powers
+
+    def tolist(self) -> list[str]:
+        text = self.letters.text
+        return [text[a:b] for a, b in zip(self.starts.tolist(), self.stops.tolist(), strict=True)]
+
+    def mapped(self, function: Callable[[str], str]) -> Self:
+        """The function is called once for each distinct string."""
+        distinct = KeyTable(self.keys)
+        return self.of(map(function, self.take(distinct.firsts).tolist())).take(distinct.numbers)
+
+    def translated(self, function: Callable[[str], Sequence[str]]) -> Self:
+        """With each letter replaced by one other."""
+        alphabet = self.letters.alphabet()
+        table = np.empty(alphabet[-1] + 1, np.int32)
+        table[alphabet] = [ord(function(chr(code))[0]) for code in alphabet.tolist()]
+        return type(self)(Letters(table.take(self.letters.codes)), self.starts, self.stops)
