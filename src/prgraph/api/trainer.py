@@ -18,6 +18,7 @@ from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
 from prgraph.features.states import States
+from prgraph.features.vectors import WordVectors
 from prgraph.formats.annotations import ALL, OTHER_COLUMNS, chosen_columns, taught_values
 from prgraph.formats.sentence import Sentence, Values
 from prgraph.formats.trees import relations_to_learn
@@ -133,7 +134,7 @@ class Trainer:
     ) -> tuple[dict[str, Component], dict[str, Worth]]:
         components: dict[str, Component] = {}
         worth: dict[str, Worth] = {}
-        states = trained.pipeline.tags.predictor.model.features.get("states")
+        states, vectors = map(trained.pipeline.tags.predictor.model.features.get, ("states", "vectors"))
         lesson = Lesson(
             trained.text.select(np.argsort(np.logical_not(is_tagged), kind="stable")),
             sum(is_tagged),
@@ -144,6 +145,7 @@ class Trainer:
             partial(_filled, components),
             self.parsing,
             states if isinstance(states, States) else None,
+            vectors if isinstance(vectors, WordVectors) else None,
         )
         with use_threads(self.threads):
             if trained.translated:

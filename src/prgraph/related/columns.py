@@ -48,7 +48,7 @@ def _features(own: Values, theirs: Values) -> Values:
 def borrowed(
     translated: Sequence[Sentence], tagger: TagModel, known: Mapping[str, Values], worth: dict[str, Worth]
 ) -> Borrowed:
-    """The user's tagger tags them anew, so that they have the conventions and the flaws of the user's text."""
+    """The user's tagger tags them anew, which gives them the conventions and flaws of the user's text."""
     sentences = spread(translated, MOST_TOKENS)
     theirs = {name: taught_values(sentences, name) for name in LENT_COLUMNS if name in known}
     for name, adapted in ("feats", _features), ("deprel", _relations):
