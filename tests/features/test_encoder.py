@@ -7,10 +7,11 @@ import sys
 import numpy as np
 import pytest
 
-from prgraph import Annotator, Corpus, InputError, NumericalError, Sentence, Tagger
+from prgraph import Annotator, Corpus, InputError, Labeller, NumericalError, Sentence, Tagger
 from prgraph.base.progress import listening
 from prgraph.features import encoder
 from prgraph.features.encoder import check_encoder, encode, middle_layers
+from prgraph.features.kept_states import Keeping, states_of
 from prgraph.numeric.parallel import use_threads
 
 LETTERS = "abcdefgh"
@@ -219,3 +220,18 @@ def test_a_parser_reads_the_encoders_states_and_is_saved_with_them(saved, tmp_pa
     corpus = Corpus.from_sentences(new, [["D", "N"]] * 2)
     vectors = loaded._pipeline.later["parser"].reader(corpus, None).vectors
     assert not np.allclose(vectors[1], vectors[3])  # One word in two contexts.
+
+
+def test_kept_states_are_the_encoders_and_each_sentence_is_encoded_once(saved, tmp_path, monkeypatch):
+    words, asked = [["a", "bc"], ["d", "ef", "g"], [], ["a", "bc"]], []
+    monkeypatch.setattr(
+        "prgraph.features.kept_states.encode", lambda new, name: asked.extend(new) or encode(new, name)
+    )
+    keeping = Keeping.at(saved[1], tmp_path / "states")
+    np.testing.assert_allclose(states_of(words, keeping), encode(words, saved[1]), atol=0.01)
+    cousin = [Sentence(["a", "bd"], ["D", "N"]), Sentence(["d", "eh"], ["D", "N"])]
+    labeller = Labeller([*filter(None, words), ["h", "bc"]], ["D", "N"], encoder=keeping, related=cousin)
+    for question in labeller.suggest(4):
+        labeller.answer(question.sentence, question.token, "N" if question.token else "D")
+    assert labeller.suggest(2) and labeller.tagger().predict([["h", "bc"]]) == [["D", "N"]]
+    assert asked == [["a", "bc"], ["d", "ef", "g"], ["h", "bc"]]

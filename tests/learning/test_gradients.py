@@ -67,14 +67,17 @@ def make_target(crf, kind):
 @both_orders
 @pytest.mark.parametrize("kind", ["hard", "partial", "soft"])
 @pytest.mark.parametrize("raw_weight", [1.0, 0.3])
-def test_crf_objective(order, kind, raw_weight):
+@pytest.mark.parametrize("is_centred", [False, True])
+def test_crf_objective(order, kind, raw_weight, is_centred):
     settings = Settings(order=order, sigma=SIGMA, raw_weight=raw_weight)
     crf = Problem(task_of(CORPUS, settings), dtype=np.float64).crf
     weights = np.random.default_rng(0).normal(0, 0.5, crf.size)
     target, matched = make_target(crf, kind)
     scores = crf.scores(weights)
     losses = oracles.enumerated(*scores, CORPUS.offsets).log_z - matched(scores)
-    expected = losses @ [1, raw_weight, raw_weight, 1] + weights @ weights / (2 * SIGMA**2)
+    crf.mean = np.linspace(-1, 1, crf.size) if is_centred else None
+    distance = np.sum((weights - is_centred * np.linspace(-1, 1, crf.size)) ** 2)
+    expected = losses @ [1, raw_weight, raw_weight, 1] + distance / (2 * SIGMA**2)
     assert crf.objective(target)(weights, np.empty(crf.size)) == pytest.approx(expected, abs=VALUE_TOLERANCE)
     assert_gradient(crf.objective(target), weights)
 

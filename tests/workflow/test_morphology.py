@@ -63,3 +63,23 @@ def test_the_parsers_are_compared_on_the_same_new_sentences_at_each_size(tmp_pat
     assert (results / "figures/tree_curve.png").exists()
     assert (results / "parsing/own/gold.conllu").read_text().count("\troot\t") == 20
     assert "root" not in (results / "parsing/own/held_out.conllu").read_text()
+
+
+def test_a_relative_is_compared_with_its_baselines_at_each_size(tmp_path):
+    workdir = Workdir(copy_project(tmp_path / "project"), tmp_path)
+    (tmp_path / "own.conllu").write_text(treebank.conllu(40, 0))
+    (tmp_path / "cousin.conllu").write_text(treebank.conllu(20, 1).replace("ba", "va"))
+    corpora = {name: {"files": [f"{name}.conllu"]} for name in ("own", "cousin")}
+    related = {"held_out": 15, "labelled": [0, 11], "relatives": {"own": "cousin"}, "trees": ["own"]}
+    workdir.run("all", name="r", methods=[], languages=["own"], corpora=corpora, samples=1, related=related)
+
+    results = tmp_path / "results/r"
+    errors = pd.read_csv(results / "tables/related.csv").set_index(["measure", "labelled", "system"])["error"]
+    errors = errors.sort_index()
+    assert set(errors["upos", 0].index) == {"related", "no_graph", "pooled", "as_it_is"}
+    assert set(errors["las", 11].index) == {"related", "pooled", "alone"}
+    assert errors["las", 0, "related"] < 10
+    assert (
+        f"| related | {errors['ufeats', 0, 'related']:.1f} |" in (results / "tables/related.md").read_text()
+    )
+    assert (results / "figures/related.png").exists()
