@@ -182,7 +182,7 @@ class Trainer:
             vectors = {spelling(word): vector for word, vector in vectors.items()} | dict(vectors)
         if self.vectors is not None and not corpus.has_words:
             raise InputError("word vectors need words, and these sentences are arrays alone")
-        if self.related and not (corpus.has_words and (corpus.words or raw and raw.words)):
+        if self.related and not (corpus.has_words and (corpus.words or raw and raw.tokens)):
             raise InputError("a related treebank needs words of your own language; give some raw text")
         graph = None if graph is None else Graph.given(graph, len(corpus.tokens))
         if graph and raw is not None:
