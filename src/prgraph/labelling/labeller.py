@@ -216,6 +216,12 @@ class Labeller:
         token, tags = int(position - self._corpus.offsets[sentence]), [self._names[tag] for tag in order]
         return Question(sentence, token, tags, row[order].tolist(), bool(is_spot_check[position]))
 
+    def _question_about(self, sentence: int, token: int) -> Question:
+        position = self._position(sentence, token)
+        with use_threads(self._threads):
+            [row] = self._calibration().marginals(self._current().given_answers[[position]])
+        return self._question(position, row, self._is_spot_check)
+
     def _chosen(self, n: int, answered: np.ndarray, awaited: np.ndarray, is_open: np.ndarray) -> list[int]:
         """The commonest words first, as there is no model yet to be in doubt."""
         chosen: list[int] = []
