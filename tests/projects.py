@@ -1,16 +1,19 @@
 """What the tests of the labelling project, its commands and its page share."""
 
 import csv
-from functools import partial
+import io
+from functools import cache, partial
 from pathlib import Path
 
 from command_runner import RAW, TAGGED
+from udtools.validator import Validator
 
 from prgraph import read_sentences
 from prgraph.formats import Sentence
-from prgraph.labelling.project import edits
-from prgraph.labelling.project.batches import FilledSheets
-from prgraph.labelling.project.state import TAG, WordChange
+from prgraph.labelling.project import edits, mends
+from prgraph.labelling.project.filled_sheets import FilledSheets
+from prgraph.labelling.project.log import HEAD, TAG
+from prgraph.labelling.project.state import WordChange
 from prgraph.labelling.project.store import Project
 from prgraph.labelling.project.tagsets import UNIVERSAL
 from prgraph.labelling.project.texts import add_texts
@@ -42,7 +45,8 @@ def example(path):
 
 
 def change(state, sentence, token, value, field=TAG, spot_check=False):
-    """From what `state` has there. A tag goes by its name."""
+    """From what `state` has there. A tag goes by its name, and a head by its number."""
+    value = ("0", *state.text.lines[sentence].ids)[value] if value is not None and field == HEAD else value
     value = state.tags[value].tag if value and field == TAG else value
     return WordChange(sentence, token, field, value, state.value(sentence, token, field), spot_check)
 
@@ -59,6 +63,12 @@ def retag(project, name, new_name=None, description=None, into=None, key=None):
         return project.record(partial(edits.merge_tags, tags[name], tags[into]), key)
     about = tags[name].description if description is None else description
     return project.record(partial(edits.rename_tag, tags[name], new_name or name, about), key)
+
+
+def recut(project, sentence, start, size, forms, token=None, everywhere=False, key=None):
+    line = project.state().text.lines[sentence]
+    seen = list(zip(line.ids, line.tokens, strict=True))[start : start + size]
+    return project.record(partial(mends.recut, project, seen, forms, token, everywhere), key)
 
 
 def undo(project, key):
@@ -93,8 +103,18 @@ def take_in(project, path, key=None, replace=False):
     return filled
 
 
+@cache  # Making one reads the rules of every language.
+def _validator(level):
+    return Validator(lang="ud", level=level, output=None)
+
+
+def validation_errors(text, level):
+    found = _validator(level).validate_file_handle(io.StringIO(text)).error_tracker
+    return [str(each) for each in found if each.is_error()]
+
+
 def answers(path):
     """What the file holds, as a new process would find it."""
     with Project(path) as project:
-        state = project.state()
+        state = project.whole()
     return {place: state.tag(answer.tag).name for place, answer in state.answers.items()}

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from projects import answers, create, give, retag, sentences, sheet, take_in
 
 from prgraph import read_sentences
+from prgraph.labelling.project.history import history
 
 
 def test_tags_are_added_renamed_merged_and_restored(page, site):
@@ -68,7 +69,7 @@ def test_a_double_click_settles_one_slip_and_undoes_one_step(page, site):
     assert rows.all_text_contents() == listed
     steps.first.get_by_role("button", name="Undo").dblclick(delay=100)
     saved(page, site.path)
-    assert [step.is_undone for step in site.project.history(9)] == [True] + [False] * 5
+    assert [step.is_undone for step in history(site.project.state(), 9)] == [True] + [False] * 5
 
 
 def test_a_tag_that_was_merged_meanwhile_does_not_pass_its_new_name_on(page, site):

@@ -9,6 +9,7 @@ from projects import answers, create, give, read_rows, sentences, sheet, undo, w
 
 from prgraph import read_sentences
 from prgraph.labelling.page.adviser import Adviser
+from prgraph.labelling.project.history import history
 from prgraph.labelling.project.store import Project
 
 
@@ -68,7 +69,7 @@ def test_ask_hands_out_neither_the_pages_questions_nor_any_twice(run):
 def test_questions_may_be_asked_again_once_their_sheet_is_back_or_undone(run, project):
     first, second = asked(run, "a.csv", 3), asked(run, "b.csv", 3)
     assert_refused(run("ask", "p", "-o", "c.csv"), "answered, skipped or handed out")
-    undo(project, project.history(1)[0].key)
+    undo(project, history(project.state(), 1)[0].key)
     one, *others = read_rows("a.csv")
     run("answer", "p", write_rows("a.csv", [one | {"tag": "X"}, *others]))
     assert asked(run, "c.csv") == (first | second) - answers("p").keys()
@@ -135,7 +136,7 @@ def test_corrections_in_an_exported_sheet_are_taken_every_time(run, project, for
     run("export", "p", "-o", name := f"second.{format}")
     result = run("label", "p", "--text", correct(name, "hens", "N", f"returned.{format}"))
     assert "changed 'hens' from V to N" in result.out and "holds 3 sentences" in result.out
-    undo(project, project.history(1)[0].key)
+    undo(project, history(project.state(), 1)[0].key)
     assert answers("p") == {(0, 0): "V", (0, 1): "V"}
 
 

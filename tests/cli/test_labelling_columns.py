@@ -29,7 +29,10 @@ TREEBANK = "".join(
 def project(run):
     """Sentence 0 is raw, but for one tag and another word's lemma."""
     files = write("raw.txt", "playas del mar\n"), write("tb.conllu", TREEBANK)
-    assert "Its other columns: FEATS LEMMA\n" in run("label", "p", "--text", *files, "--tokenize").out
+    assert (
+        "Its other columns: DEPREL FEATS HEAD LEMMA\n"
+        in run("label", "p", "--text", *files, "--tokenize").out
+    )
     with Project("p") as project:
         give(project, 0, 3, "NOUN")
         give(project, 0, 1, "DE", field="lemma")
@@ -51,7 +54,7 @@ def test_an_export_keeps_the_treebank_and_fills_the_rest(run, project):
         "NOUN",
     )
     assert (de["lemma"], el["form"], el["feats"]) == ("DE", "el", {"Definite": "Def"})
-    assert (mar["lemma"], mar["misc"]) == ("mar", {"UNCHECKED": "lemma,feats"})
+    assert (mar["lemma"], mar["misc"]) == ("mar", {"UNCHECKED": "lemma,feats,head,deprel"})
 
 
 @pytest.mark.filterwarnings("ignore:.*left out of")
@@ -86,7 +89,7 @@ def test_a_taggers_lemmas_stay_unchecked_in_a_project_that_takes_only_its_words(
     with Project("new") as opened:
         give(opened, 0, 0, "NOUN"), give(opened, 0, 0, "Number=Plur", field="feats")
     first = conllu.parse(run("export", "new", "--checked").out)[0][0]
-    assert (first["lemma"], first["misc"]) == ("costa", {"UNCHECKED": "lemma"})
+    assert (first["lemma"], first["misc"]) == ("costa", {"UNCHECKED": "lemma,head,deprel"})
 
 
 def test_sentences_that_have_no_features_yet_do_not_teach_that_there_are_none(run):
@@ -100,5 +103,5 @@ def test_sentences_that_have_no_features_yet_do_not_teach_that_there_are_none(ru
 def test_features_in_another_notation_stay_in_the_text(run):
     result = run("label", "p", "--text", write("tb.conllu", TREEBANK.replace("Number=Plur", "f|p")))
     assert "tb.conllu, line 3: 'f' is not a feature" in result.err
-    assert list(cells("p")) == ["lemma"]
+    assert list(cells("p")) == ["deprel", "head", "lemma"]
     assert run("export", "p").out == Path("tb.conllu").read_text()

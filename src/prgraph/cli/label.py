@@ -16,14 +16,16 @@ from prgraph.cli.output import check_writable
 from prgraph.cli.terminal import counted
 from prgraph.formats import Sentence, check_tags
 from prgraph.formats.choices import Cut
-from prgraph.formats.messages import count_of, error_at
+from prgraph.formats.messages import count_of, error_at, warn
 from prgraph.formats.reading import read_file
 from prgraph.formats.running_text import Passage
 from prgraph.labelling.project.columns import unchecked
 from prgraph.labelling.project.cutting import read_texts
+from prgraph.labelling.project.edits import share_out, sign_in
 from prgraph.labelling.project.intake import Intake
 from prgraph.labelling.project.store import Project
 from prgraph.labelling.project.tagsets import listing, read_tagset
+from prgraph.labelling.project.team import USUAL_OVERLAP, Team, annotator_name
 from prgraph.labelling.project.texts import add_texts, tags_used
 from prgraph.splitting.component import Splitting
 
@@ -54,6 +56,17 @@ class _ManyTexts(click.Command):
 @click.option("--ignore-tags", is_flag=True, help="Do not count the text's tags as answers.")
 @click.option("--trust-tags", is_flag=True, help="Count a tagger's output as answers: it has been checked.")
 @options.replace
+@options.author
+@click.option("--annotators", metavar="NAMES", help="Share the text out among these, as in A,B.")
+@click.option(
+    "--overlap",
+    type=click.IntRange(0, 100),
+    metavar="PERCENT",
+    help=f"The share that all annotators answer, blind.  [default: {USUAL_OVERLAP}]",
+)
+@click.option(
+    "--merge", "copies", multiple=True, type=options.FILE, metavar="COPY", help="Take in a copy's work."
+)
 @options.reading
 @options.tokenizing
 @click.option(
@@ -68,6 +81,10 @@ def label(
     ignore_tags: bool,
     trust_tags: bool,
     replace: bool,
+    author: str,
+    annotators: str | None,
+    overlap: int | None,
+    copies: tuple[str, ...],
     port: int | None,
     no_browser: bool,
     threads: int,
@@ -75,14 +92,25 @@ def label(
 ) -> None:
     """Open PROJECT's labelling page.
 
-    With --text or --tags, create PROJECT or add to it instead.
+    With --text, --tags, --annotators, --overlap or --merge, create PROJECT or change it instead.
     """
     if ignore_tags and trust_tags:
         raise click.UsageError("give only one of --ignore-tags and --trust-tags")
     if not (files or Path(path).exists()):
         raise InputError(f"{path}: there is no such project; to create it, add --text FILE --tags upos")
-    if files or tags is not None:
-        _add(path, files, tags, ignore_tags, trust_tags, Intake(replace), options.given(reading))
+    author, names = author and annotator_name(author), None
+    if annotators is not None:
+        names = [annotator_name(name) for name in annotators.split(",") if name.strip()]
+    is_added, is_shared = bool(files) or tags is not None, names is not None or overlap is not None
+    if is_added:
+        _add(path, files, tags, ignore_tags, trust_tags, Intake(replace), author, options.given(reading))
+    if is_shared or copies:
+        with Project(path, author=author) as project:
+            for copy in copies:
+                _merge(project, copy)
+            if is_shared:
+                click.echo(_described(project.record(partial(share_out, names, overlap)).team))
+    if is_added or is_shared or copies:
         return
 
     from prgraph.labelling.page.server import serve
@@ -96,7 +124,41 @@ def label(
             threading.Thread(target=webbrowser.open, args=[entrance], daemon=True).start()
 
     with Project(path) as project:
+        sign_in(project, author)
+        if len((team := project.whole().team).names) > 1:
+            click.echo(
+                _described(team) + ("" if author else " Without --as, you see everyone's answers."), err=True
+            )
         serve(project, Path(click.get_app_dir("prgraph"), "secret"), port, threads, announce)
+
+
+def _described(team: Team) -> str:
+    if len(team.names) < 2:
+        return f"Once there are two annotators, they answer {team.overlap}% of the text blind."
+    return f"The annotators are {', '.join(team.names)}. All answer {team.overlap}% of the text, blind."
+
+
+def _merge(project: Project, path: str) -> None:
+    with Project(path, is_read=True) as copy:
+        before, theirs, new = project.whole(), copy.whole(), project.merge(copy)
+    state = project.whole()
+    click.echo(f"Took in {count_of(len(new), 'change')} from {path}")
+    if disputed := {slot[:2] for slot in state.disputes}:
+        click.echo(
+            f"The annotators disagree on {count_of(len(disputed), 'word')}; settle that under Progress"
+        )
+    for key in sorted(state.text.clashes - before.text.clashes):
+        summary = state.ledger.entries[key].step.summary
+        warn(f"set aside, as the other copy mended the same words; undo that mend to have it: {summary}")
+    checked = {
+        each.text.id(*place)
+        for each in (before, theirs)
+        for own in (each.answers, *each.cells.values())
+        for place in own
+    }
+    if lost := [word for word in checked if not state.text.place(word)]:
+        words = count_of(len(lost), "word")
+        warn(f"one copy mended or removed {words} that the other labelled; undo that to have the labels back")
 
 
 def _add(
@@ -106,6 +168,7 @@ def _add(
     ignore_tags: bool,
     trust_tags: bool,
     intake: Intake,
+    author: str,
     reading: dict[str, Any],
 ) -> None:
     check_writable(path, files)
@@ -118,26 +181,25 @@ def _add(
     def read(file: str, cut: Cut) -> Iterable[Sentence | Passage]:
         return counted(read_file(file, cut, **reading), "reading")
 
-    def checked_texts(held: list[Sentence], language: str | None) -> list[list[Sentence]]:
-        texts = read_texts(files, read, held, Splitting.of(language, (), letters))
+    def checked_texts(project: Project | None, language: str | None) -> list[list[Sentence]]:
+        texts = read_texts(files, read, project, Splitting.of(language, (), letters))
         for text in () if ignore_tags else texts:
             check_tags(text, columns_chosen="tag_column" in reading)
         return texts if trust_tags else [_distrusted(text, ignore_tags) for text in texts]
 
     add = partial(add_texts, ignore_tags=ignore_tags, intake=intake)
     if Path(path).exists():
-        with Project(path) as project:
+        with Project(path, author=author) as project:
             if (column := reading.setdefault("column", project.column)) != project.column:
                 raise InputError(
                     f"{path}: the project's tags are in {project.column.upper()}; leave out --column"
                 )
-            held = project.sources(range(len(project.state().tokens)))
-            texts = checked_texts(held, language or project.language)
-            state = project.record(partial(add, texts, tagset, column=column, project=project))
+            texts = checked_texts(project, language or project.language)
+            state = project.record(partial(add, texts, tagset, column=column, project=project), is_open=True)
     else:
-        column, texts = reading.get("column", "upos"), checked_texts([], language)
+        column, texts = reading.get("column", "upos"), checked_texts(None, language)
         first = partial(add, texts, tagset or tags_used(texts), column=column)
-        with Project.create(path, first, column, language) as project:
+        with Project.create(path, first, column, language, author) as project:
             state = project.state()
     for line in intake.report():
         click.echo(line)

@@ -58,6 +58,9 @@ replace = click.option(
     is_flag=True,
     help="Where a file contradicts an answer that it has not seen, take the file's.",
 )
+author = click.option(
+    "--as", "author", default="", metavar="NAME", help="The annotator, where several share the project."
+)
 output = _together(
     [
         click.option(

@@ -14,7 +14,7 @@ from prgraph.labelling.page.app import create_app
 from prgraph.labelling.page.server import add_entrance, token_of
 
 NOUN = 7
-CHANGE = {"sentence": 25, "token": 1, "field": "tag", "value": NOUN, "was": None}
+CHANGE = {"word": "26-2", "field": "tag", "value": NOUN, "was": None}
 
 
 @pytest.fixture
@@ -94,8 +94,8 @@ def test_the_address_on_the_browsers_command_line_works_once(client):
         {"seen": None},
         {"do": "drop"},
         {"do": "merge", "tag": 1, "into": 2},
-        {"changes": [CHANGE | {"sentence": -1}]},
-        {"changes": [CHANGE | {"token": 10**30}]},
+        {"changes": [CHANGE | {"word": "0-1"}]},
+        {"changes": [CHANGE | {"word": f"26-{10**30}"}]},
         {"changes": [CHANGE | {"value": 99}]},
         {"changes": [CHANGE | {"value": "NOUN"}]},
         {"changes": [CHANGE | {"field": "lemma"}]},
@@ -149,10 +149,8 @@ def test_questions_leave_out_what_was_settled_since_the_training(client, project
     adviser.catch_up(project.state())
     first, second, third = client.get("/api/questions").json["questions"][:3]
     give(project, first["sentence"], first["token"], "X")
-    client.post("/api/steps", json=step | {"do": "skip", **second})
-    later = client.get(
-        "/api/questions", query_string={"sentence": first["sentence"], "token": first["token"]}
-    )
+    client.post("/api/steps", json=step | {"do": "skip", "word": second["ids"][second["token"]]})
+    later = client.get("/api/questions", query_string={"word": first["ids"][first["token"]]})
     assert later.json["shownTag"] == project.state().tags["X"].tag
     assert [later.json["questions"][0][name] for name in ("sentence", "token")] == [
         third["sentence"],

@@ -129,7 +129,7 @@ def test_a_word_that_is_asked_again_takes_the_same_answer_from_a_sheet_of_the_sa
     take_in(project, path := sheet(project, {(0, 3): "N"}))
     give(project, 0, 3, None)
     assert take_in(project, path).intake.outdated == 1
-    project.record(lambda state: hand_out([Question(0, 3, [], [])], state))
+    project.record(lambda state: hand_out(["1-4"], "a question", state))
     assert take_in(project, path).intake.new == 1
 
 

@@ -75,7 +75,7 @@ class Interleaving(RuleBasedStateMachine):
         while self.outboxes[page]:
             key, place, tag, was = self.outboxes[page][0]
             value, old = (name and NAMES.index(name) for name in (tag, was))
-            change = {"sentence": place[0], "token": place[1], "field": "tag", "value": value, "was": old}
+            change = {"word": f"{place[0] + 1}-{place[1] + 1}", "field": "tag", "value": value, "was": old}
             is_due = key in self.steps or self.expected().get(place) in (was, tag)
             status = self.post({"key": key, "do": "answer", "changes": [change]}, page)
             assert status == (200 if is_due else 409)

@@ -15,9 +15,11 @@ from projects import answers, change, create, give, redo, retag, sentences, undo
 
 from prgraph.base.errors import InputError
 from prgraph.labelling.project import edits
+from prgraph.labelling.project.alteration import StaleError
 from prgraph.labelling.project.database import StorageError
-from prgraph.labelling.project.state import Tag, WordChange
-from prgraph.labelling.project.store import Project, StaleError
+from prgraph.labelling.project.ledger import Tag
+from prgraph.labelling.project.state import WordChange
+from prgraph.labelling.project.store import Project
 from prgraph.labelling.project.texts import add_texts
 
 TEXT = sentences("hens lay eggs", "ducks swim")
@@ -50,7 +52,7 @@ def test_an_answer_is_stored_with_its_time_and_counts_once(project):
     give(project, 0, 1, "N")
     give(project, 0, 1, "V", key="first")
     with closing(sqlite3.connect(project.path)) as database:
-        rows = database.execute("SELECT time, tag FROM answers JOIN steps ON step = id").fetchall()
+        rows = database.execute("SELECT time, value FROM answers JOIN steps ON step = id").fetchall()
     assert [tag for _, tag in rows] == [1, 0]
     assert all(before <= datetime.fromisoformat(time) <= datetime.now(UTC) for time, _ in rows)
     assert [path.name for path in project.path.parent.iterdir()] == ["a.project"]
@@ -222,7 +224,9 @@ def test_an_undo_that_later_work_would_hide_says_so(project):
     give(project, 0, 0, "V", key="hidden"), give(project, 0, 0, "X")
     with pytest.raises(StaleError, match="a later change has taken its place"):
         undo(project, "hidden")
-    assert project.remark(undo(project, "both").key) == "but for 1 value changed since"
+    assert (state := undo(project, "both")).ledger.entries[
+        state.key
+    ].step.summary == "but for 1 value changed since"
     assert answers(project.path) == {(0, 0): "X"}
 
 
@@ -244,8 +248,8 @@ def test_an_estimate_goes_with_the_answers_that_it_rests_on(project):
 
 def test_a_newer_format_is_left_alone(project):
     with closing(sqlite3.connect(project.path)) as database:
-        database.execute("PRAGMA user_version = 3")
-    with pytest.raises(InputError, match="version 3.*upgrade prgraph"):
+        database.execute("PRAGMA user_version = 4")
+    with pytest.raises(InputError, match="version 4.*upgrade prgraph"):
         Project(project.path)
 
 
@@ -255,3 +259,11 @@ def test_another_file_is_not_taken_for_a_project(tmp_path, content):
     with pytest.raises(InputError, match="not a labelling project"):
         Project(path)
     assert path.read_bytes() == content
+
+
+def test_an_aid_is_kept_replaced_and_removed(project):
+    project.set_aid("related", b"\0one"), project.set_aid("related", b"\0two")
+    with Project(project.path) as other:
+        assert (other.aid("related"), other.aid("encoder")) == (b"\0two", None)
+    project.set_aid("related", None)
+    assert project.aid("related") is None

@@ -10,6 +10,7 @@ from projects import answers, give, redo, take_in, undo
 
 from prgraph.labelling.project import database
 from prgraph.labelling.project.export import exported
+from prgraph.labelling.project.history import history
 from prgraph.labelling.project.store import Project
 
 KEPT = Path(__file__).with_name("version1")
@@ -44,7 +45,7 @@ def test_it_takes_in_a_sheet_that_was_sorted_and_lost_a_row(project):
 
 def test_its_steps_can_be_undone_and_redone(project):
     assert redo(project, "slip").checked(1)[1] == "V"
-    [merge] = (step for step in project.history(9) if step.summary == "Merged P into X")
+    [merge] = (step for step in history(project.state(), 9) if step.summary == "Merged P into X")
     assert undo(project, merge.key).checked(0)[1] == "P"
 
 
@@ -53,7 +54,7 @@ def test_it_becomes_private_unless_it_was_shared(tmp_path, mode, expected):
     (path := Path(shutil.copy(KEPT / "a.project", tmp_path))).chmod(mode)
     Project(path).close()
     with closing(sqlite3.connect(path)) as connection:
-        assert connection.execute("PRAGMA user_version").fetchall() == [(2,)]
+        assert connection.execute("PRAGMA user_version").fetchall() == [(3,)]
         assert not connection.execute("PRAGMA foreign_key_check").fetchall()
     assert path.stat().st_mode & 0o777 == expected
 

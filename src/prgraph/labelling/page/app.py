@@ -3,19 +3,25 @@
 import hmac
 import io
 import tempfile
+import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from flask import Flask, Response, abort, jsonify, render_template, request, send_file
 from werkzeug.exceptions import HTTPException
 
 from prgraph.base.errors import PrgraphError
-from prgraph.formats import OUTPUT_FORMATS, write_sentences
+from prgraph.formats import OUTPUT_FORMATS, Sentence, write_sentences
+from prgraph.formats.annotations import OTHER_COLUMNS
+from prgraph.labelling.page import tree_views
 from prgraph.labelling.page.adviser import Adviser
+from prgraph.labelling.page.progress import progress as progress_of
 from prgraph.labelling.page.steps import parse_step
 from prgraph.labelling.page.views import Json, Views
+from prgraph.labelling.project.alteration import StaleError
 from prgraph.labelling.project.database import StorageError
-from prgraph.labelling.project.export import exported, trained
-from prgraph.labelling.project.store import Project, StaleError
+from prgraph.labelling.project.export import exported, trained, treebank_files
+from prgraph.labelling.project.store import Project
 
 _TOKEN_HEADER = "X-Prgraph-Token"
 _MOST_STEPS = 10**6
@@ -43,32 +49,53 @@ def create_app(project: Project, adviser: Adviser, token: str) -> Flask:
     def look() -> Views:
         return Views(project, adviser.advice)
 
-    def place() -> tuple[int, int]:
-        return request.args.get("sentence", -1, int), request.args.get("token", -1, int)
-
     def query() -> tuple[str, int | None]:
         return request.args.get("word", "").strip(), request.args.get("tag", type=int)
 
     @app.get("/")
     def page() -> str:
         name, state = project.path.stem.encode(errors="replace").decode(), project.state()
-        return render_template("index.html", formats=OUTPUT_FORMATS, name=name, project=project, state=state)
+        own = {
+            "name": name,
+            "project": project,
+            "state": state,
+            "has_columns": state.cells.keys() & OTHER_COLUMNS,
+        }
+        return render_template("index.html", formats=OUTPUT_FORMATS, **own)
 
     @app.get("/api/status")
     def status() -> Json:
-        return look().status(request.args.get("seen", ""))
+        return look().status(request.args.get("seen", ""), adviser.parsing)
 
     @app.get("/api/questions")
     def questions() -> Json:
-        content = look().questions(shown := place())
+        content = look().questions(shown := request.args.get("word", ""))
         # A page with no question yet shows the first that it gets.
-        first = [(each["sentence"], each["token"]) for each in content["questions"][:1]]
-        adviser.shown = first[0] if first and shown[0] < 0 else shown
+        first = [each["ids"][each["token"] - each["start"]] for each in content["questions"][:1]]
+        adviser.shown = shown or "".join(first)
         return content
 
     @app.get("/api/question")
     def question() -> Json:
-        return look().question(place())
+        return look().question(request.args["word"])
+
+    @app.get("/api/mend")
+    def mend() -> Json:
+        return look().mend(request.args["first"], request.args["last"])
+
+    @app.get("/api/tree")
+    def tree() -> Json:
+        adviser.want_trees()
+        views, word = look(), request.args.get("word", "")
+        place = views.state.text.place(word)
+        return tree_views.tree(
+            views, adviser.parsing, place[0] if place else request.args.get("number", type=int)
+        )
+
+    @app.get("/api/head-question")
+    def head_question() -> Json:
+        adviser.want_trees()
+        return tree_views.head_question(look(), adviser.parsing)
 
     @app.get("/api/search")
     def search() -> Json:
@@ -85,12 +112,15 @@ def create_app(project: Project, adviser: Adviser, token: str) -> Flask:
     def progress() -> Json:
         adviser.want_review()
         steps = min(max(0, request.args.get("steps", 10, int)), _MOST_STEPS)
-        return look().progress(steps, request.args.get("answers") != "false")
+        return progress_of(look(), steps, request.args.get("answers") != "false")
 
     @app.post("/api/steps")
     def step() -> Json:
-        edit, key, seen = parse_step(request.get_json())
-        return {"seen": project.record(edit, key, seen).key, "remark": project.remark(key)}
+        sent = parse_step(request.get_json(), project)
+        state = project.record(*sent)
+        # An undo or a redo may have something to add to its name.
+        made = state.ledger.entries.get(sent.key)
+        return {"seen": state.key, "remark": made.step.summary if made and made.step.target else None}
 
     @app.get("/api/export")
     def export() -> Response:
@@ -149,7 +179,18 @@ def _export(project: Project, what: str, format: str, threads: int) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
             trained(project, threads).save(path := Path(folder, "export.model"))
             return path.read_bytes()
-    sentences = exported(project, format, what == "checked", what == "complete", threads)
+    if what != "split":
+        return _written(
+            exported(project, format, what == "checked", what == "complete", threads), format, project
+        )
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for part, sentences in treebank_files(project, format).items():
+            name = project.path.stem.encode(errors="replace").decode()
+            archive.writestr(f"{name}-{part}.{format}", _written(sentences, format, project))
+    return content.getvalue()
+
+
+def _written(sentences: Sequence[Sentence], format: str, project: Project) -> bytes:
     content = io.BytesIO()
     with io.TextIOWrapper(content, "utf-8-sig" if format == "csv" else "utf-8", newline="\n") as stream:
         write_sentences(sentences, stream, format, project.column)

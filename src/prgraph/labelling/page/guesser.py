@@ -5,7 +5,9 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from prgraph.formats import Sentence
+from prgraph.formats.annotations import OTHER_COLUMNS
 from prgraph.labelling.project import columns
+from prgraph.labelling.project.learning import trainer_of
 from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
 
@@ -23,6 +25,7 @@ class Guesser:
         self._project = project
         self._pipeline: Pipeline | None = None
         self._taught = State()
+        self._text = self._taught.text
         self._guesses: dict[int, Sentence] = {}
 
     def guesses(
@@ -34,13 +37,21 @@ class Guesser:
             sentences = columns.checked_sentences(self._project, state, numbers := list(numbers))
             for number, sentence in zip(numbers, sentences, strict=True):
                 sentence.tags = list(predictions[number].tags)
+                sentence.columns = {
+                    name: row for name, row in sentence.columns.items() if name in OTHER_COLUMNS
+                }
             return list(map(columns.bare, sentences))
 
+        if state.text is not self._text:
+            self._text, self._guesses = state.text, {}
         if self._is_behind(state):
             self._taught, self._pipeline, self._guesses = state, None, {}
-            latest = dict.fromkeys(number for cells in state.cells.values() for number, _ in reversed(cells))
+            own = (list(state.cells.get(name, ())) for name in OTHER_COLUMNS)
+            latest = dict.fromkeys(number for cells in own for number, _ in reversed(cells))
             others = (number for number in range(len(state.tokens)) if number not in latest)
-            self._pipeline = self._fit(tagged(chain(_capped(latest, state), _capped(others, state))))
+            self._pipeline = self._fit(
+                tagged(chain(capped(latest, state, _MOST_WORDS), capped(others, state, _MOST_WORDS)))
+            )
         stale = [n for n in numbers if n not in self._guesses or self._guesses[n].tags != predictions[n].tags]
         if stale and self._pipeline:
             filled = columns.filled(self._pipeline, tagged(stale))
@@ -48,28 +59,33 @@ class Guesser:
         return self._guesses
 
     def _fit(self, sentences: list[Sentence]) -> "Pipeline | None":
-        from prgraph.api.trainer import Trainer
-
         if not (names := columns.learnable(sentences, self._project.column)):
             return None
         # Every word is given its tag, so the cheapest tagger will do.
-        trainer = Trainer("crf", {"order": 1}, columns=("upos", *names), keeps_rare_words=True)
+        trainer = trainer_of(
+            self._project, names, method="crf", parameters={"order": 1}, keeps_rare_words=True
+        )
         return trainer.fit(sentences).pipeline
 
     def _is_behind(self, state: State) -> bool:
         old = self._taught
-        if old.all_tags != state.all_tags or old.cells.keys() != state.cells.keys():
-            return True
-        return any(
-            len(cells.items() ^ old.cells[name].items()) > _CHANGE_PER_FIT * min(len(cells), _MOST_WORDS)
-            for name, cells in state.cells.items()
-            if cells is not old.cells[name]
-        )
+        changes = (share_changed(old, state, name, _MOST_WORDS) for name in OTHER_COLUMNS)
+        return old.all_tags != state.all_tags or any(change > _CHANGE_PER_FIT for change in changes)
 
 
-def _capped(numbers: Iterable[int], state: State) -> Iterator[int]:
+def share_changed(old: State, new: State, field: str, most: int) -> float:
+    """Of a field's values, of which no more than `most` are learnt from."""
+    then, now = (state.given.get(field, {}) for state in (old, new))
+    if then is now:
+        return 0
+    if old.text is not new.text:
+        then = {new.text.moved(place, old.text): value for place, value in then.items()}  # type: ignore[misc]
+    return len(then.items() ^ now.items()) / max(1, min(len(now), most))
+
+
+def capped(numbers: Iterable[int], state: State, most: int) -> Iterator[int]:
     words = 0
     for number in numbers:
         yield number
-        if (words := words + len(state.tokens[number])) > _MOST_WORDS:
+        if (words := words + len(state.tokens[number])) > most:
             return

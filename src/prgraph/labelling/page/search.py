@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from prgraph.base.characters import normalise
-from prgraph.labelling.project.state import Place
+from prgraph.labelling.project.words import Place
 
 
 class WordIndex:

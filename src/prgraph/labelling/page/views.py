@@ -1,21 +1,25 @@
 """What each view of the page shows, as JSON: the project as it is now, with the latest advice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
 from prgraph.data.spans import is_bio
+from prgraph.formats.annotations import OTHER_COLUMNS
 from prgraph.labelling.page.adviser import Advice
+from prgraph.labelling.page.parser import Parsing
 from prgraph.labelling.page.search import WordIndex
-from prgraph.labelling.project import columns
+from prgraph.labelling.project import columns, mends
+from prgraph.labelling.project.history import Listed, redoable, undoable
 from prgraph.labelling.project.learning import PAGE_QUEUE
-from prgraph.labelling.project.state import Place
-from prgraph.labelling.project.store import Project, Queued, Step
+from prgraph.labelling.project.log import TAG
+from prgraph.labelling.project.store import Project, Queued
 from prgraph.labelling.project.tagsets import SCHOOL_NAMES
+from prgraph.labelling.project.words import Place
 
 Json = dict[str, Any]
-_USES, _SLIPS, _STEPS = 6, 50, 30
-_SENTENCE_REACH, _USE_REACH = 40, 7
+_USES, _STEPS = 6, 30
+_SENTENCE_REACH, USE_REACH = 40, 7
 _indexes: list[WordIndex] = []
 
 
@@ -23,18 +27,21 @@ class Views:
     """One consistent look at the project. Tags go by number, which a rename in another tab leaves alone."""
 
     def __init__(self, project: Project, advice: Advice) -> None:
-        self.project, self.state = project, project.state()
+        self.project = project
+        self.state, self.whole = project.states()
         self.advice = advice if advice.state.lineage is self.state.lineage else Advice(advice.number)
 
-    def status(self, seen: str) -> Json:
+    def status(self, seen: str, parsing: Parsing) -> Json:
         """`seen` is the key of a step that the page knows of."""
         state, estimates = self.state, self.project.estimates()
         has_machine_tags = len(state.answers) < sum(map(len, state.tokens))
         return {
             "key": state.key,
-            "isReplaced": bool(seen) and not self.project.has(seen),
+            "isReplaced": bool(seen) and seen not in state.ledger.entries,
+            "text": state.text.version,
             "advice": self.advice.number,
-            "failure": self.advice.failure,
+            "parser": parsing.number,
+            "failure": self.advice.failure or parsing.failure,
             "answers": len(state.answers),
             "accuracy": estimates[-1][2] if estimates and has_machine_tags else None,
             "tags": [
@@ -44,34 +51,60 @@ class Views:
             "spans": is_bio(state.tags),
             "columns": list(state.cells),
             "fillsColumns": self.project.column == "upos",
-            "undoable": _listed(self.project.undoable(_STEPS)),
-            "redoable": _listed(self.project.redoable(_STEPS)),
+            "undoable": listed(undoable(state, _STEPS)),
+            "redoable": listed(redoable(state, _STEPS)),
         }
 
-    def questions(self, shown: Place) -> Json:
-        """`shown` is the question on the screen, which may have been answered elsewhere."""
-        settled = self.state.settled
+    def questions(self, shown: str) -> Json:
+        """`shown` is the word on the screen, which may have been answered or mended elsewhere."""
+        state, place = self.state, self.state.text.place(shown)
         # Until the first fit, those that the project kept will do.
-        queue = self.advice.questions if self.advice.state.revision else self.project.queue()
-        unsettled = (each for each in queue if each[:2] not in settled)
+        queue = self._queue() if self.advice.state.revision else self.project.queue(state)
+        unsettled = (each for each in queue if each[:2] not in state.settled)
+        mine = (
+            [*state.parts.get(state.author, ()), *state.parts.get(None, ())]
+            if state.team.has(state.author)
+            else None
+        )
+        done = state.whole(state.settled)
         return {
             "questions": list(map(self._asked, islice(unsettled, PAGE_QUEUE))),
-            "shownTag": self._checked(shown),
-            "finished": len(settled) == sum(map(len, self.state.tokens)),
+            "shownTag": place and self._checked(place),
+            "finished": done.issuperset(range(len(state.tokens)) if mine is None else mine),
         }
 
-    def question(self, place: Place) -> Json:
+    def question(self, word: str) -> Json:
         """The question about a token whose answer has been undone."""
-        self.state.word(*place)
+        place = self.state.place(word)
         unranked = Queued(*place, spot_check=False, ranked=())
-        return self._asked(next((each for each in self.advice.questions if each[:2] == place), unranked))
+        return self._asked(next((each for each in self._queue() if each[:2] == place), unranked))
+
+    def mend(self, first: str, last: str) -> Json:
+        """The words to mend, with all of any multiword token, and where else the text has the same."""
+        run = mends.run_of(self.project, first, last, self.state)
+        others = [self.state.place(each[0].id) for each in mends.same_runs(self.project, run, self.state)]
+        return {
+            "ids": [word.id for word in run],
+            "forms": [word.form for word in run],
+            "token": run[0].token if run[0].span == len(run) else None,
+            "text": "".join(word.form + " " * word.space for word in run).strip(),
+            "others": len(others),
+            "shown": [self.excerpt(place, USE_REACH) | {"length": len(run)} for place in others[:_USES]],
+        }
+
+    def _queue(self) -> list[Queued]:
+        places = (
+            (each, self.state.text.moved(each[:2], self.advice.state.text)) for each in self.advice.questions
+        )
+        return [Queued(*place, *each[2:]) for each, place in places if place]
 
     def search(self, word: str, tag: int | None, show: str) -> Json:
         """All that match, in order. The page keeps the list, so that no answer moves a sentence out of it."""
         state = self.state
         numbers: Sequence[int] = range(len(state.tokens))
         if show == "suggested":
-            ranked = self.advice.sentences
+            places = (state.text.moved((each, 0), self.advice.state.text) for each in self.advice.sentences)
+            ranked = [place[0] for place in places if place]
             numbers = list(dict.fromkeys([*ranked, *numbers])) if self.advice.state.revision else ()
         elif show in ("checked", "unchecked"):
             numbers = [number for number in numbers if (number in state.complete) == (show == "checked")]
@@ -82,18 +115,22 @@ class Views:
 
     def sentences(self, numbers: Sequence[int], word: str, tag: int | None) -> Json:
         shown = []
-        for number in numbers:
-            self.state.word(number, 0)
+        numbers = [number for number in numbers if 0 <= number < len(self.state.tokens)]  # Some may be gone.
         hits = self._hits(word, tag, set(numbers)) if word or tag is not None else {}
-        for number, sentence in zip(numbers, self.project.sources(numbers), strict=True):
-            fields = columns.fields(sentence, self.project.column)
+        for number, sentence in zip(numbers, self.project.sources(numbers, self.state), strict=True):
+            fields = [name for name in columns.fields(sentence, self.project.column) if name in OTHER_COLUMNS]
             places = [(number, token) for token in range(len(sentence.tokens))]
-            guesses = list(map(self._guess, places))
+            guesses = [self.advice.guess(self.state, place) for place in places]
             shown.append(
                 {
                     "number": number,
                     "identifier": sentence.identifier,
+                    "ids": self.state.text.lines[number].ids,
+                    "next": self.state.text.id(number + 1, 0)
+                    if number + 1 < len(self.state.tokens)
+                    else None,
                     "tokens": sentence.tokens,
+                    "disputed": self.disputed(number, [TAG, *fields]),
                     "hits": sorted(hits.get(number, ())),
                     "checked": {"tag": list(map(self._checked, places))}
                     | {name: self.state.values(name, number) for name in fields},
@@ -103,48 +140,26 @@ class Views:
                     "ranges": [(start, stop - 1, form) for start, stop, form in sentence.multiwords],
                 }
             )
-        return {"sentences": shown}
+        return {"sentences": shown, "text": self.state.text.version}
 
-    def progress(self, steps: int, with_answers: bool) -> Json:
-        state = self.state
-        kinds = ("tags", "sheet", "answers") if with_answers else ("tags", "sheet")
-        history = self.project.history(steps + 1, kinds)
-        return {
-            "answers": len(state.answers),
-            "skipped": len(state.skipped.difference(state.answers)),
-            "handedOut": len(state.handed_out.difference(state.answers)),
-            "tokens": sum(map(len, state.tokens)),
-            "sentences": len(state.tokens),
-            "complete": len(state.complete),
-            "counts": {state.tags[name].tag: count for name, count in state.counts().items()},
-            "estimates": self.project.estimates(),
-            "reviewing": self.advice.reviewed.revision != state.revision,
-            "slips": list(islice(self._slips(), _SLIPS)),
-            "history": _listed(history[:steps]),
-            "hasEarlier": len(history) > steps,
-        }
-
-    def _slips(self) -> Iterator[Json]:
-        for suspect in self.advice.suspects:
-            place, ranked = (suspect.sentence, suspect.token), self._ranked(suspect)
-            given = self._checked(place)
-            is_same = self.state.answers.get(place) == self.advice.reviewed.answers.get(place)
-            if ranked and ranked[0][0] != given and is_same and place not in self.state.confirmed:
-                yield self._excerpt(place, _USE_REACH) | {"given": given, "likely": ranked[0][0]}
+    def disputed(self, number: int, fields: Sequence[str]) -> list[int]:
+        """The words on which this annotator can see that answers differ."""
+        return sorted({token for at, token, name in self.state.disputes if at == number and name in fields})
 
     def _asked(self, question: Queued) -> Json:
         place = question.sentence, question.token
         about = {
-            "ranked": self._ranked(question),
+            "ranked": self.ranked(question),
             "spotCheck": question.spot_check,
             "uses": self._uses(place),
         }
-        return self._excerpt(place, _SENTENCE_REACH) | about
+        return self.excerpt(place, _SENTENCE_REACH) | about
 
-    def _ranked(self, question: Queued) -> list[tuple[int, float]]:
+    def ranked(self, question: Queued) -> list[tuple[int, float]]:
         ranked: dict[int, float] = {}
         for then, probability in question.ranked:
-            if (number := self._now(then)) is not None:
+            if then in self.state.all_tags:  # The tag set may have changed since the advice was made.
+                number = self.state.tag(then).tag
                 ranked[number] = ranked.get(number, 0) + probability
         return list(ranked.items())
 
@@ -154,19 +169,20 @@ class Views:
         by_tag = {self._checked(other): other for other in others if other in self.state.answers}
         chosen = dict.fromkeys([*by_tag.values(), *others[:: max(1, len(others) // _USES)]])
         shown = [
-            self._excerpt(other, _USE_REACH) | dict(zip(("tag", "checked"), self._tag(other), strict=True))
+            self.excerpt(other, USE_REACH) | dict(zip(("tag", "checked"), self.shown_tag(other), strict=True))
             for other in islice(chosen, _USES)
         ]
         return {"total": len(others), "shown": shown}
 
-    def _excerpt(self, place: Place, reach: int) -> Json:
+    def excerpt(self, place: Place, reach: int) -> Json:
         number, token = place
-        [sentence] = self.project.sources([number])
+        [sentence] = self.project.sources([number], self.state)
         start, stop = max(0, token - reach), min(len(sentence.tokens), token + reach + 1)
         return {
             "sentence": number,
             "token": token,
             "start": start,
+            "ids": self.state.text.lines[number].ids[start:stop],
             "isCut": stop < len(sentence.tokens),
             "tokens": sentence.tokens[start:stop],
             "spaces": sentence.space_after[start:stop],
@@ -178,46 +194,31 @@ class Views:
         hits: dict[int, set[int]] = {}
         for number, tokens in self._index().matches(word):
             is_wanted = among is None or number in among
-            if is_wanted and (tag is None or any(self._tag((number, token))[0] == tag for token in tokens)):
+            if is_wanted and (
+                tag is None or any(self.shown_tag((number, token))[0] == tag for token in tokens)
+            ):
                 hits.setdefault(number, set()).update(tokens)
         return hits
 
-    def _tag(self, place: Place) -> tuple[int | None, bool]:
+    def shown_tag(self, place: Place) -> tuple[int | None, bool]:
         """The tag that is shown, and whether it is checked."""
         if (checked := self._checked(place)) is not None:
             return checked, True
-        return (self._guess(place) or (None,))[0], False
+        return (self.advice.guess(self.state, place) or (None,))[0], False
 
     def _checked(self, place: Place) -> int | None:
         answer = self.state.answers.get(place)
         return self.state.tag(answer.tag).tag if answer else None
 
-    def _guess(self, place: Place) -> tuple[int, float] | None:
-        sentence, token = place
-        # For a token that was answered at the time, the prediction only repeats the answer.
-        if sentence >= len(self.advice.predictions) or place in self.advice.state.answers:
-            return None
-        predicted = self.advice.predictions[sentence]
-        number = self._number(predicted.tags[token])
-        return None if number is None else (number, round(predicted.confidences[token], 2))
-
     def _guessed_columns(self, number: int, fields: list[str]) -> dict[str, list[Any]]:
         """Without the values of a word whose tag has changed since."""
         guessed: dict[str, list[Any]] = {name: [None] * len(self.state.tokens[number]) for name in fields}
-        if filled := self.advice.guesses.get(number):
+        if self.advice.state.text is self.state.text and (filled := self.advice.guesses.get(number)):
             for token, tag in enumerate(filled.tags):
-                if self._number(tag or "") == self._tag((number, token))[0]:
+                if self.advice.number_of(tag or "", self.state) == self.shown_tag((number, token))[0]:
                     for name in guessed.keys() & filled.columns.keys():
                         guessed[name][token] = filled.columns[name][token]
         return guessed
-
-    def _number(self, name: str) -> int | None:
-        then = self.advice.state.tags.get(name)
-        return self._now(then.tag) if then else None
-
-    def _now(self, number: int) -> int | None:
-        """The tag set may have changed since the advice was made."""
-        return self.state.tag(number).tag if number in self.state.all_tags else None
 
     def _index(self) -> WordIndex:
         index = next((each for each in _indexes if each.sentences is self.state.tokens), None)
@@ -225,5 +226,5 @@ class Views:
         return index
 
 
-def _listed(steps: Sequence[Step]) -> list[Json]:
+def listed(steps: Sequence[Listed]) -> list[Json]:
     return [step._asdict() for step in steps]

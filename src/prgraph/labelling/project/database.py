@@ -7,31 +7,38 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from prgraph.base.errors import InputError, PrgraphError
+from prgraph.labelling.project.migration import migrate
 
-VERSION = 2
+VERSION = 3
 _APPLICATION_ID = int.from_bytes(b"PRGR")
 _WAIT_SECONDS = 30
 _OWNER_ONLY = 0o600
-# For each table of version 1, its rows as version 2 has them.
-_FROM_VERSION_1 = dict.fromkeys(("project", "steps", "sentences", "tags", "skips", "estimates"), "*") | {
-    "answers": "*, NULL",
-    "cells": "*, NULL",
-}
 
 
 class StorageError(PrgraphError):
     """The project file could not be read or written. The same step may succeed later."""
 
 
+class _Tables(NamedTuple):
+    connection: sqlite3.Connection
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        return self.connection.execute(query, values).fetchall()
+
+    def add(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
+        if rows:
+            self.connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+
 class Database:
     """Always the file that is at `path` now. Threads may share one, and other processes may use the file."""
 
-    def __init__(self, path: Path, name: Path) -> None:
-        """Messages call it `name`."""
-        self._path, self._name = path.absolute(), name
+    def __init__(self, path: Path, name: Path, is_read: bool = False) -> None:
+        """Messages call it `name`. If it only `is_read`, an old format is upgraded in memory alone."""
+        self._path, self._name, self._is_read = path.absolute(), name, is_read
         self._lock = threading.RLock()
         self._connection = _connect(":memory:")  # Until the first transaction.
         self._signature: tuple[int, ...] = ()
@@ -64,15 +71,13 @@ class Database:
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with self.transaction():
-            return self._connection.execute(query, values).fetchall()
+            return _Tables(self._connection).rows(query, *values)
 
     def row(self, query: str, *values: object) -> Any:
         return next(iter(self.rows(f"{query} LIMIT 1", *values)), None)
 
     def add(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
-        if rows:
-            marks = ", ".join("?" * len(rows[0]))
-            self._connection.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+        _Tables(self._connection).add(table, rows)
 
     def _follow(self) -> None:
         """A connection would not notice a backup being put in the file's place, so any change ends it."""
@@ -94,22 +99,26 @@ class Database:
         self._signature = signature
 
     def _upgrade(self, mode: int) -> None:
+        if self._is_read:
+            return self._upgrade_a_copy()
         try:
             _upgrade(self._connection)
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
                 raise
-            # A file that cannot be written is read through a copy in memory.
-            with closing(self._connection) as original:
-                self._connection = _connect(":memory:")
-                original.backup(self._connection)
-            _upgrade(self._connection)
-            self._connection.execute("PRAGMA query_only = ON")
-            return
+            return self._upgrade_a_copy()
         # Version 1 was made readable to all. If others may write, someone chose to share it.
         if not mode & (stat.S_IWGRP | stat.S_IWOTH):
             with suppress(OSError):
                 self._path.chmod(_OWNER_ONLY)
+
+    def _upgrade_a_copy(self) -> None:
+        """A file that cannot be written is read through a copy in memory."""
+        with closing(self._connection) as original:
+            self._connection = _connect(":memory:")
+            original.backup(self._connection)
+        _upgrade(self._connection)
+        self._connection.execute("PRAGMA query_only = ON")
 
     def _not_a_project(self) -> InputError:
         return InputError(
@@ -154,12 +163,16 @@ def _add_tables(connection: sqlite3.Connection) -> None:
 def _upgrade(connection: sqlite3.Connection) -> None:
     with connection:
         connection.execute("BEGIN IMMEDIATE")
-        if _version(connection) == VERSION:
+        if (version := _version(connection)) == VERSION:
             return  # Another process was first.
-        for table in _FROM_VERSION_1:
-            connection.execute(f"DROP INDEX IF EXISTS {table}_by_step")
-            connection.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
+        old = connection.execute(
+            "SELECT type, name FROM sqlite_master WHERE sql NOT NULL ORDER BY 1"
+        ).fetchall()
+        for kind, name in old:
+            connection.execute(
+                f"ALTER TABLE {name} RENAME TO old_{name}" if kind == "table" else f"DROP {kind} {name}"
+            )
         _add_tables(connection)
-        for table, columns in _FROM_VERSION_1.items():
-            connection.execute(f"INSERT INTO {table} SELECT {columns} FROM old_{table} ORDER BY rowid")
-            connection.execute(f"DROP TABLE old_{table}")
+        migrate(_Tables(connection), version)
+        for name in (name for kind, name in old if kind == "table"):
+            connection.execute(f"DROP TABLE old_{name}")

@@ -1,34 +1,67 @@
 """The steps that a user takes one at a time. Each takes the state last, and gives the step to record."""
 
+import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import cast
 
 from prgraph.base.characters import printable
 from prgraph.base.errors import InputError
+from prgraph.base.limits import MAX_TAGS
 from prgraph.data.spans import OUTSIDE, is_bio
 from prgraph.formats.messages import count_of
 from prgraph.labelling.project import columns
-from prgraph.labelling.project.state import TAG, Place, State, Tag, TagChange, WordChange
-from prgraph.labelling.project.store import Alteration
+from prgraph.labelling.project.alteration import Alteration, StaleError
+from prgraph.labelling.project.database import StorageError
+from prgraph.labelling.project.ledger import Tag
+from prgraph.labelling.project.log import HEAD, SKIP, TAG, YES, TagChange
+from prgraph.labelling.project.state import State, WordChange
+from prgraph.labelling.project.store import Project
 from prgraph.labelling.project.tagsets import tag_name
+from prgraph.labelling.project.team import annotator_name
+from prgraph.labelling.project.words import Place
 
 _LONGEST_DESCRIPTION = 500
 
 
 def answer(changes: Sequence[WordChange], state: State) -> Alteration | None:
-    if not (words := {change[:2]: _quoted(state.word(*change[:2])) for change in changes}):
+    if not (words := {change[:2]: quoted(state.word(*change[:2])) for change in changes}):
         return None
     changes = list(map(_tidied, changes))
     (sentence, token, field, value, *_), *others = changes
     word = words[sentence, token]
-    if others:
+    if field == HEAD and value and sum(change.value is not None for change in others) < 2:
+        head = state.text.place(str(value))
+        summary = f"Attached {word} to {quoted(state.word(*head))}" if head else f"Made {word} the root"
+    elif others:
         summary = f"Checked {count_of(len(words), 'word')} of sentence {sentence + 1}"
     elif field == TAG:
         summary = f"Unchecked {word}" if value is None else f"Tagged {word} as {state.spelt(value)}"
     else:
-        summary = f"Set {field.upper()} of {word} to {_quoted(str(value or ''))}"
-    return Alteration(kind="answers", summary=summary, changes=changes)
+        summary = f"Set {field.upper()} of {word} to {quoted(str(value or ''))}"
+    return Alteration(kind="answers", summary=summary, changes=with_room(changes, state))
+
+
+def with_room(changes: Sequence[WordChange], state: State) -> list[WordChange]:
+    """Heads that made no tree were shown as unchecked, so they give way to new ones."""
+    sentences = {change.sentence for change in changes if change.field == HEAD and change.value}
+    slots = {slot for number in sentences for slot in state.knots(number)} - {each.slot for each in changes}
+    return [*changes, *(WordChange(*slot, None, None) for slot in sorted(slots))]
+
+
+def settle(changes: Sequence[WordChange], sides: Sequence[str], state: State) -> Alteration:
+    """`sides` has the keys of the steps whose answers its author has compared. The state is the whole."""
+    if not changes:
+        raise InputError("there is nothing to settle")
+    word, changes = quoted(state.word(*changes[0][:2])), list(map(_tidied, changes))
+    found = {write.step.key for change in changes for write in state.disputes.get(change.slot, ())}
+    if not found or not found.issubset(sides):
+        raise StaleError(f"the answers about {word} have changed since")
+    chosen = ", ".join(state.spelt(change.value, change.field) for change in changes)
+    changes = [change._replace(was=state.value(*change.slot)) for change in changes]
+    return Alteration(
+        kind="answers", summary=f"Settled {word} as {chosen}", changes=with_room(changes, state)
+    )
 
 
 def _tidied(change: WordChange) -> WordChange:
@@ -43,13 +76,46 @@ def _tidied(change: WordChange) -> WordChange:
     return change._replace(value=columns.tidied(change.field, value), was=was)
 
 
-def skip(place: Place, state: State) -> Alteration:
-    return Alteration(kind="answers", summary=f"Skipped {_quoted(state.word(*place))}", skips=[place])
+def skip(place: Place, state: State, field: str = SKIP) -> Alteration:
+    summary = f"Skipped {quoted(state.word(*place))}"
+    return Alteration(kind="answers", summary=summary, changes=[WordChange(*place, field, YES, None)])
+
+
+def share_out(names: Sequence[str] | None, overlap: int | None, state: State) -> Alteration | None:
+    """Make these the annotators. With None, either stays as it is."""
+    old = state.team
+    new = old.names if names is None else sorted(set(map(annotator_name, names)))
+    for name in new:
+        if alike := [other for other in new if other != name and other.casefold() == name.casefold()]:
+            raise InputError(f"the names {alike[0]!r} and {name!r} differ only in case; keep to one of them")
+    team: dict[str, str | None] = {
+        name: YES if name in new else None for name in sorted({*old.names} ^ {*new})
+    }
+    team |= {} if overlap in (None, old.overlap) else {"": str(overlap)}
+    return Alteration(kind="team", summary=f"Shared out among {', '.join(new)}", team=team) if team else None
+
+
+def sign_in(project: Project, name: str) -> None:
+    """Make this the project's author. A new name joins its annotators."""
+    project.author = name and annotator_name(name)
+    if name and project.author not in project.whole().team.names:
+        with suppress(StorageError):  # A project that cannot be written can still be read.
+            project.record(lambda state: share_out([*state.team.names, name], None, state))
 
 
 def new_tags(descriptions: Mapping[str, str], state: State) -> list[TagChange]:
-    numbered = enumerate(descriptions.items(), state.unused_tag)
-    return [TagChange(number, tag_name(name), _described(name, about)) for number, (name, about) in numbered]
+    """The first count from 0. A later one's number follows from its name, so that copies agree on it.
+
+    Not even an undone tag's number is given out again, as an answer may still name it.
+    """
+    used, tags = {change.tag for entry in state.ledger.tag_steps for change in entry.tags}, []
+    for name, about in descriptions.items():
+        number = MAX_TAGS + zlib.crc32(tag_name(name).encode()) if state.revision else 0
+        while number in used:
+            number += 1
+        used.add(number)
+        tags.append(TagChange(number, tag_name(name), _described(name, about)))
+    return tags
 
 
 def add_tag(name: str, description: str, state: State) -> Alteration:
@@ -113,6 +179,6 @@ def _described(name: str, description: str) -> str:
     return printable(" ".join(description.split()))
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     """Isolated, so that a right-to-left word does not reorder the summary."""
     return f"“\u2068{text}\u2069”"

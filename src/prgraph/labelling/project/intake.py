@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from prgraph.formats.messages import advice, count_of, warn
-from prgraph.labelling.project.state import TAG, Slot, State, Value, WordChange
+from prgraph.labelling.project.log import OUT, TAG, Value
+from prgraph.labelling.project.state import Slot, State, WordChange
 from prgraph.labelling.project.store import Project
 
 _MOST_NAMED = 30
@@ -20,10 +21,17 @@ class Source:
         digest = hashlib.sha256(os.fsencode(Path(path).resolve())).hexdigest()[:12]
         self.file = digest if Path(path).is_file() else None
         self.origin = (project and exported_from and project.state_at(exported_from)) or State()
-        self._given = project.given_by(self.file, self.origin.revision) if project and self.file else {}
 
-    def saw(self, slot: Slot) -> Value:
-        return self._given[slot] if slot in self._given else self.origin.value(*slot)
+    def saw(self, slot: Slot, state: State, at_first: Value = None) -> Value:
+        """What the file last gave the word since it was exported or handed out, or else what it had then."""
+        word, ledger = state.text.id(*slot[:2]), state.ledger
+        asked = max((write.step.clock for write in state.visible(word, OUT) if write.value), default=0)
+        for write in reversed(ledger.standing(state.visible(word, slot[2]))):
+            is_new = write.step.clock > asked and write.step.key not in self.origin.ledger.entries
+            if self.file and write.file == self.file and is_new:
+                return write.value
+        place = self.origin.text.place(word)
+        return self.origin.value(*place, slot[2]) if place else at_first
 
 
 class Intake:
@@ -37,24 +45,25 @@ class Intake:
         self.changed: list[str] = []
         self.stale: list[str] = []
 
-    def offer(
-        self, state: State, source: Source, where: str, slot: Slot, value: Value, spot_check: bool = False
-    ) -> None:
-        change = WordChange(*slot, value, source.saw(slot), spot_check, source.file)
+    def offer(self, state: State, where: str, change: WordChange) -> None:
+        """The change has what its file's author saw."""
+        slot, value, field = change.slot, change.value, change.field
         rival = self.changes.get(slot)
         held = rival.value if rival else state.value(*slot)
         if value == held:
             self.same += 1
         elif value == state.current(change.was):
             self.outdated += 1
+        elif held is None and slot in state.disputes and state.author is None and not self._replace:
+            self.stale.append(f"{where}: the annotators disagree on {_named(state, slot)}")
         elif held is None:
             self.new += 1
             self.changes[slot] = change._replace(was=None)
         elif rival or (state.is_stale(change) and not self._replace):
-            news = f"{state.spelt(value)} here, but {state.spelt(held)} in the project"
+            news = f"{state.spelt(value, field)} here, but {state.spelt(held, field)} in the project"
             self.stale.append(f"{where}: {_named(state, slot)} is {news}")
         else:
-            news = f"from {state.spelt(held)} to {state.spelt(value)}"
+            news = f"from {state.spelt(held, field)} to {state.spelt(value, field)}"
             self.changed.append(f"{where}: changed {_named(state, slot)} {news}")
             self.changes[slot] = change._replace(was=held)
 

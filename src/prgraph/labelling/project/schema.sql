@@ -1,29 +1,43 @@
--- Version 2. Sentences and tokens count from 0, and times are UTC, in ISO 8601.
+-- Version 3. Times are UTC, in ISO 8601.
 
 CREATE TABLE project (
-    identifier TEXT NOT NULL,
+    identifier TEXT NOT NULL,  -- Shared by its copies.
     tag_column TEXT NOT NULL,  -- upos or xpos
     language TEXT
 );
 
--- One thing that the user did. Its rows in the next six tables count unless it is undone, and are never deleted.
+-- One thing that someone did. Its rows in the next four tables count unless it is undone, and are never deleted.
+-- Steps count in the order of their clock and key, which is the same in every copy.
 CREATE TABLE steps (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY,  -- The order in which this copy got them.
     key TEXT NOT NULL UNIQUE,  -- Chosen by the sender, so that a step that is sent twice counts once.
+    clock INTEGER NOT NULL,  -- One more than the highest among its parents.
+    parents TEXT NOT NULL,  -- A JSON list of keys: the step before it and, for a merge, the other copy's last.
     time TEXT NOT NULL,
-    kind TEXT NOT NULL,  -- text, tags, answers, sheet, undo or redo
+    author TEXT NOT NULL,  -- Empty if none was named.
+    kind TEXT NOT NULL,  -- text, mend, tags, answers, sheet, team, merge, undo or redo
     summary TEXT NOT NULL,
-    target INTEGER REFERENCES steps  -- Of an undo or a redo. The last one about a step holds.
+    target TEXT  -- The key of the step that is undone or redone. The last one about a step holds.
 );
 
+-- As they were added. The third word of the sentence 12 has the id 12-3, wherever mends take it.
 CREATE TABLE sentences (
-    id INTEGER PRIMARY KEY,
     step INTEGER NOT NULL REFERENCES steps,
+    id TEXT NOT NULL,  -- If two copies added the same sentence, the first counts.
     tokens TEXT NOT NULL,  -- A JSON list.
     source TEXT NOT NULL  -- A JSON object, with all else that the file held.
 );
 
--- In each of the next five tables, the last row about a tag, token or cell holds.
+-- A mend whose words are no longer as its author saw them is set aside.
+CREATE TABLE mends (
+    step INTEGER NOT NULL REFERENCES steps,
+    kind TEXT NOT NULL,  -- recut, split, join or remove
+    ids TEXT NOT NULL,  -- A JSON list: the words to recut, the one to split or join before, or a sentence's ends.
+    was TEXT NOT NULL,  -- A JSON list: each of the words to recut as an earlier mend left it, or null.
+    words TEXT NOT NULL  -- A JSON list of the new ones: id, form, space after, multiword token and its length.
+);
+
+-- The last row about a tag holds.
 CREATE TABLE tags (
     step INTEGER NOT NULL REFERENCES steps,
     tag INTEGER NOT NULL,
@@ -32,37 +46,19 @@ CREATE TABLE tags (
     merged_into INTEGER
 );
 
+-- An answer holds until another replaces it. Where those that hold differ, they are a disagreement.
 CREATE TABLE answers (
     step INTEGER NOT NULL REFERENCES steps,
-    sentence INTEGER NOT NULL REFERENCES sentences,
-    token INTEGER NOT NULL,
-    tag INTEGER,  -- NULL takes an answer back.
+    word TEXT NOT NULL,  -- Its id. For the field `team`, an annotator's name, or nothing for the overlap.
+    field TEXT NOT NULL,  -- tag, lemma, xpos, feats, head, deprel, skip, skip head, out (in a sheet) or team
+    value,  -- A tag's number, a head's id or 0 for the root, or text. NULL takes an answer back.
     spot_check INTEGER NOT NULL,
-    file TEXT  -- A digest of the path of the file that gave it.
+    is_blind INTEGER NOT NULL,  -- Whether it is hidden from the other annotators.
+    file TEXT,  -- A digest of the path of the file that gave it.
+    replaces TEXT NOT NULL  -- A JSON list: the keys of the steps whose answers to this it replaces.
 );
 
-CREATE TABLE cells (
-    step INTEGER NOT NULL REFERENCES steps,
-    sentence INTEGER NOT NULL REFERENCES sentences,
-    token INTEGER NOT NULL,
-    field TEXT NOT NULL,  -- lemma, xpos or feats
-    value TEXT,  -- NULL takes a value back.
-    file TEXT
-);
-
-CREATE TABLE skips (
-    step INTEGER NOT NULL REFERENCES steps,
-    sentence INTEGER NOT NULL REFERENCES sentences,
-    token INTEGER NOT NULL
-);
-
-CREATE TABLE handouts (
-    step INTEGER NOT NULL REFERENCES steps,
-    sentence INTEGER NOT NULL REFERENCES sentences,
-    token INTEGER NOT NULL,
-    is_out INTEGER NOT NULL  -- 1 as a question goes out in a sheet, and 0 as the sheet comes back.
-);
-
+-- The rest is this copy's own.
 CREATE TABLE estimates (
     time TEXT NOT NULL,
     answers INTEGER NOT NULL,
@@ -71,15 +67,20 @@ CREATE TABLE estimates (
     high REAL NOT NULL
 );
 
--- The page's next questions, in order. They are replaced after each fit.
+-- The next questions of an annotator's page, in order. They are replaced after each fit.
 CREATE TABLE queue (
-    sentence INTEGER NOT NULL REFERENCES sentences,
-    token INTEGER NOT NULL,
+    author TEXT NOT NULL,
+    word TEXT NOT NULL,
     spot_check INTEGER NOT NULL,
     ranked TEXT NOT NULL  -- A JSON list of the likeliest tags, each as its number and its probability.
 );
 
-CREATE INDEX steps_by_target ON steps (target) WHERE target IS NOT NULL;
+-- What helps the machine to learn, such as a related language's treebank.
+CREATE TABLE aids (
+    name TEXT PRIMARY KEY,
+    content BLOB NOT NULL
+);
+
 CREATE INDEX sentences_by_step ON sentences (step);
+CREATE INDEX sentences_by_id ON sentences (id);
 CREATE INDEX answers_by_step ON answers (step);
-CREATE INDEX cells_by_step ON cells (step);

@@ -2,74 +2,21 @@
 
 import json
 import secrets
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from prgraph.base.errors import InputError, PrgraphError
 from prgraph.base.storage import StrPath, atomic_path
 from prgraph.formats import Sentence
 from prgraph.formats.messages import count_of
+from prgraph.labelling.project.alteration import Edit, StaleError, entry_of, next_step, now
 from prgraph.labelling.project.database import Database, StorageError
-from prgraph.labelling.project.state import (
-    TAG,
-    Answer,
-    Cell,
-    Handout,
-    Place,
-    Slot,
-    State,
-    StepRows,
-    Tag,
-    TagChange,
-    Value,
-    WordChange,
-)
+from prgraph.labelling.project.log import Entry, add_entry, as_json, read_entries
+from prgraph.labelling.project.mended_sentences import assembled
+from prgraph.labelling.project.state import State
 from prgraph.labelling.project.stored_sentences import restored_sentence, stored_source
-
-# With max(), SQLite takes the other columns from the row that has the maximum.
-_TURNS = "SELECT target, kind AS turn, max(id) AS turned FROM steps WHERE target NOT NULL {} GROUP BY target"
-_STANDS = f"step NOT IN (SELECT target FROM ({_TURNS}) WHERE turn = 'undo')"
-_CAN_BE_UNDONE = ("answers", "tags", "sheet")
-
-
-class StaleError(InputError):
-    """A step was made from values that have changed since."""
-
-    def __init__(self, message: str, held: Sequence[Value] = ()) -> None:
-        super().__init__(message)
-        self.held = held
-        """What the project now has in the place of each of the step's changes."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Alteration:
-    kind: str
-    summary: str = ""
-    sentences: Sequence[Sentence] = ()
-    changes: Sequence[WordChange] = ()
-    tags: Sequence[TagChange] = ()
-    tags_seen: Sequence[Tag] = ()
-    """The tags that it changes, as its author saw them."""
-    skips: Sequence[Place] = ()
-    handouts: Sequence[Handout] = ()
-    target: str | None = None
-    """The key of the step to undo or redo."""
-
-
-Edit = Callable[[State], Alteration | None]
-"""Works out a step from the newest state, while no other process can write."""
-
-
-class Step(NamedTuple):
-    key: str
-    time: str
-    kind: str
-    summary: str
-    is_undone: bool
-    place: Place | None
+from prgraph.labelling.project.words import LETTERS, Line, Text, origin_of
 
 
 class Queued(NamedTuple):
@@ -83,10 +30,14 @@ class Queued(NamedTuple):
 class Project:
     """Threads may share one, and other processes may have the same file open."""
 
-    def __init__(self, path: StrPath, name: StrPath | None = None) -> None:
-        """Messages call it `name`, if that is given."""
-        self.path = Path(name or path)
-        self._database, self._state = Database(Path(path), self.path), State()
+    def __init__(
+        self, path: StrPath, name: StrPath | None = None, author: str = "", is_read: bool = False
+    ) -> None:
+        """Messages call it `name`, if that is given. If it only `is_read`, an old format is not upgraded."""
+        self.path, self.author = Path(name or path), author
+        self._database = Database(Path(path), self.path, is_read)
+        self._whole = self._seen = State()
+        self._files: tuple[Text | None, dict[str, list[int]]] = None, {}
         try:
             self.identifier, self.column, self.language = self._database.row("SELECT * FROM project")
         except PrgraphError:
@@ -94,17 +45,18 @@ class Project:
             raise
 
     @classmethod
-    def create(cls, path: StrPath, first: Edit, column: str = "upos", language: str | None = None) -> Self:
+    def create(
+        cls, path: StrPath, first: Edit, column: str = "upos", language: str | None = None, author: str = ""
+    ) -> Self:
         """The file appears only once it holds its first step."""
-        # Letters only, so that a spreadsheet takes it for neither a number nor a date.
-        identifier = "".join(secrets.choice("bcdfghjkmnpqrstvwxz") for _ in range(8))
+        identifier = "".join(secrets.choice(LETTERS) for _ in range(8))
         with atomic_path(path) as temporary:
             Database.create(temporary, Path(path), identifier, column, language)
-            with cls(temporary, path) as project:
+            with cls(temporary, path, author) as project:
                 project.record(first)
             # SQLite would play a deleted project's journal onto the new one.
             Path(f"{Path(path).resolve()}-journal").unlink(missing_ok=True)
-        return cls(path)
+        return cls(path, author=author)
 
     def close(self) -> None:
         self._database.close()
@@ -115,82 +67,114 @@ class Project:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def state(self) -> State:
-        """The same object for as long as no step is added."""
+    def whole(self) -> State:
+        """With everyone's answers, less those that are in dispute."""
         with self._database.transaction():
             if self._database.row("SELECT identifier FROM project") != (self.identifier,):
                 raise StorageError(f"{self.path}: the file now holds another project; open it again")
-            known = self._state if self._number(self._state.key) == self._state.revision else State()
-            self._state = self._advanced(known)
-            return self._state
+            last = self._database.row("SELECT key FROM steps WHERE id = ?", self._whole.revision)
+            known = self._whole if last == (self._whole.key,) else State()
+            new = read_entries(self._database, known.revision)
+            self._whole = known.after(new) if new else known
+            return self._whole
 
-    def record(self, edit: Edit, key: str | None = None, seen: str | None = None) -> State:
-        """Make one step, unless one with this `key` has been made. Its author knew of the step `seen`."""
+    def state(self) -> State:
+        """As the author sees it. It is the same object for as long as no step is added."""
+        with self._database.transaction():
+            if (whole := self.whole()).ledger is not self._seen.ledger or self._seen.author != self.author:
+                self._seen = whole.seen_by(self.author)
+            return self._seen
+
+    def states(self) -> tuple[State, State]:
+        """The author's and the whole, of one moment."""
+        with self._database.transaction():
+            return self.state(), self.whole()
+
+    def record(
+        self, edit: Edit, key: str | None = None, seen: str | None = None, is_open: bool = False
+    ) -> State:
+        """Make one step, unless one with this `key` has been made. Its author knew of the step `seen`.
+
+        If it `is_open`, it is made from everyone's answers, and hidden from no one.
+        """
         with self._database.transaction(writes=True):
-            earlier = self.state()
-            if key and self.has(key):
+            look = self.whole if is_open else self.state
+            earlier = look()
+            if key in earlier.ledger.entries:
                 return earlier
-            if seen and not self.has(seen):
+            if seen and seen not in earlier.ledger.entries:
                 raise StaleError("it was made before the project's file was replaced by another copy")
-            if not (alteration := edit(earlier)):
+            alteration = edit(earlier)
+            entry = alteration and entry_of(alteration, earlier, key or secrets.token_hex(8), self.author)
+            if not (alteration and entry):
                 return earlier
-            _refuse_stale(alteration, earlier)
-            self._insert(alteration, key or secrets.token_hex(8), earlier)
-            state = self._advanced(earlier)
-            state.check(earlier)
+            sources = [as_json(stored_source(each)) for each in alteration.sentences]
+            add_entry(self._database, earlier.revision + 1, entry, sources)
+            whole = self._whole.after([entry])
+            state = whole if is_open else whole.seen_by(self.author)
+            state.check(earlier, alteration.changes)
             # If the commit fails, the next call finds this state's key missing, and starts again.
-            self._state = state
+            self._whole, self._seen = whole, state
         return state
 
-    def has(self, key: str) -> bool:
-        return self._number(key) is not None
+    def merge(self, other: "Project") -> list[Entry]:
+        """Take in the steps that only another copy has, and give those that are more than merges."""
+        if other.identifier != self.identifier:
+            raise InputError(f"{other.path}: not a copy of {self.path}; add its export with --text instead")
+        theirs, aids = other.whole(), other._database.rows("SELECT * FROM aids")
+        new = [
+            entry for key, entry in theirs.ledger.entries.items() if key not in self.whole().ledger.entries
+        ]
+        sources = {line.id: other._stored(line.id)[1] for entry in new for line in entry.lines}
+        with self._database.transaction(writes=True):
+            ours = self.whole()
+            new = [entry for entry in new if entry.step.key not in ours.ledger.entries]
+            self._database.add("aids", [row for row in aids if self.aid(row[0]) is None])
+            if not (news := [entry for entry in new if entry.step.kind != "merge"]):
+                return []
+            _refuse_rival_ids(new, ours, other.path)
+            summary = f"Merged {count_of(len(news), 'change')} from another copy"
+            own, last = next_step(ours, secrets.token_hex(8), self.author, "merge", summary), new[-1].step
+            own = own._replace(clock=max(own.clock, last.clock + 1), parents=(*own.parents, last.key))
+            for number, entry in enumerate([*new, Entry(own)], ours.revision + 1):
+                add_entry(self._database, number, entry, [sources[line.id] for line in entry.lines])
+        return news
 
     def state_at(self, key: str) -> State | None:
-        """As it was just after that step."""
+        """The whole of it, as the copy that made that step had it just afterwards."""
+        entries = self.whole().ledger.ancestry(key)
+        return State().after(entries) if entries else None
+
+    def sources(self, numbers: Iterable[int], state: State | None = None) -> list[Sentence]:
+        """Sentences as their files had them and mends have left them, without tags."""
         with self._database.transaction():
-            revision = self._number(key)
-            return None if revision is None else State().after(revision, key, (), self._rows(0, revision))
+            text = (state or self.state()).text
+            return [assembled(text.lines[number], text, self.identifier, self._source) for number in numbers]
 
-    def given_by(self, file: str, since: int = 0) -> dict[Slot, Value]:
-        """What a file last gave each word after that revision, and after the word was last handed out."""
-        rows = self._database.rows(
-            f"SELECT * FROM (SELECT step, sentence, token, '{TAG}', tag FROM answers WHERE file = ?1 "
-            "UNION ALL SELECT step, sentence, token, field, value FROM cells WHERE file = ?1) "
-            f"WHERE step > ?2 AND {_STANDS.format('')} ORDER BY step",
-            file,
-            since,
-        )
-        query = "SELECT sentence, token, max(step) FROM handouts WHERE is_out GROUP BY sentence, token"
-        asked = {(sentence, token): step for sentence, token, step in self._database.rows(query)}
-        return {row[1:4]: row[4] for row in rows if row[0] > asked.get(row[1:3], 0)}
-
-    def sources(self, numbers: Iterable[int]) -> list[Sentence]:
-        """Sentences as their files had them, without tags."""
+    def originals(self, lines: Iterable[Line]) -> list[Sentence]:
+        """Sentences as they were added."""
         with self._database.transaction():
-            rows = [
-                self._database.row("SELECT tokens, source FROM sentences WHERE id = ?", n) for n in numbers
-            ]
-        if None in rows:
-            raise StorageError(f"{self.path}: the file was replaced while it was being read; try again")
-        return [restored_sentence(*row) for row in rows]
+            return [self._source(line.id) for line in lines]
 
-    def history(self, limit: int, kinds: Sequence[str] = _CAN_BE_UNDONE) -> list[Step]:
-        """The last steps of these kinds, undone or not, newest first."""
-        return self._steps(f"kind IN ({', '.join('?' * len(kinds))}) ORDER BY id DESC LIMIT ?", *kinds, limit)
+    def files(self, state: State) -> dict[str, list[int]]:
+        """The sentences that came from each file."""
+        if self._files[0] is not state.text:
+            names = dict(self._database.rows("SELECT id, json_extract(source, '$.file') FROM sentences"))
+            files: dict[str, list[int]] = {}
+            for number, line in enumerate(state.text.lines):
+                files.setdefault(names.get(origin_of(line.id)) or "", []).append(number)
+            self._files = state.text, files
+        return self._files[1]
 
-    def undoable(self, limit: int) -> list[Step]:
-        """The last steps about words that stand, newest first."""
-        return self._steps("kind = 'answers' AND turn IS NOT 'undo' ORDER BY id DESC LIMIT ?", limit)
-
-    def redoable(self, limit: int) -> list[Step]:
-        """The steps that have been undone since the last new one, in the order in which to redo them."""
-        latest = "SELECT max(id) FROM steps WHERE target IS NULL"
-        return self._steps(f"turn = 'undo' AND turned > ({latest}) ORDER BY turned DESC LIMIT ?", limit)
-
-    def remark(self, key: str) -> str | None:
-        """What an undo or a redo has to add to its name."""
-        found = self._database.row("SELECT summary FROM steps WHERE key = ? AND target NOT NULL", key)
+    def aid(self, name: str) -> bytes | None:
+        found = self._database.row("SELECT content FROM aids WHERE name = ?", name)
         return found and found[0]
+
+    def set_aid(self, name: str, content: bytes | None) -> None:
+        """None removes it."""
+        with self._database.transaction(writes=True):
+            self._database.rows("DELETE FROM aids WHERE name = ?", name)
+            self._database.add("aids", [] if content is None else [(name, content)])
 
     def estimates(self) -> list[tuple[str, int, float, float, float]]:
         """Without those that rest on more answers than are left."""
@@ -199,121 +183,46 @@ class Project:
 
     def add_estimate(self, answers: int, accuracy: float, low: float, high: float) -> None:
         with self._database.transaction(writes=True):
-            row = _now(), answers, accuracy, low, high
+            row = now(), answers, accuracy, low, high
             if self._database.row("SELECT answers, accuracy FROM estimates ORDER BY rowid DESC") != row[1:3]:
                 self._database.add("estimates", [row])
 
-    def queue(self) -> list[Queued]:
+    def queue(self, state: State) -> list[Queued]:
         """The page's next questions, less those that have been settled since they were chosen."""
-        with self._database.transaction():
-            settled, rows = self.state().settled, self._database.rows("SELECT * FROM queue ORDER BY rowid")
+        rows = self._database.rows("SELECT * FROM queue WHERE author = ? ORDER BY rowid", self.author)
         return [
-            Queued(sentence, token, bool(spot_check), json.loads(ranked))
-            for sentence, token, spot_check, ranked in rows
-            if (sentence, token) not in settled
+            Queued(*place, bool(spot_check), json.loads(ranked))
+            for _, word, spot_check, ranked in rows
+            if (place := state.text.place(word)) and place not in state.settled
         ]
 
     def keep_queue(self, questions: Sequence[Queued], chosen_in: State) -> None:
+        rows = [
+            (self.author, chosen_in.text.id(*each[:2]), each[2], as_json(each.ranked)) for each in questions
+        ]
         with self._database.transaction(writes=True):
-            if self.has(chosen_in.key):
-                self._database.rows("DELETE FROM queue")
-                self._database.add("queue", [(*each[:3], _json(each.ranked)) for each in questions])
+            if chosen_in.key in self.whole().ledger.entries:
+                self._database.rows("DELETE FROM queue WHERE author = ?", self.author)
+                self._database.add("queue", rows)
 
-    def _number(self, key: str) -> int | None:
-        found = self._database.row("SELECT id FROM steps WHERE key = ?", key)
-        return found and found[0]
+    def _stored(self, name: str) -> tuple[str, str]:
+        query = "SELECT tokens, source FROM sentences JOIN steps ON step = steps.id WHERE sentences.id = ?"
+        if not (row := self._database.row(f"{query} ORDER BY clock, key", name)):
+            raise StorageError(f"{self.path}: the file was replaced while it was being read; try again")
+        return row
 
-    def _steps(self, condition: str, *values: object) -> list[Step]:
-        places = " UNION ALL ".join(
-            f"SELECT sentence, token FROM {table} WHERE step = ?1" for table in ("answers", "cells", "skips")
-        )
-        with self._database.transaction():
-            steps = self._database.rows(
-                "SELECT id, key, time, kind, summary, turn FROM steps "
-                f"LEFT JOIN ({_TURNS.format('')}) AS turns ON turns.target = id WHERE {condition}",
-                *values,
-            )
-            return [
-                Step(key, time, kind, summary, turn == "undo", self._database.row(places, step))
-                for step, key, time, kind, summary, turn in steps
-            ]
-
-    def _advanced(self, old: State) -> State:
-        new = self._database.row("SELECT id, key FROM steps WHERE id > ? ORDER BY id DESC", old.revision)
-        if not new:
-            return old
-        query = "SELECT tokens FROM sentences WHERE step > ? ORDER BY id"
-        added = [json.loads(tokens) for (tokens,) in self._database.rows(query, old.revision)]
-        base = old
-        if self._database.row("SELECT 1 FROM steps WHERE id > ? AND target NOT NULL", old.revision):
-            base = State(
-                lineage=old.lineage, unused_tag=self._database.row("SELECT max(tag) + 1 FROM tags")[0]
-            )
-        tokens = [*old.tokens, *added] if added else old.tokens
-        return base.after(new[0], new[1], tokens, self._rows(base.revision, new[0]))
-
-    def _rows(self, after: int, until: int) -> StepRows:
-        """Of the steps between these two, those that stood at the later one."""
-        condition = f"step > ?1 AND step <= ?2 AND {_STANDS.format('AND id <= ?2')}"
-
-        def read(table: str, columns: Sequence[str]) -> list[Any]:
-            query = f"SELECT {', '.join(columns)} FROM {table} WHERE {condition} ORDER BY step, rowid"
-            return self._database.rows(query, after, until)
-
-        return StepRows(
-            [TagChange(*row) for row in read("tags", TagChange._fields)],
-            [Answer(*row) for row in read("answers", Answer._fields)],
-            [Cell(*row) for row in read("cells", Cell._fields)],
-            read("skips", ("sentence", "token")),
-            [Handout(*row) for row in read("handouts", Handout._fields)],
-        )
-
-    def _insert(self, step: Alteration, key: str, state: State) -> None:
-        target = None
-        if step.target is not None:
-            found = self._steps(f"key = ? AND kind IN {_CAN_BE_UNDONE}", step.target)
-            if not found or found[0].is_undone == (step.kind == "undo"):
-                return  # The step was refused, or another tab was first.
-            target = self._number(step.target) or 0
-            step = replace(step, summary=self._overtaken(target, state))
-        number, add = state.revision + 1, self._database.add
-        add("steps", [(number, key, _now(), step.kind, step.summary, target)])
-        numbered = enumerate(step.sentences, len(state.tokens))
-        add(
-            "sentences", [(n, number, _json(each.tokens), _json(stored_source(each))) for n, each in numbered]
-        )
-        answers = [each for each in step.changes if each.field == TAG]
-        add("answers", [(number, *each[:2], each.value, each.spot_check, each.file) for each in answers])
-        add("cells", [(number, *each[:4], each.file) for each in step.changes if each.field != TAG])
-        for table in ("tags", "skips", "handouts"):
-            add(table, [(number, *row) for row in getattr(step, table)])
-
-    def _overtaken(self, step: int, state: State) -> str:
-        """Later work stays as it is when a step is undone or redone, and the user must be told so."""
-        own = self._rows(step - 1, step).subjects()
-        later = own & self._rows(step, state.revision).subjects()
-        if later and later == own:
-            raise StaleError("a later change has taken its place; undo that one first")
-        return f"but for {count_of(len(later), 'value')} changed since" if later else ""
+    def _source(self, name: str) -> Sentence:
+        return restored_sentence(*self._stored(name))
 
 
-def _refuse_stale(step: Alteration, state: State) -> None:
-    for seen in step.tags_seen:
-        if (now := state.tag(seen.tag)) != seen:
-            fate = "merged into" if now.tag != seen.tag else "renamed" if now.name != seen.name else None
-            news = f"{fate} {now.name}" if fate else "given another description"
-            raise StaleError(f"the tag {seen.name} has been {news} since")
-    if stale := [change for change in step.changes if state.is_stale(change)]:
-        first, held = stale[0], [state.value(*change.slot) for change in step.changes]
-        what = "tag" if first.field == TAG else first.field.upper()
-        news = f"has been set to {state.spelt(state.value(*first.slot))} elsewhere"
-        others = f", and {count_of(len(stale) - 1, 'more value')} changed" * (len(stale) > 1)
-        raise StaleError(f"the {what} of {state.word(*first[:2])!r} {news}{others}", held)
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+def _refuse_rival_ids(new: Sequence[Entry], ours: State, path: Path) -> None:
+    """Earlier formats counted sentences and tags up, so two copies could give one number two meanings."""
+    added = ours.text.added
+    names = {change.tag: change.name for entry in reversed(ours.ledger.tag_steps) for change in entry.tags}
+    lines = (line for entry in new for line in entry.lines)
+    tags = (change for entry in new if entry.step.summary.startswith("Added") for change in entry.tags)
+    if any(added.get(line.id, line) != line for line in lines) or any(
+        names.get(change.tag, change.name) != change.name for change in tags
+    ):
+        cause = "both copies were given other text or tags by an earlier prgraph, so they cannot be merged"
+        raise InputError(f"{path}: {cause}; add its export with --text instead")

@@ -10,12 +10,16 @@ from prgraph.base.errors import InputError
 from prgraph.data.spans import OUTSIDE, is_bio, may_follow
 from prgraph.formats import Sentence
 from prgraph.formats.messages import advice, count_of, error_at, warn, warn_at
+from prgraph.labelling.project.alteration import Alteration, new_lines, next_step
 from prgraph.labelling.project.columns import cells_of
-from prgraph.labelling.project.edits import new_tags
+from prgraph.labelling.project.edits import new_tags, with_room
 from prgraph.labelling.project.intake import Intake, Source
+from prgraph.labelling.project.log import HEAD, ROOT, TAG, Entry
+from prgraph.labelling.project.mended_sentences import identifier_of
 from prgraph.labelling.project.stamps import unstamped
-from prgraph.labelling.project.state import TAG, State, StepRows
-from prgraph.labelling.project.store import Alteration, Project
+from prgraph.labelling.project.state import State, WordChange
+from prgraph.labelling.project.store import Project
+from prgraph.labelling.project.words import Line
 
 
 def add_texts(
@@ -30,19 +34,34 @@ def add_texts(
     """Sentences that the project has already, as a file that has grown or an export does, are not added."""
     intake = intake or Intake()
     tags = new_tags({name: about for name, about in tagset.items() if not state.named(name)}, state)
-    held = project.sources(range(len(state.tokens))) if project else []
-    for stamped in texts:
-        text, keys = zip(*map(unstamped, stamped), strict=True)
-        numbers = _placed(text, held, project.identifier if project else "")
-        # The state as it will be, in which the file's words and tags can be looked up.
-        ahead = state.after(state.revision, state.key, [each.tokens for each in held], StepRows(tags=tags))
-        sources = {key: Source(text[0].file, project, key) for key in set(keys)}
-        for index, token, field, value in _checked_values(text, column, ahead, ignore_tags):
-            source, sentence = sources[keys[index]], text[index]
+    lines, held = known_sentences(project, state) if project else ([], [])
+    unstamped_texts = [list(zip(*map(unstamped, text), strict=True)) for text in texts]
+    prefix = project.identifier if project else ""
+    names = [
+        each.identifier or identifier_of(line, each, prefix) for line, each in zip(lines, held, strict=True)
+    ]
+    placed = [_placed(text, held, names) for text, _ in unstamped_texts]
+    added, lost = held[len(lines) :], 0
+    lines += (new := new_lines(added, state))
+    # The state as it will be, in which the file's words and tags can be looked up.
+    ahead = state.after([Entry(next_step(state, "", "", "text", ""), new, (), tags)])
+    for (text, keys), numbers in zip(unstamped_texts, placed, strict=True):
+        sources, ids = (
+            {key: Source(text[0].file, project, key) for key in set(keys)},
+            [lines[n].ids for n in numbers],
+        )
+        for index, token, field, value in _checked_values(text, ids, column, ahead, ignore_tags):
+            source, sentence, place = sources[keys[index]], text[index], ahead.text.place(ids[index][token])
+            head = ahead.text.place(value) if field == HEAD and value != ROOT else place
+            if not (place and head and head[0] == place[0]):
+                lost += 1
+                continue
             found = _number(value, sentence, ahead, source.origin) if field == TAG else value
-            where = f"{sentence.file}, in the sentence at line {sentence.line}"
-            intake.offer(ahead, source, where, (numbers[index], token, field), found)
-    added, changes = held[len(state.tokens) :], list(intake.changes.values())
+            change = WordChange(*place, field, found, source.saw((*place, field), ahead), file=source.file)
+            intake.offer(ahead, f"{sentence.file}, in the sentence at line {sentence.line}", change)
+    if lost:
+        warn(f"left out {count_of(lost, 'value')} of words that have been mended or removed in the project")
+    changes = with_room(list(intake.changes.values()), state)
     if added or tags:
         summary = f"Added {count_of(len(added), 'sentence')} and {count_of(len(tags), 'tag')}"
     else:
@@ -50,6 +69,18 @@ def add_texts(
     kind = "text" if added else "sheet" if changes else "tags"
     step = Alteration(kind=kind, summary=summary, sentences=added, tags=tags, changes=changes)
     return step if added or changes or tags else None
+
+
+def known_sentences(project: Project, state: State) -> tuple[list[Line], list[Sentence]]:
+    """Those of the text, and then those that mends have changed, as their files still have them.
+
+    A file that has been removed whole is forgotten.
+    """
+    text, sentences = state.text, project.sources(range(len(state.tokens)), state)
+    whole, files = {line.id for line in text.lines if not line.words}, {each.file for each in sentences}
+    others = [line for line in text.added.values() if line.id not in whole]
+    kept = [pair for pair in zip(others, project.originals(others), strict=True) if pair[1].file in files]
+    return [*text.lines, *(line for line, _ in kept)], [*sentences, *(each for _, each in kept)]
 
 
 def tags_used(texts: Sequence[Sequence[Sentence]]) -> dict[str, str]:
@@ -62,13 +93,12 @@ def tags_used(texts: Sequence[Sequence[Sentence]]) -> dict[str, str]:
 
 
 def _checked_values(
-    text: Sequence[Sentence], column: str, state: State, ignore_tags: bool
+    text: Sequence[Sentence], ids: Sequence[Sequence[str]], column: str, state: State, ignore_tags: bool
 ) -> Iterator[tuple[int, int, str, str]]:
     """Each with the number of its sentence in the file, its token and its field."""
     if not ignore_tags:
         yield from ((index, token, TAG, name) for index, token, name in _tags(text, state))
-    for cell in cells_of(text, column):
-        yield cell.sentence, cell.token, cell.field, cell.value or ""
+    yield from cells_of(text, ids, column)
 
 
 def _tags(text: Sequence[Sentence], state: State) -> Iterator[tuple[int, int, str]]:
@@ -90,9 +120,9 @@ def _tags(text: Sequence[Sentence], state: State) -> Iterator[tuple[int, int, st
                 yield index, token, name
 
 
-def _placed(text: Sequence[Sentence], held: list[Sentence], project: str) -> list[int]:
+def _placed(text: Sequence[Sentence], held: list[Sentence], names: Sequence[str]) -> list[int]:
     """The number that each sentence has in `held`, to which the new ones are appended."""
-    twins = _twins(text, held, project)
+    twins = _twins(text, held, names)
     new, taken = [each for each, twin in zip(text, twins, strict=True) if twin is None], set(twins)
     if new and _is_split_otherwise(new, [each for number, each in enumerate(held) if number not in taken]):
         cause = "the project has this text already, split into other words or sentences"
@@ -110,13 +140,15 @@ def _placed(text: Sequence[Sentence], held: list[Sentence], project: str) -> lis
     return [next(unused) if twin is None else twin for twin in twins]
 
 
-def _twins(text: Sequence[Sentence], held: Sequence[Sentence], project: str) -> list[int | None]:
+def _twins(text: Sequence[Sentence], held: Sequence[Sentence], names: Sequence[str]) -> list[int | None]:
     """Among sentences with the same words: the one with the same id, or else the next in order."""
     by_words: dict[tuple[str, ...], list[int]] = {}
     by_identifier: dict[tuple[str | None, ...], int] = {}
     for number, sentence in enumerate(held):
         by_words.setdefault(tuple(sentence.tokens), []).append(number)
-        by_identifier[sentence.identifier or f"{project}-{number + 1}", *sentence.tokens] = number
+        by_identifier.setdefault(
+            (names[number] if number < len(names) else sentence.identifier, *sentence.tokens), number
+        )
     twins: list[int | None] = []
     last = -1
     for sentence, following in zip_longest(text, text[1:]):

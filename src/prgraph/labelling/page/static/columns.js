@@ -29,7 +29,7 @@ export function acceptedChanges(sentence) {
     const blank = field === "feats" && !status.fillsColumns && values.some(Boolean) ? NO_FEATURES : null;
     return values.flatMap((was, token) => {
       const value = sentence.guessed[field][token] ?? blank;
-      return was === null && value !== null ? { sentence: sentence.number, token, field, value, was } : [];
+      return was === null && value !== null ? { sentence: sentence.number, token, word: sentence.ids[token], field, value, was } : [];
     });
   });
 }
@@ -43,7 +43,7 @@ export const commitAll = () => inputs().forEach((input) => input.dispatchEvent(n
 
 /** `record` makes a step, and `onLeave` is called when the user is done with a field. */
 export function showColumns(sentence, tokens, record, onLeave) {
-  const place = String([sentence.number, tokens, shownFields(sentence)]);
+  const place = String([sentence.number, tokens.map((token) => sentence.ids[token]), shownFields(sentence)]);
   if (place !== bound.place) {
     bound = { place, tokens };
     container.replaceChildren(...shownFields(sentence).map((field) => fieldOf(bound, field, record, onLeave)));
@@ -71,7 +71,7 @@ function fieldOf(own, field, record, onLeave) {
     if (value === defaultValue && !(accepts && canAccept)) return;
     const { sentence, tokens } = own;
     const stored = value.trim() || (field === "feats" ? NO_FEATURES : null);
-    const changes = tokens.map((token) => ({ sentence: sentence.number, token, field, value: stored, was: sentence.checked[field][token] }));
+    const changes = tokens.map((token) => ({ sentence: sentence.number, token, word: sentence.ids[token], field, value: stored, was: sentence.checked[field][token] }));
     const words = tokens.map((token) => sentence.tokens[token]).join(" ");
     input.defaultValue = value;
     const refusal = await record(changes, `Set ${field.toUpperCase()} of ${quoted(words)} to ${quoted(value)}`);

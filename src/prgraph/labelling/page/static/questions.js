@@ -7,7 +7,7 @@ import { Picker } from "./picker.js";
 import { Shelf } from "./shelf.js";
 import { excerptChanges } from "./spans.js";
 import { events, status, tagOf } from "./status.js";
-import { runningText, sentenceLink, tagChip, wordOf } from "./text.js";
+import { idOf, runningText, sentenceLink, tagChip, wordOf } from "./text.js";
 import { turnLast, unseenChanges } from "./undo.js";
 
 const REMEMBERED = 40;
@@ -25,16 +25,14 @@ let rival = null;
 // The undone step whose question is on its way from the server.
 let awaited = null;
 
-const isSame = (one, other) => one.sentence === other.sentence && one.token === other.token;
-
 /** With this tab's answers since the server sent it, or null if they have settled it. */
 function upToDate(question) {
   const fresh = { ...question, tags: [...question.tags] };
   let isSkipped = false;
   for (const change of unseenChanges(question.stamp)) {
-    const index = change.token - question.start;
-    if (change.field === "skip" && isSame(change, question)) isSkipped = change.value;
-    if (change.field === "tag" && change.sentence === question.sentence && index in fresh.tags) fresh.tags[index] = change.value;
+    const index = question.ids.indexOf(change.word);
+    if (change.field === "skip" && change.word === idOf(question)) isSkipped = change.value;
+    if (change.field === "tag" && index >= 0) fresh.tags[index] = change.value;
   }
   return isSkipped || fresh.tags[question.token - question.start] !== null ? null : fresh;
 }
@@ -64,16 +62,15 @@ function answer(tag) {
 function skip() {
   if (!current) return;
   const { sentence, token } = current;
-  if (rival === null) settle({ do: "skip", sentence, token }, `Skipped ${quoted(wordOf(current))}`);
+  if (rival === null) settle({ do: "skip", sentence, token, word: idOf(current) }, `Skipped ${quoted(wordOf(current))}`);
   else ask(next());
 }
 
 /** An undo brings its word back. Until that is on the screen, no key answers anything. */
 export async function turn(how) {
   const step = turnLast(how);
-  if (!step?.place) return;
-  const [sentence, token] = step.place;
-  const isShown = current && isSame(current, { sentence, token });
+  if (!step?.word) return;
+  const isShown = current && idOf(current) === step.word;
   if (how === "redo") return isShown && ask(next());
   if (current && !isShown) displaced.push(current);
   const remembered = asked.get(step.key)?.question;
@@ -81,7 +78,7 @@ export async function turn(how) {
   [current, awaited] = [null, step];
   byId("question").ariaBusy = "true";
   const refusal = await step.outcome;
-  const question = refusal ? null : await stamped("question", { sentence, token }).catch(() => null);
+  const question = refusal ? null : await stamped("question", { word: step.word }).catch(() => null);
   if (awaited === step) ask(question ?? next(), question ? picker.input.value : "");
 }
 
@@ -141,7 +138,7 @@ function showUses({ uses }) {
 
 export async function refresh() {
   const shown = current;
-  const fresh = await load("questions", shown ? { sentence: shown.sentence, token: shown.token } : {});
+  const fresh = await load("questions", shown ? { word: idOf(shown) } : {});
   if (fresh) queue = { ...fresh, questions: fresh.questions.map((question) => ({ ...question, stamp: fresh.stamp })) };
   if (!current && !awaited) ask(next());
   else if (fresh && shown && current === shown && !unseenChanges(fresh.stamp).length) showRival(fresh.shownTag);

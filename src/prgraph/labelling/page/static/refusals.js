@@ -9,7 +9,7 @@ import { sentenceLink } from "./text.js";
 const shelf = new Shelf("prgraph-refused");
 const rows = new Map();
 
-const slotOf = ({ sentence, token, field }) => String([sentence, token, field]);
+const slotOf = ({ word, field }) => String([word, field]);
 
 function dismiss(refused) {
   shelf.remove(refused.key);

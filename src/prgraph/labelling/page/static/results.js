@@ -20,16 +20,16 @@ const otherFields = (sentence) => Object.keys(sentence.checked).filter((field) =
 /** Work out the sentences to show. The one that is being `read` keeps its machine values. */
 export function derive(read) {
   results.sentences = structuredClone(served);
-  const find = (number) => results.sentences.find((sentence) => sentence.number === number);
-  for (const { sentence: number, token, field, value } of unseenChanges(results.stamp)) {
-    const sentence = find(number);
+  for (const { word, field, value } of unseenChanges(results.stamp)) {
+    const sentence = results.sentences.find(({ ids }) => ids.includes(word));
     if (!sentence?.checked[field]) continue;
+    const token = sentence.ids.indexOf(word);
     const tag = shown(sentence, "tag", token);
     sentence.checked[field][token] = value;
     // The machine's other values followed from the old tag.
     if (shown(sentence, "tag", token) !== tag) for (const other of otherFields(sentence)) sentence.guessed[other][token] = null;
   }
-  const same = find(read?.number);
+  const same = results.sentences.find(({ ids }) => String(ids) === String(read?.ids));
   for (const token of same?.tokens.keys() ?? []) {
     const servedTag = shown(same, "tag", token);
     if (read.guessed.tag[token] !== null) [same.guessed.tag[token], same.confidences[token]] = [read.guessed.tag[token], read.confidences[token]];

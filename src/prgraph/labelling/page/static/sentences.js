@@ -160,7 +160,10 @@ function record(changes, label) {
   return outcome;
 }
 
-const tagChange = (token, value) => ({ sentence: current().number, token, field: "tag", value, was: current().checked.tag[token] });
+function tagChange(token, value) {
+  const { number, ids, checked } = current();
+  return { sentence: number, token, word: ids[token], field: "tag", value, was: checked.tag[token] };
+}
 
 function tagSelection(tag) {
   const [sentence, tokens] = [current(), selection()];

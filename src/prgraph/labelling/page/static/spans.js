@@ -30,9 +30,9 @@ export function retagged(numbers, first, last, tag) {
 }
 
 /** The changes that give an excerpt's word this tag, its own first. */
-export function excerptChanges({ sentence, token, start, tags, spotCheck }, tag) {
+export function excerptChanges({ sentence, token, start, ids, tags, spotCheck }, tag) {
   const values = retagged(tags, token - start, token - start, tag);
-  const changes = values.map((value, index) => ({ sentence, token: start + index, field: "tag", value, was: tags[index] }));
+  const changes = values.map((value, index) => ({ sentence, token: start + index, word: ids[index], field: "tag", value, was: tags[index] }));
   const others = changes.filter((change) => change.token !== token && change.value !== change.was);
   return [{ ...changes[token - start], spotCheck }, ...others];
 }

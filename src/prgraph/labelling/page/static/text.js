@@ -53,6 +53,8 @@ export function tagChip(id, isChecked = true, isDoubtful = false) {
   );
 }
 
+export const idOf = (excerpt) => excerpt.ids[excerpt.token - excerpt.start];
+
 export const wordOf = (excerpt) => excerpt.tokens[excerpt.token - excerpt.start];
 
 /** Words with the spacing that they had, and one of them marked. Checked spans around it are underlined. */

@@ -5,16 +5,16 @@ import { send, unseen } from "./outbox.js";
 import { status } from "./status.js";
 
 const isTurn = (step) => ["undo", "redo"].includes(step.do);
-const isAboutWords = (step) => ["answer", "skip"].includes(step.do);
+const isAboutWords = (step) => ["answer", "settle", "skip", "skip head", "recut", "split", "join", "remove"].includes(step.do);
 // A step that could not be undone must not bar the way to those before it.
 const stuck = new Set();
 
 const ownStep = (key) => unseen(0).find((step) => step.key === key);
 
-/** Where a step of this tab's begins, as [sentence, token]. */
-function placeOf(step) {
-  const { sentence, token } = step.changes?.[0] ?? step;
-  return [sentence, token];
+/** Where a step of this tab's begins. A mend has no such word. */
+function startOf(step) {
+  const { sentence, token, word } = step.changes?.[0] ?? step;
+  return sentence === undefined ? {} : { place: [sentence, token], word };
 }
 
 /** The values that content with this `stamp` lacks, in order. A skip has the field "skip". */
@@ -39,7 +39,7 @@ function stacks() {
       [undoable, redoable] = [without(undoable, step.step), without(redoable, step.step)];
       (step.do === "undo" ? redoable : undoable).unshift(...target);
     } else if (isAboutWords(step)) {
-      const listed = { key: step.key, summary: step.label, place: placeOf(step) };
+      const listed = { key: step.key, summary: step.label, ...startOf(step) };
       [undoable, redoable] = [[listed, ...without(undoable, step.key)], []];
     }
   }
