@@ -8,6 +8,7 @@ faster one, so it is timed too, and it is the one that tags.
 import time
 from collections.abc import Iterator
 from functools import cache
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -18,8 +19,9 @@ from speed_timing import Row, fastest, timed_fit, warm_up
 from speed_workloads import Workloads, first
 
 from prgraph.api.tagger import Tagger
-from prgraph.data.corpus import Sentences
-from prgraph.features.named import SPELLINGS
+from prgraph.data.corpus import Sentences, is_punctuation
+from prgraph.features.group import WINDOW
+from prgraph.features.spelling import is_number
 from prgraph.learning.crf import Crf
 from prgraph.numeric.lbfgs import Objective
 from prgraph.tagging.methods import supervised
@@ -34,16 +36,28 @@ Trace = list[tuple[float, float]]
 """CPU seconds since the start, and the objective's value then."""
 
 
-def attributes(sentences: Sentences, spelling: str) -> list[list[list[str]]]:
+def _features(word: str) -> list[str]:
+    """The paper's, as a user of CRFsuite would make them."""
+    features = ["w=" + word, "l=" + word.lower()]
+    for length in range(2, min(5, len(word))):
+        features.append("s=" + word[-length:])
+    if word[:1] == word[:1].upper():
+        features.append("capital")
+    if not word.isalpha():
+        flags = is_number(word), is_punctuation(word), "-" in word, "." in word
+        features += compress(("number", "punctuation", "hyphen", "dot"), flags)
+    return features
+
+
+def attributes(sentences: Sentences) -> list[list[list[str]]]:
     """For each token, the features of the words in its window, and whether it opens or ends the sentence."""
-    template, offsets, _ = SPELLINGS[spelling]
     named: dict[str, list[list[str]]] = {}
     result = []
     for words in sentences:
         for word in words:
             if word not in named:
-                features = template(word)
-                named[word] = [[f"{offset}{name}" for name in features] for offset in offsets]
+                features = _features(word)
+                named[word] = [[f"{offset}{name}" for name in features] for offset in WINDOW]
         before = [["start"], *(named[word][0] for word in words[:-1])]
         after = [*(named[word][2] for word in words[1:]), ["end"]]
         result.append(
@@ -85,7 +99,7 @@ def peer_fit(work: Workloads, every_tag: bool) -> PeerFit:
         "max_iterations": 1000 if every_tag else ITERATIONS,
     }
     trainer, gold = _TracedTrainer("lbfgs", options), work.gold("en")
-    for items, tags in zip(attributes(gold.sentences(), "paper"), gold.tag_names(), strict=True):
+    for items, tags in zip(attributes(gold.sentences()), gold.tag_names(), strict=True):
         # A constant attribute stands for our tag unigram; without it the optimum would differ.
         trainer.append([[*item, "constant"] for item in items] if every_tag else items, tags)
     return trainer.traced(work.folder / f"every-tag-{every_tag}.crfsuite")
@@ -161,7 +175,7 @@ def many_tags(work: Workloads) -> Iterator[Row]:
     ours = fastest(lambda: Tagger().fit(sentences, tags), 1)
     options = {"c2": 1 / (2 * SIGMA**2), "feature.possible_transitions": True, "max_iterations": 5}
     trainer = _TracedTrainer("lbfgs", options)
-    for pair in zip(attributes(sentences, "paper"), tags, strict=True):
+    for pair in zip(attributes(sentences), tags, strict=True):
         trainer.append(*pair)
     theirs = trainer.traced(work.folder / "many-tags.crfsuite").seconds_for(ITERATIONS)
     measure = f"The default fit with {min(len(numbers), _MANY_TAGS)} tags on {len(gold.tokens):,} tokens"

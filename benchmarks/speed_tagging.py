@@ -36,7 +36,7 @@ def _peer(work: Workloads) -> Callable[[Sentences], object]:
     peer = pycrfsuite.Tagger()
     peer.open(str(peer_fit(work, False).model))
     # `attributes` spells out each distinct word once a call.
-    return lambda text: [peer.tag(items) for items in attributes(text, "paper")]
+    return lambda text: [peer.tag(items) for items in attributes(text)]
 
 
 def _seconds(tag: Callable[[Sentences], object], calls: list[Sentences]) -> float:

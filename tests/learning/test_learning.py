@@ -19,6 +19,7 @@ from prgraph.learning.em import EStep, JointObjective
 from prgraph.learning.regularizers import Laplacian, TagProportions, at_least_one, mostly
 from prgraph.numeric.parallel import use_threads
 from prgraph.structure.chain.chain import Chain
+from prgraph.structure.chain.layout import blocks_of
 from prgraph.structure.protocol import Scores
 from prgraph.tagging.methods import plugins
 from prgraph.tagging.methods.checkpoint import Checkpoint
@@ -332,7 +333,7 @@ def test_crf_tuned_picks_second_order_when_only_that_fits():
 @pytest.mark.parametrize("method", ["joint", "joint_plus"])
 def test_threads_change_no_bit_of_a_joint_fit(toy_corpus, method):
     corpus = toy_corpus(1800, labelled=10)
-    assert len(Chain(corpus.offsets).batches.blocks) > 1
+    assert len(blocks_of(corpus.offsets)) > 1
     settings = replace(
         method_settings(method, {}), n_neighbors=5, exact_up_to=1000, max_iter=1, e_steps=2, m_steps=3
     )

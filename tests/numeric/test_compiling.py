@@ -36,6 +36,17 @@ def test_an_edit_to_the_operations_or_a_truncated_cache_compiles_again(tmp_path)
     assert dot() == 2
 
 
+def test_an_edit_to_a_kernel_that_another_takes_in_compiles_that_one_again(tmp_path):
+    head = "from prgraph.numeric.compiling import kernel\n"
+    for name, inner in ("outer", "middle"), ("middle", "inner"):
+        source = f"{head}from {inner} import {inner}\n@kernel\ndef {name}():\n    return {inner}()\n"
+        (tmp_path / f"{name}.py").write_text(source)
+    for value in 1, 22:
+        (tmp_path / "inner.py").write_text(f"{head}@kernel\ndef inner():\n    return {value}\n")
+        code = "from outer import outer; print(outer())"
+        assert int(subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path)) == value
+
+
 def test_the_installers_pin_the_release_of_numba_and_another_is_refused():
     root = Path(__file__).parents[2]
     assert f'"numba=={NUMBA_RELEASE}.*"' in (root / "pyproject.toml").read_text()

@@ -11,6 +11,7 @@ from prgraph.base.errors import NumericalError
 from prgraph.base.settings import Settings
 from prgraph.numeric.parallel import use_threads
 from prgraph.structure.chain.chain import Chain
+from prgraph.structure.chain.layout import blocks_of
 from prgraph.structure.chain.paths import path_scores
 from prgraph.structure.protocol import Scores
 from prgraph.tagging.model.predictor import Predictor
@@ -226,7 +227,7 @@ def test_subnormal_floats_work_again_after_a_pass():
 def test_threads_change_no_bit(threads):
     scores, offsets = random_chain(np.arange(3000) % 30, 4, 2, np.float32)
     chain = Chain(offsets)
-    assert len(chain.batches.blocks) > threads
+    assert len(blocks_of(offsets)) > threads
     alone = *chain.posterior(scores), chain.best(scores)
     with use_threads(threads):
         shared = *chain.posterior(scores), chain.best(scores)
@@ -240,6 +241,6 @@ def test_computing_spans_twice_to_save_memory_changes_nothing(monkeypatch, order
     random, chain = np.random.default_rng(0), Chain(np.cumsum([0, 23, 22, 1, 7, 0, *[12] * 14]))
     scores = Scores(random.normal(size=(chain.offsets[-1], 4)), random.normal(size=(5,) * (order + 1)))
     whole = chain.posterior(scores)
-    monkeypatch.setattr("prgraph.structure.chain.forward_backward._KEPT", span * 6**order)
+    monkeypatch.setattr("prgraph.structure.chain.chain._KEPT", span * 6**order)
     for found, expected in zip(chain.posterior(scores), whole, strict=True):
         np.testing.assert_allclose(found, expected, rtol=1e-12)

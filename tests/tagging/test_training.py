@@ -14,7 +14,7 @@ from prgraph.base.progress import listening
 from prgraph.tagging.methods import needs
 from prgraph.tagging.methods.problem import Problem
 from prgraph.tagging.methods.registry import METHODS, method_settings
-from prgraph.tagging.model import table
+from prgraph.tagging.model import word_table
 from prgraph.tagging.model.predictor import Predictor
 from prgraph.tagging.training import Prepared, fit, train
 
@@ -81,7 +81,7 @@ def test_the_predictor_gives_the_scores_of_training(toy_corpus):
 def test_what_was_tagged_before_changes_no_bit(toy_corpus, monkeypatch):
     model, new = train(toy_corpus(20, labelled=10), CRF_PLUS).model, toy_corpus(60).text()
     expected = new.split(Predictor(model).scores(new).local)
-    monkeypatch.setattr(table, "_MOST_SCORES", 2000)
+    monkeypatch.setattr(word_table, "_MOST_SCORES", 2000)
     shared = Predictor(model)
     with ThreadPoolExecutor(3) as pool:
         found = pool.map(lambda number: shared.scores(new.select(np.array([number]))).local, range(60))

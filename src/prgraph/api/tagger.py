@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
+from operator import is_, itemgetter
 from typing import Any, Self
 
 import numpy as np
@@ -30,6 +31,9 @@ from prgraph.numeric.parallel import use_threads
 from prgraph.tagging.component import TaggedSentence, TagModel
 from prgraph.tagging.methods.registry import DEFAULT_METHOD
 from prgraph.tagging.rules import Lexicon
+
+_FITTED_WITH = ("method", "vectors", *PARAMETERS)
+_values_of = itemgetter(*_FITTED_WITH)
 
 
 class _Predictions(list[list[str]]):
@@ -71,7 +75,7 @@ class Tagger(BaseEstimator):
         self.threads, self.seed = threads, seed
 
     def _threads(self) -> int:
-        if not isinstance(self.threads, Integral) or self.threads < 1:
+        if not isinstance(self.threads, (int, Integral)) or self.threads < 1:
             raise InputError(f"threads must be a whole number above 0, not {self.threads!r}")
         return int(self.threads)
 
@@ -108,7 +112,7 @@ class Tagger(BaseEstimator):
     def _hold(self, pipeline: Pipeline) -> None:
         self._pipeline, tags = replace(pipeline, later={}, columns=()), pipeline.tags
         self._lexicon_in_model = self.lexicon
-        self._fitted_with = {name: getattr(self, name) for name in ("method", "vectors", *PARAMETERS)}
+        self._fitted_with = dict(zip(_FITTED_WITH, _values_of(vars(self)), strict=True))
         self.classes_, self.labelled_words_ = list(tags.tagset), tags.labelled_words
         self.history_, self.metadata_ = tags.history, dict(pipeline.metadata)
         self.n_iter_ = int(tags.history[-1].get("round", 0)) if tags.history else 0
@@ -116,7 +120,8 @@ class Tagger(BaseEstimator):
     def _tags(self) -> TagModel:
         if "_pipeline" not in vars(self):
             check_is_fitted(self)
-        for name, old in self._fitted_with.items():
+        is_unchanged = all(map(is_, _values_of(vars(self)), self._fitted_with.values()))
+        for name, old in () if is_unchanged else self._fitted_with.items():
             if (new := getattr(self, name)) is not old and (name == "vectors" or new != old):
                 warnings.warn(
                     f"`{name}` changed after fitting, and has no effect until you fit again", stacklevel=3
@@ -128,11 +133,10 @@ class Tagger(BaseEstimator):
 
     def predict(self, X: Sequences) -> list[list[str]]:
         predictor, threads = self._tags().predictor, self._threads()
-        X = self._pipeline.for_tags(X)
         if threads == 1 and predictor.is_tabulated:  # Nothing starts a thread, and limiting BLAS is slow.
-            return _Predictions(predictor.predict(X))
+            return _Predictions(predictor.predict(X, self._pipeline.for_tags))
         with use_threads(threads):
-            return _Predictions(predictor.predict(X))
+            return _Predictions(predictor.predict(X, self._pipeline.for_tags))
 
     def predict_marginals(self, X: Sequences) -> list[list[dict[str, float]]]:
         tags = self._tags()

@@ -10,9 +10,9 @@ import numpy as np
 from prgraph.base.stored import Stored
 from prgraph.data.corpus import Corpus
 from prgraph.features.group import Block, FeatureGroup
-from prgraph.features.lookup import DenseRun, Tables
+from prgraph.features.lookup import DenseRun, Layout, Tables
 from prgraph.features.usage import members
-from prgraph.features.vectors import WordVectors, vector_blocks
+from prgraph.features.vectors import WordVectors, vector_blocks, vector_layouts
 
 _TABLES = ("own_tags", "tags_before", "tags_after")
 _CENTRE = (
@@ -52,9 +52,12 @@ class TagProfiles(FeatureGroup):
         is_common = np.append(self.vectors.arrays["frequency"][:, 0] != 1, False)
         return Tables(self.tables, has_row=is_common if self.vectors.uses_spelling else None, root=True)
 
+    def layouts(self) -> dict[str, Layout]:
+        with_means = self.vectors.uses_spelling
+        return vector_layouts(*(self._joined.layout(runs, with_means) for runs in (_CENTRE, _SIDES)))
+
     def blocks(self, corpus: Corpus) -> dict[str, Block]:
-        lookup = self.vectors.lookup(corpus.words)
-        return vector_blocks(self._joined.features(lookup, _CENTRE), self._joined.features(lookup, _SIDES))
+        return vector_blocks(self.layouts(), self.vectors.lookup(corpus.words))
 
     def restricted(self, words: Sequence[str], other: Callable[[str], Any]) -> Self:
         rows = self.vectors.vocabulary.locate(other("vectors").vocabulary.words)[0]

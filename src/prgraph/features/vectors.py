@@ -11,8 +11,18 @@ import numpy as np
 from prgraph.base.settings import Settings
 from prgraph.base.stored import Stored, numbered
 from prgraph.data.corpus import Corpus
+from prgraph.features.forms import spelt_out
 from prgraph.features.group import Block, FeatureGroup, Sources
-from prgraph.features.lookup import LIKENESSES, DenseRun, Lookup, Tables
+from prgraph.features.lookup import (
+    LIKENESSES,
+    DenseRun,
+    Layout,
+    Likenesses,
+    Lookup,
+    Tables,
+    features_of,
+    looked_up,
+)
 from prgraph.features.usage import Usage, case_shares, context_vectors, frequency_features, vocabulary_of
 from prgraph.features.vocabulary import Vocabulary
 
@@ -27,12 +37,15 @@ _CENTRE = (
     DenseRun("context", 2, "prefixes"),
 )
 _SIDES = (DenseRun("context", 1),)
+OFFSETS = {"vectors": (0,), "side_vectors": (-1, 1)}
 
 
-def vector_blocks(centre: np.ndarray, sides: np.ndarray) -> dict[str, Block]:
-    return {"vectors": Block(centre, (0,))} | (
-        {"side_vectors": Block(sides, (-1, 1))} if sides.shape[1] else {}
-    )
+def vector_layouts(centre: Layout, sides: Layout) -> dict[str, Layout]:
+    return {name: layout for name, layout in zip(OFFSETS, (centre, sides), strict=True) if layout.width}
+
+
+def vector_blocks(layouts: Mapping[str, Layout], lookup: Lookup) -> dict[str, Block]:
+    return {name: Block(features_of(layout, lookup), OFFSETS[name]) for name, layout in layouts.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +67,19 @@ class WordVectors(FeatureGroup):
         return cls._linked(vocabulary, arrays, settings.spelling_neighbors)
 
     @classmethod
+    def blank(cls) -> Self:
+        """Of no words."""
+        return cls(
+            Vocabulary(()), {name: np.zeros((0, width or 0), np.float32) for name, width in _WIDTHS.items()}
+        )
+
+    @classmethod
     def _linked(cls, vocabulary: Vocabulary, arrays: dict[str, np.ndarray], neighbours: int) -> Self:
-        for likeness in LIKENESSES if neighbours else ():
-            found = vocabulary.terms(likeness).nearest(neighbours)
-            arrays[f"neighbours/{likeness}"], arrays[f"similarities/{likeness}"] = found
+        if neighbours:
+            _, found, similarities = vocabulary.linked(neighbours)
+            for kind, likeness in enumerate(LIKENESSES):
+                arrays[f"neighbours/{likeness}"] = found[:, kind].copy()
+                arrays[f"similarities/{likeness}"] = similarities[:, kind].copy()
         return cls(vocabulary, arrays)
 
     def restricted(self, words: Sequence[str], other: object = None) -> Self:
@@ -94,12 +116,20 @@ class WordVectors(FeatureGroup):
             for part in ("neighbours", "similarities")
         ]
 
+    @cached_property
+    def likenesses(self) -> Likenesses:
+        return self.vocabulary.likenesses(*self._neighbours)
+
+    def layouts(self) -> dict[str, Layout]:
+        """Of its blocks."""
+        return vector_layouts(*(self._tables.layout(runs, self.uses_spelling) for runs in (_CENTRE, _SIDES)))
+
     def blocks(self, corpus: Corpus) -> dict[str, Block]:
-        return vector_blocks(self.features(corpus.words, _CENTRE), self.features(corpus.words, _SIDES))
+        return vector_blocks(self.layouts(), self.lookup(corpus.words))
 
     def features(self, words: Sequence[str], layout: Sequence[DenseRun]) -> np.ndarray:
-        """A row per word."""
-        return self._tables.features(self.lookup(words), tuple(layout))
+        """A row per word. Means are left out unless it uses spelling."""
+        return features_of(self._tables.layout(layout, self.uses_spelling), self.lookup(words))
 
     def lookup(self, words: Sequence[str]) -> Lookup:
         """Each thread's last one is kept, as the search for new words is slow and several blocks need it."""
@@ -107,19 +137,8 @@ class WordVectors(FeatureGroup):
         if last is None or last[0] is not words:
             if len(self._last) > _MOST_THREADS:
                 self._last.clear()
-            last = self._last[threading.get_ident()] = words, self._look_up(words)
+            last = self._last[threading.get_ident()] = words, looked_up(spelt_out(words)[1], self.likenesses)
         return last[1]
-
-    def _look_up(self, words: Sequence[str]) -> Lookup:
-        (rows, new), size = self.vocabulary.locate(words), len(self.vocabulary)
-        neighbours, similarities = (array.take(rows, axis=0, mode="clip") for array in self._neighbours)
-        if new:
-            places = np.flatnonzero(rows >= size)
-            which, rows[places] = rows[places] - size, size
-            for number, likeness in enumerate(LIKENESSES if self.uses_spelling else ()):
-                found = self.vocabulary.terms(likeness).nearest(neighbours.shape[2], new)
-                neighbours[places, number], similarities[places, number] = found[0][which], found[1][which]
-        return Lookup(rows, neighbours, similarities)
 
     def stored(self) -> Stored:
         arrays = {f"vectors/{name}": array for name, array in self.arrays.items()}

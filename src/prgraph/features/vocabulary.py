@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from prgraph.features.hashing import keys_of, letters_of, numbered_keys
+from prgraph.features.lookup import LIKENESSES, Likenesses, Lookup, looked_up
 from prgraph.features.spelling import fold
 from prgraph.features.terms import Terms
 
@@ -26,6 +28,18 @@ class Vocabulary:
             for word in map(fold, words)
         )
         return np.fromiter(rows, np.int64, len(words)), list(new)
+
+    def likenesses(self, neighbours: np.ndarray, similarities: np.ndarray) -> Likenesses:
+        """The first words have these neighbours. With no kinds of them, no terms are indexed."""
+        terms = [self.terms(kind) if neighbours.shape[1] else Terms([], kind) for kind in LIKENESSES]
+        indexes, lists = tuple(each.index for each in terms), tuple(each.lists for each in terms)
+        table = numbered_keys(keys_of(self.words[: len(neighbours)]))[0]
+        return Likenesses(table, neighbours, similarities, indexes, lists)
+
+    def linked(self, count: int) -> Lookup:
+        """Each word's neighbours among the others."""
+        none = (np.zeros((0, len(LIKENESSES), count), dtype) for dtype in (np.int32, np.float32))
+        return looked_up(letters_of(self.words), self.likenesses(*none), are_own=True)
 
     def terms(self, kind: str) -> Terms:
         if kind not in self._terms:

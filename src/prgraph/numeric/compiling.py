@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,22 +19,36 @@ if numba.__version__.startswith(f"{NUMBA_RELEASE}."):
     from numba.core import cgutils as cgutils
     from numba.core.caching import FunctionCache
     from numba.core.codegen import get_host_cpu_features as get_host_cpu_features
+    from numba.core.dispatcher import Dispatcher
     from numba.core.runtime import rtsys
+    from numba.experimental import structref as structref
 else:
     raise PrgraphError(
         f"prgraph needs numba {NUMBA_RELEASE}, not {numba.__version__}; "
         f"run: pip install 'numba=={NUMBA_RELEASE}.*'"
     )
 
-# Numba notices only edits to a kernel's own file, but kernels inline the operations of this one.
-_OPERATIONS = hashlib.sha256(Path(__file__).with_name("simd.py").read_bytes()).hexdigest()
+
+@cache
+def _digest(path: str) -> str:
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+def _sources(function: Any) -> set[str]:
+    """The files of the kernels that its module imports, of those that theirs do, and so on."""
+    imported = (each.py_func for each in function.__globals__.values() if isinstance(each, Dispatcher))
+    others = {each.__code__.co_filename: each for each in imported}
+    others.pop(function.__code__.co_filename, None)
+    return set(others).union(*map(_sources, others.values()))
 
 
 class _KernelCache(FunctionCache):
     """A cache that is stale, damaged or cannot be written costs a compilation and nothing more."""
 
     def _index_key(self, *arguments: Any) -> tuple[Any, ...]:
-        return *super()._index_key(*arguments), _OPERATIONS
+        # Numba notices only edits to a kernel's own file, and not to the code that it takes in.
+        files = {str(Path(__file__).with_name("simd.py")), *_sources(self._py_func)}
+        return *super()._index_key(*arguments), *sorted(map(_digest, files))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba would first import all that it needs to compile, which takes as long as importing numba.
@@ -59,5 +74,5 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 
 def inline(function: Callable[..., Any]) -> Any:
-    """For a kernel's helpers, which must stand in its file for the cache to notice their edits."""
+    """For a kernel's helpers. Import them by name, so that the cache notices their edits."""
     return njit(function, error_model="numpy", forceinline=True, no_cpython_wrapper=True)

@@ -4,14 +4,11 @@ Ink that moves costs its Euclidean distance, up to CAP, and ink that one image l
 metric, so shared pixels stay put, and what is left is an assignment problem on the pixels that differ.
 """
 
-from typing import Any
-
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
 from prgraph.numeric.compiling import inline, kernel
 from prgraph.numeric.parallel import even_blocks, parallel_map
+from prgraph.numeric.simd import ones
 
 SHAPE = (16, 8)
 PIXELS = 128
@@ -20,11 +17,6 @@ _PLACES = np.argwhere(np.ones(SHAPE))
 _GROUND = np.minimum(np.linalg.norm(_PLACES[:, None] - _PLACES, axis=2), CAP)
 # What a moved pixel costs on average, and how much more if the other image has no ink beside it.
 _USUAL_MOVE, _LONG_MOVE = 1.5, 1.0
-
-
-@intrinsic
-def _ones(_: Any, bits: Any) -> Any:
-    return types.int64(bits), lambda context, builder, signature, values: builder.ctpop(values[0])
 
 
 def packed(images: np.ndarray) -> np.ndarray:
@@ -43,7 +35,7 @@ def _only_in(bits: np.ndarray, a: int, b: int, out: np.ndarray) -> int:
         while left:
             rest = left & (left - np.uint64(1))
             count += 1
-            out[count] = 64 * half + _ones((left ^ rest) - np.uint64(1))
+            out[count] = 64 * half + ones((left ^ rest) - np.uint64(1))
             left = rest
     return count
 
@@ -58,7 +50,7 @@ def _distances(bits: np.ndarray, first: np.ndarray, second: np.ndarray, ground: 
     reached = np.zeros(PIXELS + 1, np.bool_)
     for pair in range(len(first)):
         a, b = first[pair], second[pair]
-        if _ones(bits[0, a]) + _ones(bits[1, a]) > _ones(bits[0, b]) + _ones(bits[1, b]):
+        if ones(bits[0, a]) + ones(bits[1, a]) > ones(bits[0, b]) + ones(bits[1, b]):
             a, b = b, a
         rows, columns = _only_in(bits, a, b, few), _only_in(bits, b, a, many)
         for j in range(columns + 1):
@@ -114,11 +106,11 @@ def estimated_similarities(
     result = np.empty((stop - first, bits.shape[1]), np.float32)
     low, high, near_low, near_high = bits[0], bits[1], bits[2], bits[3]
     for a in range(first, stop):
-        own = _ones(low[a]) + _ones(high[a])
+        own = ones(low[a]) + ones(high[a])
         for b in range(len(low)):
-            shared, other = _ones(low[a] & low[b]) + _ones(high[a] & high[b]), _ones(low[b]) + _ones(high[b])
-            far_a = _ones(low[a] & ~near_low[b]) + _ones(high[a] & ~near_high[b])
-            far_b = _ones(low[b] & ~near_low[a]) + _ones(high[b] & ~near_high[a])
+            shared, other = ones(low[a] & low[b]) + ones(high[a] & high[b]), ones(low[b]) + ones(high[b])
+            far_a = ones(low[a] & ~near_low[b]) + ones(high[a] & ~near_high[b])
+            far_b = ones(low[b] & ~near_low[a]) + ones(high[b] & ~near_high[a])
             halves = int(2 * CAP) * abs(own - other) + int(2 * _USUAL_MOVE) * (min(own, other) - shared)
             halves += int(2 * _LONG_MOVE) * (far_a if own < other else far_b)
             result[a - first, b] = of_distance[halves] * (shared * shared > least_cosine**2 * (own * other))

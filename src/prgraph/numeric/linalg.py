@@ -25,6 +25,8 @@ from prgraph.numeric.simd import (
 )
 
 ELEMENTS_PER_BLOCK = 1 << 17
+Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""The arrays of `SparseRows`, as kernels pass them."""
 
 
 @kernel

@@ -98,6 +98,11 @@ def pointer(_: Any, array: Any) -> Any:
     return types.CPointer(array.dtype)(array), generate
 
 
+@_gives_nothing
+def keep_alive(builder: Any, _: Any, arrays: Any) -> None:
+    """Numba frees an array after its last use, and does not count uses of its pointer."""
+
+
 @_operation(lambda base, _: base)
 def advance(builder: Any, _: Any, base: Any, count: Any) -> Any:
     return builder.gep(base, [count])
@@ -194,6 +199,35 @@ fma = _gives_lanes(_fma)
 @_gives_lanes
 def maximum(builder: Any, _: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@_gives_lanes
+def square_root(builder: Any, vector: Any, x: Any) -> Any:
+    return _call(builder, f"llvm.sqrt.{_suffix(vector)}", vector, x)
+
+
+@_operation(lambda *_: types.int64)
+def reaching(builder: Any, result: Any, a: Any, b: Any) -> Any:
+    """A bit for each lane in which a >= b."""
+    return builder.zext(builder.bitcast(builder.fcmp_ordered(">=", a, b), ir.IntType(LANES)), result)
+
+
+@_operation(lambda _: types.int64)
+def ones(builder: Any, _: Any, bits: Any) -> Any:
+    """How many of 64 bits are set."""
+    return builder.ctpop(bits)
+
+
+@_operation(lambda *_: types.int64)
+def rotated(builder: Any, result: Any, bits: Any, places: Any) -> Any:
+    """64 bits, turned to the right."""
+    return _call(builder, "llvm.fshr.i64", result, bits, bits, places)
+
+
+@_gives_lanes
+def at_least(builder: Any, vector: Any, a: Any, b: Any) -> Any:
+    """1 where a >= b, and otherwise 0."""
+    return builder.select(builder.fcmp_ordered(">=", a, b), vector([1.0] * LANES), vector(None))
 
 
 @_gives_lanes

@@ -11,14 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from prgraph.base.errors import NumericalError
+from prgraph.numeric.compiling import kernel
 from prgraph.numeric.parallel import parallel_map
 from prgraph.structure.chain import paths
-from prgraph.structure.chain.forward_backward import TILE, chunk_of, forward_backward, scratch_size, span_of
-from prgraph.structure.chain.layout import Batches, from_tables, to_tables
+from prgraph.structure.chain.forward_backward import TILE, forward_backward
+from prgraph.structure.chain.layout import blocks_of, from_tables, longest_first, to_tables
 from prgraph.structure.protocol import Posterior, Scores, Structure
 
 # Below these normalisers, terms that underflowed to zero could have mattered.
-_SMALLEST = {np.dtype(np.float32): 1e-30, np.dtype(np.float64): 1e-200}
+_SMALLEST_SINGLE, _SMALLEST_DOUBLE = 1e-30, 1e-200
+# The most vectors of alpha that the kernel keeps.
+_KEPT = 1 << 20
+_UNSOUND = "a sentence's scores are NaN, too extreme, or allow no tag sequence"
 
 
 class Steps(NamedTuple):
@@ -40,65 +44,54 @@ class Steps(NamedTuple):
         return cls(steps, np.ascontiguousarray(steps.swapaxes(2, 3)), ends, step_shifts, end_shift)
 
 
-def _passes(
-    emissions: np.ndarray, tables: Steps, batches: Batches, with_counts: bool, marginals: np.ndarray
-) -> tuple[np.ndarray, list[tuple[np.ndarray, np.ndarray]]]:
-    """Each lane's log Z without the tables' shifts, and each block's sums for the counts."""
-    steps, transposed, ends = tables[:3]
-    order, (middle, padded) = len(steps) - 1, steps.shape[1:3]
-    lane_log_z = np.zeros(batches.lengths.shape)
-
-    def run(block: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
-        rows = slice(*block)
-        sentences = batches.starts[rows], batches.lengths[rows], batches.lane_weights[rows]
-        longest = int(batches.lengths[block[0], 0])
-        scratch = np.empty(scratch_size(padded, middle, order, longest, with_counts), steps.dtype)
-        counts = np.zeros(steps.shape if with_counts else (0, 0, 0, 0)), np.zeros(ends.shape)
-        cuts = span_of(ends.shape[1], longest), chunk_of(padded)
-        fixed = steps, transposed, ends, _SMALLEST[steps.dtype], *cuts
-        forward_backward(
-            emissions, *sentences, *fixed, scratch, lane_log_z[rows], marginals, with_counts, *counts
-        )
-        return counts
-
-    partial = parallel_map(run, batches.blocks)
-    sums = lane_log_z.sum() + (sum(part.sum() for part, _ in partial) if with_counts else 0)
-    if not math.isfinite(sums):
-        raise NumericalError("a sentence's scores are NaN, too extreme, or allow no tag sequence")
-    return lane_log_z, partial
-
-
-def marginals_of(emissions: np.ndarray, tables: Steps, batches: Batches) -> np.ndarray:
-    """For a caller who keeps the tables. The emissions must be contiguous, and match them and the batches."""
-    marginals = np.empty_like(emissions)
-    _passes(emissions, tables, batches, False, marginals)
-    return marginals
+@kernel
+def likeliest_tags(emissions: np.ndarray, offsets: np.ndarray, tables: Steps) -> np.ndarray:
+    """Each token's, for a kernel that keeps the tables. The emissions must be float32 and match them."""
+    marginals, none = np.empty_like(emissions), np.empty(0)
+    fixed = tables.steps, tables.transposed, tables.ends, np.float64(_SMALLEST_SINGLE), np.int64(_KEPT)
+    if not forward_backward(emissions, offsets, longest_first(offsets), none, *fixed, none, marginals, none):
+        raise NumericalError(_UNSOUND)
+    tags = np.empty(len(marginals), np.int64)
+    for t in range(len(tags)):
+        top, tags[t] = marginals[t, 0], 0
+        for tag in range(1, marginals.shape[1]):
+            tags[t], top = tag if marginals[t, tag] > top else tags[t], max(top, marginals[t, tag])
+    return tags
 
 
 class Chain(Structure):
     @cached_property
-    def batches(self) -> Batches:
-        return Batches(self.offsets, self.weights)
+    def _blocks(self) -> list[np.ndarray]:
+        return blocks_of(self.offsets)
 
     def posterior(self, scores: Scores, with_counts: bool = True, out: np.ndarray | None = None) -> Posterior:
         emissions, transitions = self._checked(scores)
-        batches, dtype, order = self.batches, emissions.dtype, transitions.ndim - 1
-        steps, _, ends, step_shifts, end_shift = tables = Steps.of(transitions, dtype)
+        dtype, order, lengths = emissions.dtype, transitions.ndim - 1, np.diff(self.offsets)
+        steps, transposed, ends, step_shifts, end_shift = Steps.of(transitions, dtype)
         if out is None or (out.shape, out.dtype, out.flags.c_contiguous) != (emissions.shape, dtype, True):
             out = np.empty_like(emissions)
-        lane_log_z, partial = _passes(emissions, tables, batches, with_counts, out)
-        counts = np.zeros(transitions.shape)
+        log_z, counts = np.zeros(len(lengths)), np.zeros(transitions.shape)
+        smallest = _SMALLEST_SINGLE if dtype == np.float32 else _SMALLEST_DOUBLE
+        fixed = self.weights, steps, transposed, ends, smallest, _KEPT, log_z, out
+
+        def run(sentences: np.ndarray) -> np.ndarray:
+            sums = np.zeros(with_counts * (steps.size + ends.size))
+            if not (
+                forward_backward(emissions, self.offsets, sentences, *fixed, sums)
+                and math.isfinite(sums.sum())
+            ):
+                raise NumericalError(_UNSOUND)
+            return sums
+
+        sums = sum(parallel_map(run, self._blocks), np.zeros(with_counts * (steps.size + ends.size)))
         if with_counts:
-            step_counts = steps * sum(part for part, _ in partial)
-            end_counts = (ends * sum(part for _, part in partial)).reshape(2, *steps.shape[1:3])
+            step_counts = steps * sums[: steps.size].reshape(steps.shape)
+            end_counts = (ends.ravel() * sums[steps.size :]).reshape(2, *steps.shape[1:3])
             counts = from_tables(step_counts, end_counts, transitions.shape)
 
-        lengths = np.diff(self.offsets)[batches.order]
         shifts = np.cumsum(step_shifts)[np.minimum(lengths - 1, order)] + end_shift
         shifts += np.maximum(lengths - 1 - order, 0) * step_shifts[-1]
-        log_z = np.zeros(len(self.offsets) - 1)
-        log_z[batches.order] = lane_log_z.ravel()[: len(lengths)] + shifts
-        return Posterior(log_z, out, counts)
+        return Posterior(np.where(lengths, log_z + shifts, 0), out, counts)
 
     def point_mass(self, labels: np.ndarray, like: Scores) -> Posterior:
         is_complete = self.is_complete(labels)
@@ -118,4 +111,6 @@ class Chain(Structure):
             raise ValueError("emissions must be float32 or float64, with a row for each token")
         if scores.shared.shape not in ((tags + 1,) * 2, (tags + 1,) * 3):
             raise ValueError("transitions must have two or three axes, each one longer than the tag set")
+        if self.weights.shape != (len(self.offsets) - 1,):
+            raise ValueError("each sentence must have one weight")
         return Scores(np.ascontiguousarray(scores.local), scores.shared)

@@ -23,6 +23,7 @@ from prgraph.numeric.simd import (
     filled_like,
     flush_subnormals,
     fma,
+    keep_alive,
     load,
     load_first,
     maximum,
@@ -39,8 +40,6 @@ from prgraph.numeric.simd import (
 from prgraph.numeric.simd import LANES as L
 
 TILE = 6
-# The most vectors of alpha that are kept. A longer sentence is cut into spans, which are computed twice.
-_KEPT = 1 << 20
 
 
 @inline
@@ -265,51 +264,49 @@ def _counted(matrix: int, order: int, P: int, B: int) -> range:
     return range(matrix * P * P, (matrix * P + (P if matrix >= order * B else 3)) * P)
 
 
-def chunk_of(P: int) -> int:
+@inline
+def _chunk_of(P: int) -> int:
     """Positions whose counts are summed in registers at a time: more, once the counts outgrow the cache."""
     return max(8, P // 12)
 
 
-def span_of(states: int, longest: int) -> int:
-    return max(1, min(longest, _KEPT // states))
-
-
-def scratch_size(P: int, B: int, order: int, longest: int, with_counts: bool) -> int:
+@inline
+def _scratch_size(P: int, B: int, order: int, longest: int, span: int, with_counts: bool) -> int:
     """How many floats `forward_backward` needs, one vector for alignment included."""
-    span = span_of(B * P, longest)
-    vectors = (span + longest // span + chunk_of(P) + 3) * B * P + longest * (P + 2) + P + 2 * L + 4
+    vectors = (span + longest // span + _chunk_of(P) + 3) * B * P + longest * (P + 2) + P + 2 * L + 4
     return L * (vectors + with_counts * (order + 1) * B * P * P)
 
 
 @kernel
 def forward_backward(
     emissions: np.ndarray,
-    starts: np.ndarray,
-    lengths: np.ndarray,
+    offsets: np.ndarray,
+    sentences: np.ndarray,
     weights: np.ndarray,
     tables: np.ndarray,
     transposed: np.ndarray,
     ends: np.ndarray,
     smallest: float,
-    span: int,
-    chunk: int,
-    scratch: np.ndarray,
+    kept: int,
     log_z: np.ndarray,
     marginals: np.ndarray,
-    with_counts: bool,
     counts: np.ndarray,
-    end_counts: np.ndarray,
-) -> None:
-    """Run batches of sentences, given as (batches, L) `starts`, `lengths` and `weights`, longest first.
+) -> bool:
+    """Run some sentences, which come longest first and are not empty. False if one has no usable log Z.
 
-    Writes `log_z` (batches, L), the sentences' rows of `marginals`, and on request adds to `counts` and
-    `end_counts`. A sentence whose normaliser falls to `smallest` gets a log Z of NaN.
+    Writes their `marginals`, and their `log_z` without the tables' shifts. It adds to `counts`: the tables',
+    and then the ends'. Any of `weights`, `log_z` and `counts` may be empty, if it is not needed.
+    A sentence that would keep more than `kept` vectors of alpha is cut into spans, which are computed twice.
     """
+    if not len(sentences):
+        return True
     mode = flush_subnormals()
-    K = emissions.shape[1]
+    K, with_counts, is_sound = emissions.shape[1], len(counts) > 0, True
     order, B, P = tables.shape[0] - 1, tables.shape[1], tables.shape[2]
-    states, longest = B * P, lengths[0, 0]
-    table_size = states * P
+    states, longest = B * P, offsets[sentences[0] + 1] - offsets[sentences[0]]
+    table_size, span, chunk = states * P, max(1, min(longest, kept // states)), _chunk_of(P)
+    scratch = np.empty(_scratch_size(P, B, order, longest, span, with_counts), tables.dtype)
+    start, length, weight = np.empty(L, np.int64), np.empty(L, np.int64), np.empty(L)
 
     origin = advance(pointer(scratch), np.int64(-scratch.ctypes.data % 64) // scratch.itemsize)
     # `origin` holds the state before each span, the start state first. alpha[-1] is that of the current span.
@@ -331,12 +328,17 @@ def forward_backward(
         for entry in _counted(matrix, order, P, B):
             store(lane_counts, entry * L, zero)
 
-    for batch in range(len(starts)):
-        start, length = advance(pointer(starts), batch * L), advance(pointer(lengths), batch * L)
-        weight = advance(pointer(weights), batch * L)
+    for batch in range(0, len(sentences), L):
+        for lane in range(L):
+            # A spare lane has no length, and starts at a token so that reading it is safe.
+            sentence = sentences[min(batch + lane, len(sentences) - 1)]
+            start[lane], weight[lane] = offsets[sentence], weights[sentence] if len(weights) else 1.0
+            length[lane] = (offsets[sentence + 1] - offsets[sentence]) * (batch + lane < len(sentences))
         for t in range(length[0]):
             e_t = advance(e, t * P * L)
-            _exponentiate(pointer(emissions), K, P, start, length, t, e_t, advance(shift, t * L))
+            _exponentiate(
+                pointer(emissions), K, P, pointer(start), pointer(length), t, e_t, advance(shift, t * L)
+            )
 
         for state in range(states):
             store(beta, state * L, zero)
@@ -358,13 +360,14 @@ def forward_backward(
             here = advance(alpha, t % span * states * L)
             if t + 1 >= length[L - 1]:
                 end = advance(pointer(ends), min(t, 1) * states)
-                _end_sentences(here, end, states, length, weight, t, z_end, work, beta)
+                _end_sentences(here, end, states, pointer(length), pointer(weight), t, z_end, work, beta)
                 for state in range(with_counts * states):
-                    end_counts[min(t, 1), state] += total(load(here, state * L) * load(work, 0))
+                    entry = tables.size + min(t, 1) * states + state
+                    counts[entry] += total(load(here, state * L) * load(work, 0))
             slot -= 1
             g_t = advance(g, slot * states * L)
             store(mass, 0, _absorb(here, beta, advance(e, t * P * L), load(z, t * L), P, B, g_t, marginal))
-            _write_marginals(marginal, K, start, length, t, pointer(marginals))
+            _write_marginals(marginal, K, pointer(start), pointer(length), t, pointer(marginals))
             which = min(t, order) * table_size
             if t > 0:
                 _backward_step(g_t, advance(pointer(transposed), which), P, B, beta)
@@ -384,9 +387,13 @@ def forward_backward(
                 result = _log_partition(
                     advance(z, lane), advance(shift, lane), z_end[lane], length[lane], smallest
                 )
-                log_z[batch, lane] = result if sound else np.nan
+                is_sound &= sound and abs(result) < np.inf
+                if len(log_z):
+                    log_z[sentences[batch + lane]] = result
 
     for matrix in range(with_counts * (order + 1) * B):
         for entry in _counted(matrix, order, P, B):
             pointer(counts)[entry] += total(load(lane_counts, entry * L))
     restore_subnormals(mode)
+    keep_alive((scratch, start, length, weight))
+    return is_sound

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from prgraph.numeric.compiling import kernel
 from prgraph.numeric.parallel import balanced_blocks
 from prgraph.numeric.simd import LANES
 
@@ -9,31 +10,32 @@ _TOKENS_PER_BLOCK = 8192
 _TRANSITION_AXES = {1: ((1,), (0, 1)), 2: ((2,), (1, 2), (0, 2), (0, 1, 2))}
 
 
-class Batches:
-    """Sentences sorted by length, in rows of LANES. Build it once for all passes over a corpus.
-
-    A sentence's positive weight multiplies its expected transition counts.
-    """
-
-    def __init__(self, offsets: np.ndarray, weights: np.ndarray | None = None) -> None:
-        self.offsets = np.asarray(offsets, np.int64)
-        lengths = self.offsets[1:] - self.offsets[:-1]
-        self.weights = np.ones(len(lengths)) if weights is None else np.asarray(weights, float)
-        self.order = (-lengths).argsort(kind="stable")
-        if self.offsets[0] != 0 or (len(lengths) and lengths[self.order[-1]] < 0):
+@kernel
+def longest_first(offsets: np.ndarray) -> np.ndarray:
+    """The sentences that are not empty. Those of one length keep their order."""
+    longest = 0
+    for sentence in range(len(offsets) - 1):
+        if offsets[0] != 0 or offsets[sentence + 1] < offsets[sentence]:
             raise ValueError("offsets must start at 0 and never fall")
-        self.order = self.order[: np.count_nonzero(lengths)]
-        self.starts, self.lengths, self.lane_weights = map(self._lanes, (self.offsets, lengths, self.weights))
-        self.blocks = [(0, 1)]
-        if len(self.lengths) != 1:
-            work = np.concatenate([[0], np.cumsum(self.lengths[:, 0] * LANES)])
-            self.blocks = balanced_blocks(work, _TOKENS_PER_BLOCK)
+        longest = max(longest, offsets[sentence + 1] - offsets[sentence])
+    before, order = np.zeros(longest + 2, np.int64), np.empty(len(offsets) - 1, np.int64)
+    for sentence in range(len(order)):
+        before[longest + 1 - (offsets[sentence + 1] - offsets[sentence])] += 1
+    for rank in range(longest + 1):
+        before[rank + 1] += before[rank]
+    filled = before[longest]
+    for sentence in range(len(order)):
+        rank = longest - (offsets[sentence + 1] - offsets[sentence])
+        order[before[rank]] = sentence
+        before[rank] += 1
+    return order[:filled]
 
-    def _lanes(self, of_sentence: np.ndarray) -> np.ndarray:
-        """Spare lanes have length 0, and start at the first token so that reading it is safe."""
-        lanes = np.zeros(len(self.order) + -len(self.order) % LANES, of_sentence.dtype)
-        lanes[: len(self.order)] = of_sentence[self.order]
-        return lanes.reshape(-1, LANES)
+
+def blocks_of(offsets: np.ndarray) -> list[np.ndarray]:
+    """The sentences, longest first, in blocks of similar work that fill their vectors' lanes."""
+    order = longest_first(offsets)
+    work = np.concatenate([[0], np.cumsum(np.diff(offsets)[order[::LANES]] * LANES)])
+    return [order[start * LANES : stop * LANES] for start, stop in balanced_blocks(work, _TOKENS_PER_BLOCK)]
 
 
 def transition_shapes(tags: int, order: int) -> list[tuple[int, ...]]:

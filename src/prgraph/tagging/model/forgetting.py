@@ -75,7 +75,7 @@ def _blocks(model: Model, words: Sequence[str]) -> dict[str, Block]:
 def _scores(model: Model, blocks: Mapping[str, Block]) -> np.ndarray:
     """(words, window, tags)."""
     table = blank_table(model, next(iter(blocks.values())).matrix.shape[0])
-    add_blocks(model, blocks, table)
+    add_blocks(model.emission, blocks, table)
     return table[:, : len(WINDOW)]
 
 

@@ -1,8 +1,9 @@
 """A model compiled for tagging: tables of words' scores and of transitions, and one pass over them."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import accumulate, chain, pairwise
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -11,17 +12,25 @@ from prgraph.base.limits import MAX_SENTENCE_TOKENS
 from prgraph.data.arrays import GIVEN
 from prgraph.data.corpus import Corpus, Sequences
 from prgraph.data.spans import is_bio
-from prgraph.features.group import TokenGroup
-from prgraph.numeric.parallel import parallel_map
-from prgraph.structure.chain.chain import Steps, marginals_of
-from prgraph.structure.chain.layout import Batches
+from prgraph.features.group import TokenGroup, joined
+from prgraph.numeric.compiling import kernel
+from prgraph.numeric.held import held
+from prgraph.numeric.parallel import even_blocks, parallel_map
+from prgraph.structure.chain.chain import Steps, likeliest_tags
 from prgraph.structure.chain.paths import best_path
 from prgraph.structure.protocol import Scores
 from prgraph.tagging.model.decoding import Decoder, Tagging
-from prgraph.tagging.model.table import WordTable, add_windows, blank_table, tabulate
+from prgraph.tagging.model.table import add_blocks, blank_table, window_sums
 from prgraph.tagging.model.weights import Model
+from prgraph.tagging.model.word_table import WordTable
 
-_SENTENCES_PER_BLOCK = 1024
+_SENTENCES_PER_BLOCK, _WORDS_PER_BLOCK = 512, 1024
+_LISTS = frozenset((list, tuple))
+
+
+@kernel
+def _likeliest(table: np.ndarray, rows: np.ndarray, offsets: np.ndarray, steps: Any) -> np.ndarray:
+    return likeliest_tags(window_sums(table, rows, offsets, np.bool_(True)), offsets, steps.contents)
 
 
 class Predictor:
@@ -30,14 +39,16 @@ class Predictor:
     def __init__(self, model: Model) -> None:
         self.model, self._tags = model, len(model.rules.tagset)
         self._transitions = sum(model.transition, model.rules.barrier(model.order))
-        self._steps = Steps.of(self._transitions, np.dtype(np.float32))
         self._names, self._is_bio = np.array(model.rules.tagset, object), is_bio(model.rules.tagset)
         self._token_groups = [group for group in model.features.values() if isinstance(group, TokenGroup)]
-        self._word_groups = [group for group in model.features.values() if group not in self._token_groups]
-        self.words = WordTable(model, self._word_groups)
+        self._reads_words, self.words = len(self._token_groups) < len(model.features), WordTable(model)
 
     def __reduce__(self) -> tuple[type, tuple[Model]]:
         return type(self), (self.model,)
+
+    @cached_property
+    def _steps(self) -> Any:
+        return held(Steps.of(self._transitions, np.dtype(np.float32)))
 
     @property
     def is_tabulated(self) -> bool:
@@ -53,53 +64,52 @@ class Predictor:
             raise InputError(
                 "the model was trained on words alone, and these sentences have arrays of features"
             )
-        if self._word_groups and not corpus.has_words:
+        if self._reads_words and not corpus.has_words:
             raise InputError(
                 "the model was trained on words with features; give each sentence as such a pair"
             )
-        emissions = np.zeros((len(corpus.tokens), self._tags), np.float32)
-        rows, table = self.words.holding(corpus.words)
-        of_word = np.fromiter(map(rows.__getitem__, corpus.words), np.int64, len(corpus.words))
-        add_windows(table, of_word[corpus.tokens], corpus.offsets, False, emissions)
+        blocks = even_blocks(len(corpus.words), _WORDS_PER_BLOCK, most=1 << 14)
+        parts = parallel_map(lambda block: self._scores_of(corpus.words[slice(*block)]), blocks)
+        emissions = window_sums(np.concatenate(parts), corpus.tokens.astype(np.int32), corpus.offsets, False)
         if self._token_groups:
             table = blank_table(self.model, len(emissions))
-            tabulate(self.model, self._token_groups, corpus, table)
-            add_windows(table, np.arange(len(emissions)), corpus.offsets, False, emissions)
+            add_blocks(self.model.emission, joined(each.blocks(corpus) for each in self._token_groups), table)
+            emissions += window_sums(table, np.arange(len(table), dtype=np.int32), corpus.offsets, False)
         return Scores(emissions, self._transitions)
 
-    def predict(self, sentences: Sequences) -> list[list[str]]:
-        """The tags that `tag` gives. Lists of words take a short way, with no corpus between."""
-        sentences = list(sentences)
-        if self.is_tabulated and set(map(type, sentences)) <= {list, tuple}:
-            # The long way copes with whatever this cannot, or says what is wrong.
-            with suppress(TypeError, InputError, NumericalError):
-                return self._predict_words(sentences)  # type: ignore[arg-type]
-        corpus = Corpus.from_sentences(sentences, None, self.model.rules.tagset)
+    def _scores_of(self, words: Sequence[str]) -> np.ndarray:
+        rows, table = self.words.holding(words)
+        return table[rows]
+
+    def predict(self, sentences: Sequences, read: Callable[[Any], list[Any]] = list) -> list[list[str]]:
+        """The tags that `tag` gives. Lists of words take a short way, with no corpus between.
+
+        Sentences pass through `read` a block at a time, so that no thread waits for it.
+        """
+        sentences, size = list(sentences), _SENTENCES_PER_BLOCK
+        if not self._token_groups and _LISTS.issuperset(map(type, sentences)):
+            try:
+                if len(sentences) <= size:
+                    return self._best(read(sentences))
+                blocks = (sentences[at : at + size] for at in range(0, len(sentences), size))
+                return list(chain.from_iterable(parallel_map(lambda block: self._best(read(block)), blocks)))
+            except (TypeError, InputError, NumericalError):
+                pass  # The long way copes with whatever this cannot, or says what is wrong.
+        corpus = Corpus.from_sentences(read(sentences), None, self.model.rules.tagset)
         return corpus.tag_names(self.tag(corpus).tags)
 
-    def _predict_words(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
-        if max(map(len, sentences), default=0) > MAX_SENTENCE_TOKENS:
-            raise InputError("a sentence is too long")
-        with suppress(KeyError):
-            if len(sentences) <= _SENTENCES_PER_BLOCK:
-                return self._best(sentences, *self.words.contents)
-        contents = self.words.holding(dict.fromkeys(chain.from_iterable(sentences)))
-        blocks = (
-            sentences[at : at + _SENTENCES_PER_BLOCK] for at in range(0, len(sentences), _SENTENCES_PER_BLOCK)
-        )
-        return list(chain.from_iterable(parallel_map(lambda block: self._best(block, *contents), blocks)))
-
-    def _best(
-        self, sentences: Sequence[Sequence[str]], rows: dict[str, int], table: np.ndarray
-    ) -> list[list[str]]:
-        """KeyError if a word has no row."""
-        offsets = list(accumulate(map(len, sentences), initial=0))
-        of_token = np.fromiter(map(rows.__getitem__, chain.from_iterable(sentences)), np.int64, offsets[-1])
-        batches, emissions = Batches(np.array(offsets)), np.zeros((len(of_token), self._tags), np.float32)
-        add_windows(table, of_token, batches.offsets, True, emissions)
+    def _best(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        tokens: list[str] = []
+        bounds = [0]
+        for sentence in sentences:
+            if len(sentence) > MAX_SENTENCE_TOKENS:
+                raise InputError("a sentence is too long")
+            tokens += sentence
+            bounds.append(len(tokens))
+        (rows, table), offsets = self.words.holding(tokens), np.array(bounds)
         if self._is_bio:
-            tags = best_path(Scores(emissions, self._transitions), batches.offsets)
+            tags = best_path(Scores(window_sums(table, rows, offsets, True), self._transitions), offsets)
         else:
-            tags = marginals_of(emissions, self._steps, batches).argmax(axis=1)
-        names = self._names.take(tags).tolist()
-        return [names[start:stop] for start, stop in pairwise(offsets)]
+            tags = _likeliest(table, rows, offsets, self._steps)
+        names = self._names[tags].tolist()
+        return [names[start:stop] for start, stop in pairwise(bounds)]
