@@ -29,16 +29,13 @@ def save_arrays(
     path: StrPath, header: Mapping[str, Any], arrays: Mapping[str, np.ndarray], compress: bool = False
 ) -> None:
     """Write a zip of `header.json` and one `.npy` per array. Equal contents give equal bytes."""
-
-    def member(name: str) -> zipfile.ZipInfo:
-        info = zipfile.ZipInfo(name)
-        info.compress_type = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
-        return info
-
-    with atomic_path(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
-        archive.writestr(member(_HEADER), json.dumps(header))
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    # Weights hardly shrink further at higher levels, which take twice as long.
+    with atomic_path(path) as temporary, zipfile.ZipFile(temporary, "w", method, compresslevel=1) as archive:
+        with archive.open(_HEADER, "w", force_zip64=True) as stream:
+            stream.write(json.dumps(header).encode())
         for name, array in arrays.items():
-            with archive.open(member(f"{name}.npy"), "w", force_zip64=True) as stream:
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as stream:
                 np.save(stream, array, allow_pickle=False)
 
 
