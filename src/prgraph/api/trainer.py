@@ -77,7 +77,7 @@ class Trainer:
         cut, blank = list(splitting.cut(raw)), [each for each in labelled if not any(each.tags)]
         spelling = self._spelling(chain.from_iterable(map(_tagged_words, tagged)))
         splitting = splitting.with_contractions(tagged, blank + cut, spelling)
-        return splitting, map(splitting.with_words, cut)
+        return splitting, splitting.with_words(cut)
 
     def _spelling(self, labelled: Iterable[str]) -> Spelling:
         return Spelling.of(list(labelled) or self.lexicon or (), self.language)
@@ -104,7 +104,7 @@ class Trainer:
             unlabelled = RawText.read(each.tokens for each in splitting(unlabelled))
         if self.columns:  # They are learnt from the whole text at once.
             rows = (words for part in unlabelled for words in part.sentences())
-            labelled = [each if any(each.tags) else splitting.with_words(each) for each in labelled]
+            labelled = [each if any(each.tags) else next(splitting.with_words([each])) for each in labelled]
             labelled, unlabelled = [*labelled, *map(Sentence, rows)], RawText.read(())
         tags = [each.tags if any(each.tags) else None for each in labelled]
         trained = self.fit_tags([each.tokens for each in labelled], tags, unlabelled)

@@ -18,6 +18,8 @@ LETTERS, DIGITS, RAISED, LISTED_WORD, WHOLE = "a0⁰字w"
 WORDLIKE = LETTERS + DIGITS + RAISED + LISTED_WORD + WHOLE
 _SYMBOLS = (None, WHOLE, LISTED_WORD, LETTERS, DIGITS, RAISED, None)
 _HYPHENS = str.maketrans("\u2010\u2011", "--")
+is_plain_word = regex.compile(rf"[\p{{L}}--[{UNSPACED}{APOSTROPHES}]]++", regex.V1).fullmatch
+"""Such a chunk is one atom."""
 
 
 class Atoms(NamedTuple):

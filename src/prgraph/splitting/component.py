@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
+from prgraph.data.corpus import batched_sentences
 from prgraph.formats.reading import read_file
 from prgraph.formats.running_text import Passage, passages_of, space_at
 from prgraph.formats.sentence import RUNNING_TEXT, SPLIT_TEXT, Sentence
@@ -23,6 +24,7 @@ Text = str | Iterable[Piece]
 
 # How many characters of the raw text show its habits.
 _RAW_SAMPLE = 1_000_000
+_SPLIT_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,18 +39,23 @@ class Splitting:
 
     def __call__(self, text: Text) -> Iterator[Sentence]:
         """Only running text is split: a string, or what was read with `tokenize`."""
-        return map(self.with_words, self.cut(text))
+        return self.with_words(self.cut(text))
 
     def cut(self, text: Text) -> Iterator[Sentence]:
         """Into sentences of written tokens."""
         for each in _uncut(_pieces(text)) if self.cutter.weights else _pieces(text):
             yield from self._sentences(each) if isinstance(each, Passage) else [each]
 
-    def with_words(self, sentence: Sentence) -> Sentence:
-        """Marked as split for good, if this has been taught."""
-        if sentence.format != RUNNING_TEXT or not (self.contractions or self.cutter.weights):
-            return sentence
-        return self.contractions(sentence) if self.contractions else replace(sentence, format=SPLIT_TEXT)
+    def with_words(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+        """Running text is marked as split for good, if this has been taught."""
+        for is_running, run in groupby(sentences, lambda each: each.format == RUNNING_TEXT):
+            if is_running and self.contractions:
+                batches = batched_sentences(run, _SPLIT_AT_ONCE, lambda each: each.tokens)
+                yield from chain.from_iterable(map(self.contractions, batches))
+            elif is_running and self.cutter.weights:
+                yield from (replace(each, format=SPLIT_TEXT) for each in run)
+            else:
+                yield from run
 
     def _sentences(self, passage: Passage) -> Iterator[Sentence]:
         text, file, line, opens = passage

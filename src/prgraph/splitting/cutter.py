@@ -12,7 +12,7 @@ from typing import Any, Self
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SENTENCE_TOKENS
 from prgraph.base.orthography import Extent
-from prgraph.splitting.atoms import CHUNK, Atoms, atoms_of, key
+from prgraph.splitting.atoms import CHUNK, Atoms, atoms_of, is_plain_word, key
 from prgraph.splitting.cues import NAMES_A_WORD, OWN_STOP, PRIORS, TONE, Around, Habits, case_of
 from prgraph.splitting.end_cues import LINE_BREAK, Ending, end_cue, end_features, ending_at, is_stop
 from prgraph.splitting.token_cues import token_cue, token_features
@@ -94,7 +94,7 @@ class Cutter:
     def _within_chunks(self, text: str) -> Iterator[Extent]:
         remembered = self._remembered
         for start, chunk, around in self.chunks(text):
-            if chunk.isalpha() and chunk.isascii():
+            if chunk.isalpha() and (chunk.isascii() or is_plain_word(chunk)):
                 yield start, start + len(chunk)
                 continue
             if (pieces := remembered.get((chunk, around))) is None:

@@ -4,10 +4,11 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import NamedTuple, Self
 
 from prgraph.base.characters import normalise
+from prgraph.base.memory import Memory
 from prgraph.base.orthography import ADDRESS
 from prgraph.base.stored import Count, Stored, nested, part, records
 from prgraph.features.letters import bare, common_start
@@ -22,7 +23,6 @@ _SIGMA = 2.0
 _LONGEST = 60
 # Contractions of short words, such as "del", are a closed class: they show nothing about other words.
 _SHORTEST_HOST = 3
-_REMEMBERED = 200_000
 
 
 class Pieces(NamedTuple):
@@ -110,7 +110,7 @@ class Splitter:
         for form, split in seen:
             for rule in _rules(form, split):
                 self._taught[rule].add(form)
-        self._remembered: dict[str, Pieces] = {}
+        self._memory = Memory[str, Pieces]()
 
     @classmethod
     def fit(
@@ -182,36 +182,27 @@ class Splitter:
             "mark": float(not rule.written.isalnum()),
         }
 
-    def _split(self, form: str) -> Pieces:
-        if form in self._usual or len(form) > _LONGEST or not self._taught:
-            return self._usual.get(form, Pieces((form,)))
-        if form not in self._remembered:
-            if len(self._remembered) > _REMEMBERED:
-                self._remembered = {}
+    def _split(self, tokens: Sequence[str]) -> Iterator[Pieces]:
+        """In the tokens' own letters."""
+        forms = list(map(self._spelling.lower, tokens))
+        new = {
+            form: self._options(form) for form in forms if form not in self._usual and len(form) <= _LONGEST
+        }
+        new = {form: options for form, options in new.items() if options[1:] and not ADDRESS.fullmatch(form)}
+        choices = [[description for _, description in options] for options in new.values()]
+        chances, best = iter(self._ranker.probabilities(Choices.listed(choices)) if new else ()), {}
+        for form, options in new.items():
             shares: Counter[Pieces] = Counter()
-            options = self._options(form)
-            if options[1:] and ADDRESS.fullmatch(form):
-                del options[1:]
-            choice = [each for _, each in options]
-            chances = self._ranker.probabilities(Choices.listed([choice])) if options[1:] else [1]
-            for (split, _), chance in zip(options, chances, strict=True):
-                shares[split] += chance
-            self._remembered[form] = shares.most_common(1)[0][0]
-        return self._remembered[form]
+            for split, _ in options:
+                shares[split] += next(chances)
+            best[form] = shares.most_common(1)[0][0]
+        for token, form in zip(tokens, forms, strict=True):
+            words, is_multiword = self._usual.get(form) or best.get(form) or ((), False)
+            yield Pieces(tuple(_cased(words, token, self._spelling)) if words[1:] else (token,), is_multiword)
 
-    def __call__(self, sentence: Sentence) -> Sentence:
-        result = replace(sentence, tokens=[], tags=[], space_after=[], multiwords=[], format=SPLIT_TEXT)
-        spaces = sentence.space_after or [True] * len(sentence.tokens)
-        for token, space in zip(sentence.tokens, spaces, strict=True):
-            split = self._split(self._spelling.lower(token))
-            words = _cased(split.words, token, self._spelling) if split.words[1:] else [token]
-            if split.is_multiword and words[1:]:
-                start = len(result.tokens)
-                result.multiwords.append(WrittenToken(start, start + len(words), token))
-            for word in words[:-1]:
-                result.add(word, None, sentence.line, space=split.is_multiword)
-            result.add(words[-1], None, sentence.line, space=space)
-        return result
+    def __call__(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        splits = iter(self._memory([token for each in sentences for token in each.tokens], self._split))
+        return [_with_splits(each, list(islice(splits, len(each.tokens)))) for each in sentences]
 
     def stored(self) -> Stored:
         seen = [
@@ -231,6 +222,21 @@ class Splitter:
         return cls(
             seen, uses, stored_salt(stored.header, "salt"), Ranker.restored(part(stored, "ranker")), spelling
         )
+
+
+def _with_splits(sentence: Sentence, splits: Sequence[Pieces]) -> Sentence:
+    tokens: list[str] = []
+    spaces: list[bool] = []
+    multiwords, own = [], sentence.space_after or [True] * len(splits)
+    for token, space, (words, is_multiword) in zip(sentence.tokens, own, splits, strict=True):
+        if len(words) > 1:
+            spaces += [is_multiword] * (len(words) - 1)
+            if is_multiword:
+                multiwords.append(WrittenToken(len(tokens), len(tokens) + len(words), token))
+        tokens += words
+        spaces.append(space)
+    result = replace(sentence, tokens=[], tags=[], space_after=[], multiwords=multiwords, format=SPLIT_TEXT)
+    return result.fill(tokens, [None] * len(tokens), [sentence.line] * len(tokens), (), spaces)
 
 
 def _cased(words: Sequence[str], token: str, spelling: Spelling) -> list[str]:
