@@ -1,6 +1,7 @@
 """`prgraph tag`."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import click
@@ -11,7 +12,7 @@ from prgraph.cli.output import check_output, is_same_file, output_format, write_
 from prgraph.formats import Sentence
 from prgraph.formats.annotations import known_values
 from prgraph.formats.messages import error_at
-from prgraph.formats.table_writer import within_a_sheet
+from prgraph.formats.table_writer import spooled, within_a_sheet
 
 
 @click.command()
@@ -43,11 +44,11 @@ def tag(
     sentences = pipeline.splitting.read(file, **reading)
     if in_place and not keep_tags:
         sentences = (_untagged(sentence, pipeline.columns[1:]) for sentence in sentences)
-    if to == "xlsx":  # Reading is quick, so too long a text is refused before any of it is tagged.
-        sentences = iter(list(within_a_sheet(sentences)))
-    tagged = pipeline.annotate(sentences, keep_tags, confidence)
-    to = to or ("conllu" if pipeline.columns else None)
-    write_output(tagged, output, to, reading["column"], in_place, "tagging", ["tag", *pipeline.columns[1:]])
+    # Reading is quick, so a text too long for a workbook is refused before any of it is tagged.
+    with spooled(within_a_sheet(sentences)) if to == "xlsx" else nullcontext(sentences) as read:
+        tagged = pipeline.annotate(read, keep_tags, confidence)
+        to, predicted = to or ("conllu" if pipeline.columns else None), ["tag", *pipeline.columns[1:]]
+        write_output(tagged, output, to, reading["column"], in_place, "tagging", predicted)
 
 
 def _untagged(sentence: Sentence, columns: Sequence[str]) -> Sentence:

@@ -4,7 +4,9 @@ import pickle
 import tempfile
 import warnings
 from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice, zip_longest
+from typing import TypeVar
 
 from prgraph.base.errors import InputError
 from prgraph.base.limits import MAX_SHEET_ROWS
@@ -14,9 +16,25 @@ from prgraph.formats.columns import read_columns
 from prgraph.formats.sentence import BY_MACHINE, GAP, MACHINE_COMMENT, MACHINE_TAG, POSITIONS, Sentence
 from prgraph.formats.trees import WORD_NUMBER
 
+Item = TypeVar("Item")
 CONFIDENCES = ("confidence", "sentence_confidence")
 _SENTENCES_TRIED = 200
 _TAKEN = ("sentence", "token", "tag", "word", "form")
+
+
+@contextmanager
+def spooled(items: Iterable[Item]) -> Iterator[Iterator[Item]]:
+    """Takes them all at once, and gives them again. They wait on disk."""
+
+    def again() -> Iterator[Item]:
+        while waiting.peek(1):
+            yield pickle.load(waiting)
+
+    with tempfile.TemporaryFile() as waiting:
+        for item in items:
+            pickle.dump(item, waiting)
+        waiting.seek(0)
+        yield again()
 
 
 def within_a_sheet(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
@@ -30,16 +48,16 @@ def within_a_sheet(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
 def table_rows(sentences: Iterable[Sentence]) -> Iterator[Sequence[str]]:
     """A header, then a row for each token of the sentences, which have ids."""
     names = dict.fromkeys(["sentence", "token", "tag"])
-    # The header has only the columns that some sentence needs, so the rows wait on disk.
-    with tempfile.TemporaryFile() as waiting:
-        for sentence in sentences:
-            columns = {"sentence": [sentence.identifier] * len(sentence.tokens)} | _columns(sentence)
-            names.update(dict.fromkeys(columns))
-            pickle.dump(columns, waiting)
+
+    def noted(sentence: Sentence) -> dict[str, list[str]]:
+        columns = {"sentence": [sentence.identifier or ""] * len(sentence.tokens), **_columns(sentence)}
+        names.update(dict.fromkeys(columns))
+        return columns
+
+    # The header has only the columns that some sentence needs.
+    with spooled(map(noted, sentences)) as waiting:
         yield list(names)
-        waiting.seek(0)
-        while waiting.peek(1):
-            columns = pickle.load(waiting)
+        for columns in waiting:
             yield from zip_longest(*(columns.get(name, ()) for name in names), fillvalue="")
 
 

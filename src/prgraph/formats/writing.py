@@ -1,14 +1,16 @@
 """Writing sentences in a chosen format."""
 
 import re
+import sqlite3
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from typing import TextIO
 
 from prgraph.base.characters import normalise
-from prgraph.base.errors import InputError
+from prgraph.base.errors import InputError, PrgraphError
 from prgraph.formats.annotations import HEAD_CONFIDENCE
 from prgraph.formats.conllu import with_attribute
 from prgraph.formats.conllu_writer import CONFIDENCE, IN_MISC, format_conllu
@@ -114,17 +116,29 @@ def identified(sentences: Iterable[Sentence], format: str) -> Iterator[Sentence]
 
     Call it before leaving sentences out, and each has the same id in every selection.
     """
-    prefix, given = "", set[str]()
-    for number, sentence in enumerate(sentences, 1):
-        if not prefix:
-            checksum = zlib.crc32(normalise(" ".join(sentence.tokens)).encode(errors="replace"))
-            prefix = "".join(ID_LETTERS[checksum >> 4 * place & 15] for place in range(5))
-        identifier = normalise((GAP if format == "conllu" else " ").join((sentence.identifier or "").split()))
-        if format == "conllu" and not sentence.from_treebank:
-            identifier = identifier.replace("/", GAP)  # It is reserved for parallel treebanks.
-        identifier = identifier or f"{prefix}-{number}"
-        while identifier in given:
-            identifier += f"-{number}"
-        if sentence.identifier:
-            given.add(identifier)
-        yield sentence if identifier == sentence.identifier else replace(sentence, identifier=identifier)
+    # A database without a name moves to disk as it grows, so a text of any length takes the same memory.
+    with closing(sqlite3.connect("", check_same_thread=False)) as given:
+        given.execute("CREATE TABLE ids (id BLOB PRIMARY KEY) WITHOUT ROWID")
+        prefix = ""
+        for number, sentence in enumerate(sentences, 1):
+            if not prefix:
+                checksum = zlib.crc32(normalise(" ".join(sentence.tokens)).encode(errors="replace"))
+                prefix = "".join(ID_LETTERS[checksum >> 4 * place & 15] for place in range(5))
+            pieces = (sentence.identifier or "").split()
+            identifier = normalise((GAP if format == "conllu" else " ").join(pieces))
+            if format == "conllu" and not sentence.from_treebank:
+                identifier = identifier.replace("/", GAP)  # It is reserved for parallel treebanks.
+            identifier = identifier or f"{prefix}-{number}"
+            while _is_taken(given, identifier, claims=bool(sentence.identifier)):
+                identifier += f"-{number}"
+            yield sentence if identifier == sentence.identifier else replace(sentence, identifier=identifier)
+
+
+def _is_taken(given: sqlite3.Connection, identifier: str, claims: bool) -> bool:
+    key = [identifier.encode(errors="surrogatepass")]
+    try:
+        if claims:
+            return not given.execute("INSERT OR IGNORE INTO ids VALUES (?)", key).rowcount
+        return bool(given.execute("SELECT 1 FROM ids WHERE id = ?", key).fetchone())
+    except sqlite3.OperationalError as error:
+        raise PrgraphError(f"the sentences' ids cannot be kept in the temporary folder: {error}") from error
