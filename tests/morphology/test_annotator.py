@@ -2,6 +2,7 @@ import io
 import json
 import pickle
 import zipfile
+from itertools import cycle, islice
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from prgraph import InputError, Sentence, Tagger, read_sentences
 from prgraph.api.annotator import Annotator
 from prgraph.base.archive import load_arrays, save_arrays
 from prgraph.formats import write_sentences
+from prgraph.formats.running_text import Passage
 
 
 def rows(sentences):
@@ -82,6 +84,29 @@ def test_any_words_get_columns_that_agree_with_their_tags(annotator, labelled, s
 
 def test_a_sentence_gets_the_same_columns_in_any_company(annotator, gold):
     assert [annotator.annotate([each])[0] for each in gold[:15]] == annotator.annotate(gold)[:15]
+
+
+def test_neither_the_size_of_batches_nor_of_memories_changes_the_output(model, files, monkeypatch):
+    text = (files / "new.txt").read_text()
+    expected = Annotator.load(model).annotate(text)
+    monkeypatch.setattr("prgraph.api.pipeline.CHUNK_TOKENS", 70)
+    monkeypatch.setattr("prgraph.splitting.component._SPLIT_AT_ONCE", 30)
+    monkeypatch.setattr("prgraph.morphology.guessing._AT_ONCE", 20)
+    monkeypatch.setattr("prgraph.base.memory._MOST", 100)
+    annotator = Annotator.load(model)
+    annotator.tagger.set_params(threads=2)
+    assert annotator.annotate(text) == expected
+
+
+def test_an_endless_text_is_annotated_as_it_comes(annotator, gold, monkeypatch):
+    monkeypatch.setattr("prgraph.api.pipeline.CHUNK_TOKENS", 70)
+    found = annotator._current().annotate(cycle(Passage(each.text, "", 1) for each in gold))
+    assert [each.tokens for each in islice(found, 20)] == [each.tokens for each in gold[:20]]
+
+
+def test_a_pickled_model_has_no_word_that_it_annotated(annotator):
+    assert annotator.annotate("el zuzuzuzik verlo.")
+    assert b"zuzuzuz" not in pickle.dumps(annotator)
 
 
 def test_a_blank_is_no_features_and_none_is_no_label():

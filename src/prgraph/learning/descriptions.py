@@ -49,10 +49,10 @@ class Fields:
         self._source: tuple[Fields, np.ndarray] | None = None
         self._filled: dict[str, Strings] = {}
 
-    def at(self, places: np.ndarray, **more: Field) -> Self:
-        """Those that a mask or a list of places chooses. `more` has a value for each chosen one."""
+    def at(self, places: np.ndarray, rows: np.ndarray | None = None, **more: Field) -> Self:
+        """Those that a mask or a list of places chooses, perhaps for other `rows` and with more fields."""
         places = np.flatnonzero(places) if places.dtype == bool else places
-        chosen = type(self)(self.rows[places], **more)
+        chosen = type(self)(self.rows[places] if rows is None else rows, **more)
         chosen._source = self, places
         return chosen
 
@@ -78,9 +78,7 @@ class Fields:
         pieces = _split(template)
         keys = np.full(len(self.rows), key_and_power(pieces[0])[0])
         for form, text in zip(pieces[1::2], pieces[2::2], strict=True):
-            field = self._field(form)
-            keys *= field.powers
-            keys += field.keys
+            self._field(form).after(keys)
             if text:
                 key, power = key_and_power(text)
                 keys *= power

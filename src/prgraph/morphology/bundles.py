@@ -30,7 +30,7 @@ def parts(bundle: str) -> dict[str, str]:
 
 def spelt(values: Mapping[str, str]) -> str:
     """In the order that CoNLL-U asks for. An empty value is an attribute that the bundle lacks."""
-    pairs = (f"{attribute}={value}" for attribute, value in values.items() if value)
+    pairs = [f"{attribute}={value}" for attribute, value in values.items() if value]
     return "|".join(sorted(pairs, key=str.lower)) or "_"
 
 
@@ -46,22 +46,28 @@ def recombined(counts: Mapping[str, int]) -> dict[str, float]:
     common = sorted(counts, key=lambda bundle: (-counts[bundle], bundle))[:_COMMONEST]
     seen = {bundle: parts(bundle) for bundle in common}
     attributes = sorted(set().union(*seen.values()))
+    rows = {bundle: [values.get(name, "") for name in attributes] for bundle, values in seen.items()}
     changes: dict[tuple[tuple[str, str, str], ...], float] = defaultdict(float)
-    for first in seen.values():
-        for bundle, second in seen.items():
-            differing = ((name, first.get(name, ""), second.get(name, "")) for name in attributes)
-            change = tuple(each for each in differing if each[1] != each[2])
+    for first in rows.values():
+        for bundle, second in rows.items():
+            change = tuple(
+                [each for each in zip(attributes, first, second, strict=True) if each[1] != each[2]]
+            )
             if 0 < len(change) <= 2:
                 changes[change] += counts[bundle] ** 0.5 / len(change) ** 2
             for each in change:
-                if all(each):
+                if each[1] and each[2]:
                     changes[each,] += 0.02
+    having: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for bundle, row in rows.items():
+        for pair in zip(attributes, row, strict=True):
+            having[pair].append(bundle)
     support: dict[str, float] = defaultdict(float)
     for change, weight in changes.items():
-        for bundle, values in seen.items():
-            if all(values.get(name, "") == old for name, old, _ in change):
-                changed = spelt(values | {name: new for name, _, new in change})
-                support[changed] += weight * counts[bundle] ** 0.5
+        (last, old, _), renewed = change[-1], {name: new for name, _, new in change}
+        for bundle in having[change[0][:2]]:
+            if seen[bundle].get(last, "") == old:
+                support[spelt(seen[bundle] | renewed)] += weight * counts[bundle] ** 0.5
     new = sorted(support.keys() - counts.keys(), key=lambda bundle: (-support[bundle], bundle))
     total = sum(support.values()) + 1
     return {

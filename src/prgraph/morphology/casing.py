@@ -81,8 +81,7 @@ class Caser:
             small=np.array([is_spelt(lemma) or is_spelt(lower(use.word)) for use, lemma in words], bool),
         )
         is_kind = kinds < len(_KINDS)
-        fields = of_words.at(owners[is_kind], kind=_KINDS.take(kinds[is_kind]))
-        fields.rows = options.numbers[is_kind]
+        fields = of_words.at(owners[is_kind], options.numbers[is_kind], kind=_KINDS.take(kinds[is_kind]))
         features = [
             fields.named(1, *("{kind} " + context for context in _CONTEXTS)),
             Fields(options.numbers[~is_kind]).named(1, "given"),

@@ -17,6 +17,7 @@ from prgraph.formats.writing import with_filled
 from prgraph.learning.lesson import Lesson
 from prgraph.morphology.casing import Use
 from prgraph.morphology.evidence import Evidence
+from prgraph.morphology.guessing import Guesses
 from prgraph.morphology.inflection import Inflector
 from prgraph.morphology.lemmas import Lemmatiser
 from prgraph.morphology.text import Entry, TaggedWord, Text, by_distinct, distinct, tagged_words
@@ -74,12 +75,9 @@ class Columns:
             given = Counter(
                 (spelt[use], lemma) for use, lemma in zip(numbers, known["lemma"], strict=True) if lemma
             )
-            lemmatiser, shortlists = Lemmatiser.fit(given, words, word_list)
-            likeliest = lemmatiser.likeliest(words, shortlists)
-            columns, guessed = (
-                replace(columns, lemma=lemmatiser),
-                list(map(shortlists.likeliest().__getitem__, words)),
-            )
+            lemmatiser, guesses = Lemmatiser.fit(given, words, word_list)
+            likeliest, guessed = lemmatiser.likeliest(words, guesses), guesses(words).likeliest()
+            columns = replace(columns, lemma=lemmatiser)
         if known.keys().isdisjoint(["feats", "xpos"]):
             return columns
         report("features", 0, 1)
@@ -105,25 +103,27 @@ class Columns:
 
     def _filled(self, corpus: Corpus, kept: Known) -> dict[str, list[str]]:
         """The columns of a tagged text, with the values in `kept` left as they are."""
-        (words, of_token), found = tagged_words(corpus, self.words.lower), {}
+        words, of_token = tagged_words(corpus, self.words.lower)
+        found: dict[str, list[str]] = {}
 
         def filled(name: str, values: list[str]) -> list[str]:
-            found[name] = [old or new for old, new in zip(kept.get(name, values), values, strict=True)]
-            return found[name]
+            if name in kept:
+                values = [old or new for old, new in zip(kept[name], values, strict=True)]
+            return found.setdefault(name, values)
 
-        shortlists = self.lemma.shortlists(words) if self.lemma else None
+        guesses = Guesses(self.lemma.guesser) if self.lemma else None
         feats = [GAP] * len(of_token)
         if self.evidence:
-            lemmas = self.lemma.likeliest(words, shortlists) if self.lemma and shortlists else None
+            lemmas = self.lemma.likeliest(words, guesses) if self.lemma and guesses else None
             text = Text(corpus, _entries(words, lemmas), of_token)
             design = self.evidence.design(text)
             if self.feats:
                 feats = filled("feats", self.feats(text, design))
             if self.xpos:
                 filled("xpos", self.xpos(corpus.tags, design, feats))
-        if self.lemma and shortlists:
+        if self.lemma and guesses:
             uses, numbers = _uses(corpus, feats)
-            filled("lemma", list(map(self.lemma(uses, shortlists).__getitem__, numbers)))
+            filled("lemma", list(map(self.lemma(uses, guesses).__getitem__, numbers)))
         return found
 
     def stored(self) -> Stored:

@@ -9,7 +9,7 @@ import numpy as np
 from prgraph.features.letters import bare
 from prgraph.numeric.compiling import inline, kernel
 from prgraph.numeric.keys import KeyTable, paired, runs
-from prgraph.numeric.strings import Letters, Strings
+from prgraph.numeric.strings import Strings
 
 ANYWHERE = -1
 LONGEST_EDITED = 60
@@ -201,7 +201,7 @@ def with_accents_moved(words: Strings, moves: np.ndarray, letters: Collection[st
     codes[loses], codes[places[is_target]] = plain[loses], marked[is_target]
     order = np.arange(len(words))
     order[rows] = len(words) + np.arange(len(rows))
-    return Strings.stacked(words, Strings(Letters(codes), moving.starts, moving.stops)).take(order)
+    return Strings.stacked(words, moving.recoded(codes)).take(order)
 
 
 def _marked(host: int, accented: int, letters: Collection[str]) -> int:

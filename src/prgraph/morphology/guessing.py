@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, count
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -152,23 +153,23 @@ class Shortlists(NamedTuple):
 
     @classmethod
     def stacked(cls, *parts: "Shortlists") -> Self:
+        if len(parts) == 1:
+            return cls(*parts[0])
         words, sizes, lemmas, chances = zip(*parts, strict=True)
         counts = np.concatenate(sizes)
         found = Lemmas.stacked(*lemmas)._replace(owner=runs(counts)[0])
         return cls([word for part in words for word in part], counts, found, np.concatenate(chances))
 
-    def select(self, words: Sequence[TaggedWord]) -> Self:
-        """A word may come more than once."""
-        numbers = {word: number for number, word in enumerate(self.words)}
-        chosen = np.array([numbers[word] for word in words], np.int64)
+    def select(self, chosen: np.ndarray) -> Self:
+        """Those of the words with these numbers, which may repeat."""
         owners, ranks = runs(self.sizes[chosen])
         rows = (self.sizes.cumsum() - self.sizes)[chosen[owners]] + ranks
         found = self.lemmas.take(rows)._replace(owner=owners)
+        words = [self.words[number] for number in chosen.tolist()]
         return type(self)(words, self.sizes[chosen], found, self.chances[rows])
 
-    def likeliest(self) -> dict[TaggedWord, str]:
-        firsts = self.lemmas.lemma.take(self.sizes.cumsum() - self.sizes)
-        return dict(zip(self.words, firsts.tolist(), strict=True))
+    def likeliest(self) -> list[str]:
+        return self.lemmas.lemma.take(self.sizes.cumsum() - self.sizes).tolist()
 
 
 class Shortlister:
@@ -201,3 +202,20 @@ class Shortlister:
     def _shortlists(self, words: Sequence[TaggedWord]) -> Shortlists:
         found = self.candidates.of(asked := Words.of(words))
         return Shortlists.of(words, found, self.ranker.probabilities(_choices(self.candidates, asked, found)))
+
+
+class Guesses:
+    """The shortlists of one text's words, each made when it is first asked for."""
+
+    def __init__(self, guesser: Shortlister, *made: Shortlists) -> None:
+        self._guesser, self._made = guesser, list(made)
+        self._numbers = {word: number for number, word in enumerate(chain(*(each.words for each in made)))}
+
+    def __call__(self, words: Sequence[TaggedWord]) -> Shortlists:
+        numbers = self._numbers
+        new = [word for word in dict.fromkeys(words) if word not in numbers]
+        if new or not self._made:
+            numbers.update(zip(new, count(len(numbers))))
+            self._made.append(self._guesser(new))
+        self._made = [Shortlists.stacked(*self._made)]
+        return self._made[0].select(np.fromiter(map(numbers.__getitem__, words), np.int64, len(words)))

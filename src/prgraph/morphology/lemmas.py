@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from prgraph.base.memory import Memory
 from prgraph.base.orthography import ADDRESS
 from prgraph.base.stored import Count, Stored, nested, part, records
 from prgraph.learning.descriptions import Descriptions, Fields
@@ -14,7 +15,7 @@ from prgraph.learning.ranker import Choices, Ranker, best_of
 from prgraph.morphology.candidates import Candidates
 from prgraph.morphology.casing import Caser, Use
 from prgraph.morphology.edits import Changes
-from prgraph.morphology.guessing import Shortlister, Shortlists
+from prgraph.morphology.guessing import Guesses, Shortlister, Shortlists
 from prgraph.morphology.lessons import Words
 from prgraph.morphology.text import Entry, TaggedWord, distinct, in_columns
 from prgraph.morphology.word_list import WordList
@@ -71,12 +72,13 @@ class Lemmatiser:
         self._seen: dict[TaggedWord, Counter[tuple[str, str]]] = defaultdict(Counter)
         for (use, lemma), count in labelled.items():
             self._seen[self._lower(use.word), use.tag][use.bundle, self._lower(lemma)] += count
+        self._likeliest, self._chosen = Memory[TaggedWord, str](), Memory[Use, str]()
         self._forms, self._tags, lemmas = in_columns(list(shares))
         self._lemmas, self._weights = KeyTable(lemmas.keys), np.array(list(shares.values()), float)
 
     @classmethod
-    def fit(cls, labelled: Labelled, text: Iterable[TaggedWord], words: WordList) -> tuple[Self, Shortlists]:
-        """Also gives the shortlists of the text's distinct words, in which labelled ones are as if new."""
+    def fit(cls, labelled: Labelled, text: Iterable[TaggedWord], words: WordList) -> tuple[Self, Guesses]:
+        """Also gives the guesses for the text's distinct words, in which labelled ones are as if new."""
         entries = _entries(labelled, words)
         guesser, held_out = Shortlister.fit(entries, words)
         seen = set(held_out.words)
@@ -94,25 +96,27 @@ class Lemmatiser:
         caser = Caser.fit(labelled, words)
         blank = cls(labelled, guesser, shares, Ranker.blank(), caser)
         taught = [(word, *pair) for word, pairs in blank._seen.items() for pair in pairs]
-        lists = held_out.select([word for word, _, _ in taught])
+        guesses = Guesses(guesser, raw, held_out)
+        lists = guesses([word for word, _, _ in taught])
         right = Strings.of(lemma for _, _, lemma in taught).keys[lists.lemmas.owner]
         choices = blank._choices(lists, [bundle for _, bundle, _ in taught])
         ranker = Ranker.fit(choices, lists.lemmas.lemma.keys == right, _SIGMA)
-        return cls(labelled, guesser, shares, ranker, caser), Shortlists.stacked(raw, held_out)
+        return cls(labelled, guesser, shares, ranker, caser), guesses
 
-    def shortlists(self, words: Iterable[TaggedWord]) -> Shortlists:
-        return self.guesser([word for word in words if word not in self._seen])
-
-    def likeliest(self, words: Iterable[TaggedWord], shortlists: Shortlists) -> list[str]:
+    def likeliest(self, words: Sequence[TaggedWord], guesses: Guesses) -> list[str]:
         """In lower case, before the words' features are known."""
-        guessed = shortlists.likeliest()
-        return [self._usual(word, "") if word in self._seen else guessed[word] for word in words]
+
+        def found(new: list[TaggedWord]) -> list[str]:
+            guessed = iter(guesses([word for word in new if word not in self._seen]).likeliest())
+            return [self._usual(word, "") if word in self._seen else next(guessed) for word in new]
+
+        return self._likeliest(words, found)
 
     def _usual(self, word: TaggedWord, bundle: str) -> str:
-        votes: Counter[str] = Counter()
+        votes: dict[str, int] = defaultdict(int)
         for (own, lemma), count in self._seen[word].items():
             votes[lemma] += count * (_SAME_BUNDLE if own == bundle else 1)
-        return votes.most_common(1)[0][0]
+        return max(votes, key=votes.__getitem__)
 
     def _choices(self, lists: Shortlists, bundles: Sequence[str]) -> Choices:
         """Among each shortlist, for a word with that bundle."""
@@ -155,17 +159,20 @@ class Lemmatiser:
         ]
         return Choices(Descriptions(size, features), lists.sizes)
 
-    def __call__(self, uses: Sequence[Use], shortlists: Shortlists) -> list[str]:
+    def __call__(self, uses: Sequence[Use], guesses: Guesses) -> list[str]:
+        return self._chosen(uses, lambda new: self._choose(new, guesses))
+
+    def _choose(self, uses: Sequence[Use], guesses: Guesses) -> list[str]:
         keys = [((self._lower(use.word), use.tag), use.bundle) for use in uses]
         lemmas = {key: self._usual(*key) for key in keys if key[0] in self._seen}
         new = [key for key in dict.fromkeys(keys) if key not in lemmas]
-        lists = shortlists.select([word for word, _ in new])
+        lists = guesses([word for word, _ in new])
         chances = self._ranker.probabilities(self._choices(lists, [bundle for _, bundle in new]))
         lemmas.update(zip(new, lists.lemmas.lemma.take(best_of(chances, lists.sizes)).tolist(), strict=True))
         spelt = self._caser(list(zip(uses, map(lemmas.__getitem__, keys), strict=True)))
         # An address is not inflected, and its letter case may matter.
         return [
-            use.word if word not in self._seen and ADDRESS.match(use.word) else lemma
+            lemma if use.word.isalpha() or word in self._seen or not ADDRESS.match(use.word) else use.word
             for use, (word, _), lemma in zip(uses, keys, spelt, strict=True)
         ]
 

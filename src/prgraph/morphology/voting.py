@@ -51,6 +51,8 @@ class Ballot(NamedTuple):
     """For each of `parts`, which of the tag's candidates have it."""
     priors: np.ndarray
     """For each tag, its candidates' scores before any vote."""
+    strips: np.ndarray
+    """For each tag, where the vectors that hold its parts start: in pairs, up to the first -1."""
     own_prior: np.ndarray
     """Each candidate's prior for a labelled token that has it, which must not count itself."""
 
@@ -69,10 +71,15 @@ class Ballot(NamedTuple):
         ends, width = np.cumsum([0, *map(len, parts)]), _padded(max(map(len, by_tag)), L)
         members = np.zeros((ends[-1], width), np.float32)
         priors = np.full((len(by_tag), width), _IMPOSSIBLE, np.float32)
+        vectors = np.arange(_padded(len(kinds), 2 * L) // L)
+        strips = np.full((len(by_tag), len(vectors) + 1), -1)
         for tag, own in enumerate(by_tag):
+            is_used = np.isin(vectors, parts[tag] // L) * (len(own) > 1)
+            count = _padded(is_used.sum(), 2)
+            strips[tag, :count] = L * np.argsort(~is_used, kind="stable")[:count]
             members[ends[tag] : ends[tag + 1], : len(own)] = own[:, parts[tag]].T
             priors[tag, : len(own)] = prior[bounds[tag] : bounds[tag + 1]]
-        return cls(bounds, ends, np.concatenate(parts), kinds, members, priors, own_prior)
+        return cls(bounds, ends, np.concatenate(parts), kinds, members, priors, strips, own_prior)
 
     def has_choice(self, tags: np.ndarray) -> np.ndarray:
         return (np.diff(self.bounds) > 1)[tags]
@@ -244,40 +251,47 @@ def _descend_features(
     scratch: np.ndarray,
     kept: np.ndarray,
 ) -> None:
-    """The weights' rows are whole pairs of vectors. `scratch` and `kept` have room for every feature."""
+    """Rows of weights are whole pairs of vectors. `kept` and each row of `scratch` fit every feature."""
     rows, ends, columns, values = design[0], pointer(design[1]), pointer(design[2]), pointer(design[3])
     width, w, draws, chosen = weights.shape[1], pointer(weights), pointer(is_kept), pointer(kept)
     votes, error = np.empty(width, np.float32), np.empty(width, np.float32)
     shares = np.empty(ballot.priors.shape[1] + L, np.float32)
-    squares, amounts = pointer(scratch), advance(pointer(scratch), len(weights))
+    squares, amounts, sums = pointer(scratch[0]), pointer(scratch[1]), pointer(scratch[2])
     for step in range(len(order)):
         token, size, place = order[step], 0, places[step]
-        if ballot.bounds[tags[token] + 1] - ballot.bounds[tags[token]] < 2:
+        strips, count = advance(pointer(ballot.strips), tags[token] * ballot.strips.shape[1]), 0
+        while strips[count] >= 0:
+            count += 1
+        if not count:
             continue
         for block in range(rows.shape[1]):
             for entry in range(ends[rows[token, block]], ends[rows[token, block] + 1]):
                 place = (place + 1) & (_DROPOUT_DRAWS - 1)
                 chosen[size], amounts[size] = columns[entry], values[entry]
                 size += draws[place]
-        for left in range(0, width, 2 * L):
+        for pair in range(0, count, 2):
+            left, right = strips[pair], strips[pair + 1]
             a = b = zeros_like(w)
             for entry in range(size):
-                value, i = splat(amounts, entry), chosen[entry] * width + left
-                a, b = fma(value, load(w, i), a), fma(value, load(w, i + L), b)
+                value, own = splat(amounts, entry), advance(w, chosen[entry] * width)
+                a, b = fma(value, load(own, left), a), fma(value, load(own, right), b)
             store(pointer(votes), left, a)
-            store(pointer(votes), left + L, b)
+            store(pointer(votes), right, b)
         miss = _error(ballot, tags[token], gold[token], votes, shares, error)
         if miss < -1e-3:
             rate = np.float32(_FEATURE_RATE * (step / len(order) - 1))
             for entry in range(size):
                 squares[chosen[entry]] += (miss * amounts[entry]) ** 2
-                amounts[entry] *= rate / np.sqrt(squares[chosen[entry]])
-            for left in range(0, width, 2 * L):
-                a, b = load(pointer(error), left), load(pointer(error), left + L)
+                sums[entry] = squares[chosen[entry]]
+            for entry in range(size):  # Apart, so that it runs on vectors.
+                amounts[entry] *= rate / np.sqrt(sums[entry])
+            for pair in range(0, count, 2):
+                left, right = strips[pair], strips[pair + 1]
+                a, b = load(pointer(error), left), load(pointer(error), right)
                 for entry in range(size):
-                    value, i = splat(amounts, entry), chosen[entry] * width + left
-                    store(w, i, fma(value, a, load(w, i)))
-                    store(w, i + L, fma(value, b, load(w, i + L)))
+                    value, own = splat(amounts, entry), advance(w, chosen[entry] * width)
+                    store(own, left, fma(value, a, load(own, left)))
+                    store(own, right, fma(value, b, load(own, right)))
 
 
 def _visited(random: np.random.RandomState, visits: np.ndarray, passes: int) -> np.ndarray:
@@ -297,7 +311,7 @@ def fit_features(
     is_kept = (random.rand(_DROPOUT_DRAWS) >= _DROPOUT).astype(np.uint8)
     dropout = is_kept, random.randint(_DROPOUT_DRAWS, size=len(order))
     weights = _aligned_zeros(design.width, _padded(parts, 2 * L))
-    room = np.full(2 * design.width + 1, _FEATURE_DAMPING, np.float32), np.empty(design.width + 1, np.int64)
+    room = np.full((3, design.width + 1), _FEATURE_DAMPING, np.float32), np.empty(design.width + 1, np.int64)
     _descend_features(ballot, tags, gold, design.stacked, order, *dropout, weights, *room)
     return weights[:, :parts] * np.float32(1 - _DROPOUT)
 

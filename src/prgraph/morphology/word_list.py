@@ -13,11 +13,16 @@ from prgraph.numeric.strings import Strings
 _SAMPLED = 500
 
 
+def _lower_with_dotless_i(word: str) -> str:
+    return lower(word.replace("I", "ı"))
+
+
 class WordList:
     def __init__(self, spelt: Mapping[str, int]) -> None:
         """`spelt` counts the words as the text has them. All else here is in lower case."""
         self.spelt, letters = spelt, set("".join(spelt))
-        self._has_dotless_i = "ı" in letters and sum("ı" in word for word in spelt) > len(spelt) / 100
+        has_dotless_i = "ı" in letters and sum("ı" in word for word in spelt) > len(spelt) / 100
+        self.lower = _lower_with_dotless_i if has_dotless_i else lower
         self.uses = uses = Counter[str]()
         for word, count in spelt.items():
             uses[self.lower(word)] += count
@@ -29,9 +34,6 @@ class WordList:
 
     def __reduce__(self) -> tuple[type, tuple[Mapping[str, int]]]:
         return type(self), (self.spelt,)
-
-    def lower(self, word: str) -> str:
-        return lower(word.replace("I", "ı") if self._has_dotless_i else word)
 
     def count(self, words: Strings) -> np.ndarray:
         return self._uses[self._table.find(words.keys)]
@@ -53,7 +55,7 @@ class WordList:
         words = self._words.take(firsts[ending][pair] + ranks * steps[pair])
         stems = words[: words.sizes - removed.sizes[pair]]
         is_stem = stems.sizes > 1
-        occurs = self._table.find(stems.keys * added.powers[pair] + added.keys[pair]) >= 0
+        occurs = self._table.find(added.take(pair).after(stems.keys.copy())) >= 0
         swaps, counts = (
             np.bincount(pair[each], minlength=len(pairs)) for each in (is_stem & occurs, is_stem)
         )

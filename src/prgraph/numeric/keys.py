@@ -5,17 +5,24 @@ from functools import cached_property
 import numpy as np
 
 from prgraph.numeric.compiling import inline, kernel
+from prgraph.numeric.simd import pointer, prefetch
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_AHEAD = 16
 _MIXER = np.uint64(0xBF58476D1CE4E5B9)
+
+
+@inline
+def _scrambled(key: int) -> np.uint64:
+    mixed = np.uint64(key + 1) * _GOLDEN
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * _MIXER
+    return mixed ^ (mixed >> np.uint64(29))
 
 
 @kernel
 def _scramble(keys: np.ndarray) -> None:
     for at in range(len(keys)):
-        key = np.uint64(keys[at] + 1) * _GOLDEN
-        key = (key ^ (key >> np.uint64(32))) * _MIXER
-        keys[at] = key ^ (key >> np.uint64(29))
+        keys[at] = _scrambled(keys[at])
 
 
 def paired(first: np.ndarray, *others: np.ndarray | int) -> np.ndarray:
@@ -38,34 +45,37 @@ def runs(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @inline
-def _slot(slots: np.ndarray, distinct: np.ndarray, key: int) -> np.uint64:
-    """Where the key's number is, or belongs."""
-    last = np.uint64(len(slots) - 1)
-    slot = ((np.uint64(key) * _GOLDEN) >> np.uint64(32)) & last
+def _slot(slots: np.ndarray, key: np.uint64) -> np.uint64:
+    """Where the key is, or belongs. A slot is 0, or a key whose lowest bits give way to its number from 1."""
+    low = np.uint64(len(slots) - 1)
+    slot = (key >> np.uint64(32)) & low
     # A product, since a branch on whether the key is known would often be mispredicted.
-    while np.int64(slots[slot] >= 0) * np.int64(distinct[slots[slot]] != key):
-        slot = (slot + np.uint64(1)) & last
+    while slots[slot] * np.uint64((slots[slot] ^ key) > low):
+        slot = (slot + np.uint64(1)) & low
     return slot
 
 
 @kernel
-def _enter(
-    slots: np.ndarray, distinct: np.ndarray, keys: np.ndarray, numbers: np.ndarray, firsts: np.ndarray
-) -> int:
-    count = 0
+def _enter(slots: np.ndarray, keys: np.ndarray, numbers: np.ndarray, firsts: np.ndarray) -> int:
+    count, low = 0, np.uint64(len(slots) - 1)
     for at in range(len(keys)):
-        slot = _slot(slots, distinct, keys[at])
-        if slots[slot] < 0:
-            slots[slot], distinct[count], firsts[count] = count, keys[at], at
+        key = _scrambled(keys[at])
+        slot = _slot(slots, key)
+        if not slots[slot]:
+            slots[slot], firsts[count] = key & ~low | np.uint64(count + 1), at
             count += 1
-        numbers[at] = slots[slot]
+        numbers[at] = np.int64(slots[slot] & low) - 1
     return count
 
 
 @kernel
-def _find(slots: np.ndarray, distinct: np.ndarray, keys: np.ndarray, numbers: np.ndarray) -> None:
+def _find(slots: np.ndarray, keys: np.ndarray, numbers: np.ndarray) -> None:
+    low, table = np.uint64(len(slots) - 1), pointer(slots)
     for at in range(len(keys)):
-        numbers[at] = slots[_slot(slots, distinct, keys[at])]
+        numbers[at] = _scrambled(keys[at])
+    for at in range(len(keys)):
+        prefetch(table, (numbers[min(at + _AHEAD, len(keys) - 1)] >> 32) & (len(slots) - 1))
+        numbers[at] = np.int64(slots[_slot(slots, np.uint64(numbers[at]))] & low) - 1
 
 
 class KeyTable:
@@ -77,13 +87,11 @@ class KeyTable:
     """
 
     def __init__(self, keys: np.ndarray) -> None:
-        self._slots = np.full(2 << len(keys).bit_length(), -1, np.int32)
-        # An empty slot reads the last, spare key.
-        self._distinct = np.empty(len(keys) + 1, np.int64)
+        self._slots = np.zeros(4 << len(keys).bit_length(), np.uint64)
         self.numbers = np.empty(len(keys), np.int64)
         """Of each given key."""
         firsts = np.empty_like(self.numbers)
-        self.firsts = firsts[: _enter(self._slots, self._distinct, keys, self.numbers, firsts)]
+        self.firsts = firsts[: _enter(self._slots, keys, self.numbers, firsts)]
         """Where each number is first used."""
 
     def __len__(self) -> int:
@@ -92,7 +100,7 @@ class KeyTable:
     def find(self, keys: np.ndarray) -> np.ndarray:
         """Each one's number, or -1."""
         numbers = np.empty(len(keys), np.int64)
-        _find(self._slots, self._distinct, keys, numbers)
+        _find(self._slots, keys, numbers)
         return numbers
 
     @cached_property

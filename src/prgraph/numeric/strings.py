@@ -4,7 +4,7 @@ A string's key is a polynomial in its letters. So the key of any slice, or of se
 few operations whatever their length, and needs no string to be made.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import Self
 
@@ -24,8 +24,7 @@ def _powers_below(bits: int) -> np.ndarray:
 @cache
 def key_and_power(text: str) -> tuple[np.int64, np.int64]:
     """Of a constant. The key of `a + b` is a's key times b's power, plus b's key."""
-    alone = Strings.of([text])
-    return alone.keys[0], alone.powers[0]
+    return Strings.of([text]).keys[0], _powers_below(len(text).bit_length())[len(text)]
 
 
 @kernel
@@ -34,6 +33,15 @@ def _prefix_keys(codes: np.ndarray, sums: np.ndarray) -> None:
     for at in range(len(codes)):
         sums[at] = key
         key = key * _BASE + codes[at] + 1
+
+
+@kernel
+def _extend(
+    sums: np.ndarray, powers: np.ndarray, starts: np.ndarray, stops: np.ndarray, out: np.ndarray
+) -> None:
+    for row in range(len(out)):
+        start, stop = np.uint64(starts[row]), np.uint64(stops[row])
+        out[row] = sums[stop] + (out[row] - sums[start]) * powers[stop - start]
 
 
 @kernel
@@ -49,10 +57,11 @@ def _copy(
 
 
 class Letters:
-    """Code points, with a spare one at the end."""
+    """Code points, with a spare one at the end. No string among them is longer than `longest`."""
 
-    def __init__(self, codes: np.ndarray) -> None:
-        self.codes = codes
+    def __init__(self, codes: np.ndarray, longest: int) -> None:
+        self.codes, self.longest = codes, longest
+        self.powers = _powers_below(longest.bit_length())
 
     @cached_property
     def sums(self) -> np.ndarray:
@@ -88,7 +97,7 @@ class Strings:
         codes = np.frombuffer(bytearray("".join(listed), "utf-32-le", "surrogatepass"), np.int32)
         sizes = np.fromiter(map(len, listed), np.int64, len(listed) - 1)
         stops = sizes.cumsum()
-        return cls(Letters(codes), stops - sizes, stops)
+        return cls(Letters(codes, int(sizes.max(initial=0))), stops - sizes, stops)
 
     @classmethod
     def joined(cls, *parts: "Strings") -> Self:
@@ -98,7 +107,7 @@ class Strings:
         codes, stops = np.zeros(sizes.sum() + 1, np.int32), starts.copy()
         for part in parts:
             _copy(part.letters.codes, part.starts, part.stops, codes, stops)
-        return cls(Letters(codes), starts, stops)
+        return cls(Letters(codes, int(sizes.max(initial=0))), starts, stops)
 
     @classmethod
     def stacked(cls, *parts: "Strings") -> Self:
@@ -109,7 +118,10 @@ class Strings:
         shifts = np.cumsum([0, *(len(part.letters.codes) for part in parts)])
         shifts = shifts[:-1].repeat(list(map(len, parts)))
         return cls(
-            Letters(np.concatenate([part.letters.codes for part in parts])),
+            Letters(
+                np.concatenate([part.letters.codes for part in parts]),
+                max(part.letters.longest for part in parts),
+            ),
             np.concatenate([part.starts for part in parts]) + shifts,
             np.concatenate([part.stops for part in parts]) + shifts,
         )
@@ -126,6 +138,12 @@ class Strings:
         return type(self)(self.letters, starts, stops)
 
     def _place(self, index: int | np.ndarray) -> np.ndarray:
+        if isinstance(index, int):
+            return (
+                np.maximum(self.stops + index, self.starts)
+                if index < 0
+                else np.minimum(self.starts + index, self.stops)
+            )
         places = np.where(index < 0, self.stops, self.starts) + index
         return np.minimum(np.maximum(places, self.starts, out=places), self.stops, out=places)
 
@@ -134,13 +152,13 @@ class Strings:
         return self.stops - self.starts
 
     @cached_property
-    def powers(self) -> np.ndarray:
-        return _powers_below(int(self.sizes.max(initial=0)).bit_length())[self.sizes]
-
-    @cached_property
     def keys(self) -> np.ndarray:
-        sums = self.letters.sums
-        return sums[self.stops] - sums[self.starts] * self.powers
+        return self.after(np.zeros(len(self), np.int64))
+
+    def after(self, keys: np.ndarray) -> np.ndarray:
+        """Turn the keys of other strings, in place, into those that they have with these at their ends."""
+        _extend(self.letters.sums, self.letters.powers, self.starts, self.stops, keys)
+        return keys
 
     def tolist(self) -> list[str]:
         text = self.letters.text
@@ -151,9 +169,13 @@ class Strings:
         distinct = KeyTable(self.keys)
         return self.of(map(function, self.take(distinct.firsts).tolist())).take(distinct.numbers)
 
-    def translated(self, function: Callable[[str], Sequence[str]]) -> Self:
+    def translated(self, function: Callable[[str], str]) -> Self:
         """With each letter replaced by one other."""
         alphabet = self.letters.alphabet()
         table = np.empty(alphabet[-1] + 1, np.int32)
-        table[alphabet] = [ord(function(chr(code))[0]) for code in alphabet.tolist()]
-        return type(self)(Letters(table.take(self.letters.codes)), self.starts, self.stops)
+        table[alphabet] = [ord(function(chr(code))) for code in alphabet.tolist()]
+        return self.recoded(table.take(self.letters.codes))
+
+    def recoded(self, codes: np.ndarray) -> Self:
+        """With other code points in the places of its own."""
+        return type(self)(Letters(codes, self.letters.longest), self.starts, self.stops)
