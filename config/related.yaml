@@ -9,4 +9,4 @@ related:
   # Danish is far from Dutch, and Turkish is no relative of Greek and has another script.
   relatives: {nl_ud: af, gd: ga, da: nl_ud, tr: el, af: nl_ud, ga: gd}
   # These get features and trees too, on the first sample.
-  trees: [nl_ud, gd, tr]
+  trees: [nl_ud, gd]

@@ -36,7 +36,23 @@ def test_the_command_says_what_the_relative_was_worth_to_each_column(run):
 def test_what_a_relative_cannot_do_is_refused(run):
     related = write_files()
     assert_refused(run("train", *related, "-o", "model"), "give some raw text")
-    assert_refused(run("train", "--related", "raw.txt", *RAW, "-o", "model"), "takes a tagged treebank")
+    assert "takes a tagged treebank" in run("train", "--related", "raw.txt", *RAW, "-o", "model").err
     assert_refused(run("train", *related, *RAW, "--predict", "lemma", "-o", "model"), "a value in LEMMA")
     assert_refused(run("train", *related, *RAW, "-o", related[1]), "cousin.conllu")
     assert not Path("model").exists()
+
+
+def test_a_project_keeps_its_relative_and_so_has_tags_and_trees_before_any_answer(run):
+    related = write_files()
+    made = run("label", "a.project", "--text", "raw.txt", "--tokenize", "--tags", "upos", *related)
+    assert "60 related sentences" in made.out
+    Path(related[1]).unlink()
+    assert run("export", "a.project", "-o", "out.conllu").status == 0
+    rows = [line.split("\t") for line in Path("out.conllu").read_text().splitlines() if "\tde\t" in line]
+    assert {row[3] for row in rows} == {"ADP"}
+    assert all("MachineTag" in row[9] for row in rows)
+    assert run("export", "a.project", "-o", "a.model").status == 0
+    assert json.loads(run("eval", "a.model", "gold.conllu", "--json").out)["columns"]["las"] > 0.8
+    assert b"private" not in Path("a.project").read_bytes()
+    run("label", "a.project", "--unaided")
+    assert "no machine tags" in run("export", "a.project", "--to", "conllu").err

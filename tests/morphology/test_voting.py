@@ -48,5 +48,5 @@ def test_sentences_that_are_worth_less_are_outvoted():
     text = Text(corpus, [Entry("a", 0, "a")], np.zeros(40, int))
     design = VoterBlocks([(SparseRows.of(sparse.csr_array([[1.0]])), text.entry_of_token)])
     for worth, bundle in ((1, "Case=Acc"), (0.1, "Case=Nom")):
-        inflector = Inflector.fit(text, text, design, known, 0, np.repeat([1, worth], [10, 30]))
+        inflector, _ = Inflector.fit(text, text, design, known, 0, np.repeat([1, worth], [10, 30]))
         assert set(inflector(text, design)) == {bundle}

@@ -150,7 +150,7 @@ class Trainer:
         with use_threads(self.threads):
             if trained.translated:
                 lesson = lesson._replace(
-                    borrowed=borrowed(trained.translated, trained.pipeline.tags, known, worth)
+                    borrowed=borrowed(trained.translated, trained.pipeline.tags, lesson, worth)
                 )
             for name, kind in classes_for(known).items():
                 components[name] = kind.fit(lesson)

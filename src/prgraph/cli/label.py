@@ -10,15 +10,18 @@ from typing import Any
 
 import click
 
+from prgraph.base.characters import printable
 from prgraph.base.errors import InputError
 from prgraph.cli import options
 from prgraph.cli.output import check_writable
 from prgraph.cli.terminal import counted
+from prgraph.cli.training_data import read_related
 from prgraph.formats import Sentence, check_tags
 from prgraph.formats.choices import Cut
 from prgraph.formats.messages import count_of, error_at, warn
 from prgraph.formats.reading import read_file
 from prgraph.formats.running_text import Passage
+from prgraph.labelling.project.aids import ENCODER, RELATED, packed
 from prgraph.labelling.project.columns import unchecked
 from prgraph.labelling.project.cutting import read_texts
 from prgraph.labelling.project.edits import share_out, sign_in
@@ -55,6 +58,9 @@ class _ManyTexts(click.Command):
 @click.option("--tags", metavar="TAGS", help="Tags to add: upos, a list such as N,V,X, or a file.")
 @click.option("--ignore-tags", is_flag=True, help="Do not count the text's tags as answers.")
 @click.option("--trust-tags", is_flag=True, help="Count a tagger's output as answers: it has been checked.")
+@options.related
+@click.option("--encoder", metavar="NAME", help="A pretrained encoder's name or folder.")
+@click.option("--unaided", is_flag=True, help="Stop using the related treebanks and the encoder.")
 @options.replace
 @options.author
 @click.option("--annotators", metavar="NAMES", help="Share the text out among these, as in A,B.")
@@ -80,6 +86,9 @@ def label(
     tags: str | None,
     ignore_tags: bool,
     trust_tags: bool,
+    related: tuple[str, ...],
+    encoder: str | None,
+    unaided: bool,
     replace: bool,
     author: str,
     annotators: str | None,
@@ -92,7 +101,7 @@ def label(
 ) -> None:
     """Open PROJECT's labelling page.
 
-    With --text, --tags, --annotators, --overlap or --merge, create PROJECT or change it instead.
+    With any option that adds to PROJECT or changes it, such as --text, do that instead.
     """
     if ignore_tags and trust_tags:
         raise click.UsageError("give only one of --ignore-tags and --trust-tags")
@@ -102,15 +111,19 @@ def label(
     if annotators is not None:
         names = [annotator_name(name) for name in annotators.split(",") if name.strip()]
     is_added, is_shared = bool(files) or tags is not None, names is not None or overlap is not None
+    aids = _aids(path, related, encoder, unaided, reading["column"])
     if is_added:
         _add(path, files, tags, ignore_tags, trust_tags, Intake(replace), author, options.given(reading))
-    if is_shared or copies:
+    if is_shared or copies or aids:
         with Project(path, author=author) as project:
+            for name, (content, message) in aids.items():
+                project.set_aid(name, content)
+                click.echo(printable(message))
             for copy in copies:
                 _merge(project, copy)
             if is_shared:
                 click.echo(_described(project.record(partial(share_out, names, overlap)).team))
-    if is_added or is_shared or copies:
+    if is_added or is_shared or copies or aids:
         return
 
     from prgraph.labelling.page.server import serve
@@ -130,6 +143,27 @@ def label(
                 _described(team) + ("" if author else " Without --as, you see everyone's answers."), err=True
             )
         serve(project, Path(click.get_app_dir("prgraph"), "secret"), port, threads, announce)
+
+
+def _aids(
+    path: str, related: tuple[str, ...], encoder: str | None, unaided: bool, column: str | None
+) -> dict[str, tuple[bytes | None, str]]:
+    """Each one to change, with what to say of it. They are read first, so that a fault changes nothing."""
+    aids: dict[str, tuple[bytes | None, str]] = {}
+    if unaided:
+        aids = {RELATED: (None, "It uses no related treebank"), ENCODER: (None, "It uses no encoder")}
+    if related:
+        if Path(path).exists():
+            with Project(path) as project:
+                column = project.column
+        sentences = read_related(related, column or "upos")
+        aids[RELATED] = packed(sentences), f"It learns from {count_of(len(sentences), 'related sentence')}"
+    if encoder is not None:
+        from prgraph.features.encoder import check_encoder
+
+        check_encoder(encoder := str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder)
+        aids[ENCODER] = encoder.encode(errors="surrogateescape"), f"It uses the encoder {encoder}"
+    return aids
 
 
 def _described(team: Team) -> str:

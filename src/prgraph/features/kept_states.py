@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 
@@ -30,6 +31,7 @@ def states_of(sentences: Sequence[Sequence[str]], encoder: str) -> np.ndarray:
     if not (isinstance(encoder, Keeping) and any(sentences)):
         return encode(sentences, encoder)
     try:
+        Path(encoder.path).touch(0o600)  # States can give their text away.
         with closing(sqlite3.connect(encoder.path, _PATIENCE_SECONDS)) as store:
             return _through(store, [list(words) for words in sentences if words], str(encoder))
     except sqlite3.Error as error:

@@ -12,6 +12,7 @@ from prgraph.formats.sentence import Sentence
 from prgraph.learning.trust import Worth
 
 Known = Mapping[str, Sequence[str | None]]
+"""For each column, each token's value or None."""
 
 
 class ParserSettings(NamedTuple):
@@ -35,7 +36,7 @@ class Lesson(NamedTuple):
     """Every token is tagged, and the labelled sentences come first."""
     labelled: int
     known: Known
-    """For each column to learn, each labelled token's value or None."""
+    """Of the columns to learn, for the labelled tokens."""
     seed: int
     readable: Container[str]
     """The only words that a model may spell out."""

@@ -9,6 +9,8 @@ TRUSTS = (0.0, 0.4, 0.7, 1.0)
 FOLDS = 4
 _POWERS = np.array([0.3, 0.4, 0.5, 0.65, 0.8, 1.0, 1.3])[:, None, None]
 _LEAST_CHANCE = 1e-6
+_DOUBT = 1.0
+"""In standard errors."""
 _MISSED_USES, _ENOUGH_LABELS, _LEAST_IN_COMMON = 4, 1000, 0.5
 
 
@@ -20,20 +22,26 @@ class Worth(NamedTuple):
     errors_without: int = 0
     errors_with: int = 0
 
+    @classmethod
+    def of_errors(cls, trust: float, labels: int, without: int, with_it: int) -> "Worth":
+        return cls(trust if with_it < without else 0, labels, without, min(without, with_it))
 
-def _loss(marginals: np.ndarray, gold: np.ndarray) -> float:
-    """At its best temperature, so that a model gains nothing by merely being less sure."""
+
+def _losses(marginals: np.ndarray, gold: np.ndarray) -> np.ndarray:
+    """At the best temperature, so that a model gains nothing by merely being less sure."""
     powers = (marginals + _LEAST_CHANCE) ** _POWERS
-    return float(-np.log(powers[:, np.arange(len(gold)), gold] / powers.sum(axis=2)).sum(axis=1).max())
+    losses = -np.log(powers[:, np.arange(len(gold)), gold] / powers.sum(axis=2))
+    return losses[losses.sum(axis=1).argmin()]
 
 
 def chosen_trust(held_out: Callable[[float], np.ndarray], gold: np.ndarray) -> Worth:
     """`held_out` gives the marginals of the labels `gold`, from fits that have not seen them.
 
-    Log loss chooses, being less noisy than a count of errors.
+    Log loss chooses, being less noisy than a count of errors. A gain that may be chance counts as none.
     """
     found = {trust: held_out(trust) for trust in TRUSTS}
-    trust = min(TRUSTS, key=lambda each: _loss(found[each], gold))
+    gains = {trust: _losses(found[0], gold) - _losses(found[trust], gold) for trust in TRUSTS}
+    trust = max(TRUSTS, key=lambda each: gains[each].sum() - _DOUBT * np.linalg.norm(gains[each]))
     return Worth(trust, len(gold), *(int((found[each].argmax(axis=1) != gold).sum()) for each in (0, trust)))
 
 

@@ -14,18 +14,16 @@ from prgraph.data.corpus import Corpus, Tags
 from prgraph.formats.annotations import OTHER_COLUMNS
 from prgraph.formats.sentence import GAP, Sentence
 from prgraph.formats.writing import with_filled
-from prgraph.learning.lesson import Lesson
+from prgraph.learning.lesson import Known, Lesson
 from prgraph.morphology.casing import Use
 from prgraph.morphology.evidence import Evidence
 from prgraph.morphology.guessing import Guesses
 from prgraph.morphology.inflection import Inflector
 from prgraph.morphology.lemmas import Lemmatiser
+from prgraph.morphology.teaching import inflected
 from prgraph.morphology.text import Entry, TaggedWord, Text, by_distinct, distinct, tagged_words
 from prgraph.morphology.word_list import WordList
 from prgraph.morphology.xpos import XposChooser
-
-Known = Mapping[str, Sequence[str | None]]
-"""For each column, each token's value or None."""
 
 # Past these, raw text gives word vectors and word counts, but no more paradigms.
 _MOST_RAW_TOKENS = 100_000
@@ -68,7 +66,6 @@ class Columns:
         word_list = WordList({word: count for word, count in uses if word in readable})
         columns, (words, of_token) = cls(corpus.tagset, word_list), tagged_words(corpus, word_list.lower)
         feats = [bundle or GAP for bundle in known.get("feats", [None] * len(of_token))]
-        likeliest = guessed = None
         if "lemma" in known:
             report("lemmas", 0, 1)
             spelt, numbers = _uses(corpus, feats)
@@ -76,17 +73,24 @@ class Columns:
                 (spelt[use], lemma) for use, lemma in zip(numbers, known["lemma"], strict=True) if lemma
             )
             lemmatiser, guesses = Lemmatiser.fit(given, words, word_list)
-            likeliest, guessed = lemmatiser.likeliest(words, guesses), guesses(words).likeliest()
             columns = replace(columns, lemma=lemmatiser)
         if known.keys().isdisjoint(["feats", "xpos"]):
             return columns
         report("features", 0, 1)
-        text, as_new = (Text(corpus, _entries(words, each), of_token) for each in (likeliest, guessed))
-        evidence = Evidence.of(lesson, as_new.select(np.arange(labelled)), word_list)
-        columns, design = replace(columns, evidence=evidence), evidence.design(as_new)
-        if "feats" in known:
-            inflector = Inflector.fit(text, as_new, design, known["feats"], seed)
-            columns = replace(columns, feats=inflector.restricted(word_list.uses))
+
+        def texts(corpus: Corpus) -> tuple[Text, Text]:
+            """With the likeliest lemmas, and with those that labelled words would get if they were new."""
+            words, of_token = tagged_words(corpus, word_list.lower)
+            best = columns.lemma and columns.lemma.likeliest(words, guesses)
+            as_new = columns.lemma and guesses(words).likeliest()
+            return Text(corpus, _entries(words, best), of_token), Text(
+                corpus, _entries(words, as_new), of_token
+            )
+
+        evidence, design, inflector = inflected(lesson, corpus, known.get("feats"), texts, word_list)
+        columns = replace(
+            columns, evidence=evidence, feats=inflector and inflector.restricted(word_list.uses)
+        )
         if "xpos" in known:
             columns = replace(
                 columns,

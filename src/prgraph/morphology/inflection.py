@@ -41,8 +41,10 @@ class Inflector:
         known: Sequence[str | None],
         seed: int,
         worth: np.ndarray | None = None,
-    ) -> Self:
-        """`as_new` is the text with the lemmas that its labelled words would get if they were new.
+    ) -> tuple[Self, np.ndarray]:
+        """With the tokens whose bundles were missed when they were held out.
+
+        `as_new` is the text with the lemmas that its labelled words would get if they were new.
 
         `worth` is how much each sentence's labels count, above 0 and up to the default of 1. The links learn
         how far to trust the first votes from folds whose labels those votes have not seen.
@@ -87,7 +89,8 @@ class Inflector:
                 each.revise(rounds[-1])
         weights, _, profiles = without(labelled[:0])
         inflector = cls(bundles, weights, kin, profiles, np.array(rounds))
-        return inflector._taught_by(text, design, gold, visits, seed)
+        is_missed = (np.concatenate([each.best for each in agreements]) != gold[order]) & (gold[order] >= 0)
+        return inflector._taught_by(text, design, gold, visits, seed), order[is_missed]
 
     def _taught_by(
         self, text: Text, design: VoterBlocks, gold: np.ndarray, visits: np.ndarray, seed: int

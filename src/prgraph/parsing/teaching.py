@@ -149,11 +149,8 @@ def taught(
     start = _start(examples, borrowed[0], relations, borrowed[1]) if borrowed else None
     if not start or len(set(examples.origins) - {RAW}) > 1:
         alone = _start(examples, None, relations, is_possible)
-        worth = Worth(0, alone.labels, alone.errors, alone.errors)
-        if start and start.errors < alone.errors:
-            worth = worth._replace(trust=_TRUST, errors_with=start.errors)
-        else:
-            start = alone
+        worth = Worth.of_errors(_TRUST, alone.labels, alone.errors, (start or alone).errors)
+        start = start if start and worth.trust else alone
     if not (examples.origins == RAW).any():
         return start.taught, worth
     end = _on_raw_text(start, examples, relations, graph_strength)

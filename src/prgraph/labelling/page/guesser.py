@@ -1,6 +1,7 @@
 """Machine lemmas and features for the sentences on the screen."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -62,9 +63,10 @@ class Guesser:
         if not (names := columns.learnable(sentences, self._project.column)):
             return None
         # Every word is given its tag, so the cheapest tagger will do.
-        trainer = trainer_of(
-            self._project, names, method="crf", parameters={"order": 1}, keeps_rare_words=True
-        )
+        trainer = trainer_of(self._project, names, keeps_rare_words=True)
+        if trainer.related and "feats" in names:
+            return replace(trainer, method="crf_plus", parameters={}).fit(sentences).pipeline
+        trainer = replace(trainer, method="crf", parameters={"order": 1}, related=None)
         return trainer.fit(sentences).pipeline
 
     def _is_behind(self, state: State) -> bool:

@@ -10,7 +10,8 @@ from prgraph.formats.trees import TREE_COLUMNS
 from prgraph.labelling.page.fitting import Fitted, Job
 from prgraph.labelling.page.guesser import capped, share_changed
 from prgraph.labelling.project import columns
-from prgraph.labelling.project.learning import has_relative, trainer_of
+from prgraph.labelling.project.aids import lent_columns
+from prgraph.labelling.project.learning import can_learn, trainer_of
 from prgraph.labelling.project.log import HEAD, TAG
 from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project
@@ -70,8 +71,8 @@ def learnt(project: Project, state: State, tags: Tags, old: Parsing, fit: Callab
     trees = _tagged(project, state, sorted(capped(latest, state, _TREE_WORDS)), tags)
     others = capped((number for number in range(len(state.tokens)) if number not in latest), state, RAW_WORDS)
     sentences = [*trees, *columns.checked_sentences(project, state, list(others))]
-    names = columns.learnable(sentences, project.column, has_relative(project))
-    if HEAD not in names or len(state.counts()) < 2:
+    names = columns.learnable(sentences, project.column, lent_columns(project))
+    if HEAD not in names or not can_learn(project, state):
         return Parsing(old.number + 1, state)
     own = state.parts.get(state.author, ()) if state.team.has(state.author) else range(len(state.tokens))
     headed, is_short = (

@@ -5,8 +5,9 @@ from itertools import chain
 from prgraph.formats.trees import TREE_COLUMNS
 from prgraph.labelling.page.parser import Parsing
 from prgraph.labelling.page.views import Json, Views
+from prgraph.labelling.project.aids import lent_columns
 from prgraph.labelling.project.arcs import UNIVERSAL_RELATIONS
-from prgraph.labelling.project.learning import has_relative, in_turn, shared_words
+from prgraph.labelling.project.learning import in_turn, shared_words
 from prgraph.labelling.project.log import HEAD, RELATION, ROOT, SKIP_HEAD
 from prgraph.labelling.project.words import Place
 
@@ -70,4 +71,4 @@ def _lack(views: Views) -> str:
         return "upos"
     if len(views.state.counts()) < 2:
         return "tags"
-    return "time" if HEAD in views.state.cells or has_relative(views.project) else "trees"
+    return "time" if HEAD in views.state.cells or HEAD in lent_columns(views.project) else "trees"

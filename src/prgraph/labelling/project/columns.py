@@ -97,17 +97,16 @@ def checked_sentences(project: Project, state: State, numbers: Sequence[int]) ->
     return sentences
 
 
-def learnable(sentences: Sequence[Sentence], column: str, has_relative: bool = False) -> list[str]:
-    """The columns that some tagged word has a value in. Their models build on UPOS.
-
-    A related language's treebank teaches trees before any is checked.
-    """
+def learnable(sentences: Sequence[Sentence], column: str, lent: Sequence[str] = ()) -> list[str]:
+    """The columns that some tagged word has a value in, or that are `lent`. Their models build on UPOS."""
 
     def is_taught(sentence: Sentence, name: str) -> bool:
         return any(map(all, zip(sentence.tags, sentence.columns.get(name, ()), strict=False)))
 
-    names = [name for name in COLUMNS if any(is_taught(sentence, name) for sentence in sentences)]
-    tree = TREE_COLUMNS if has_relative or HEAD in names else ()
+    names = [
+        name for name in COLUMNS if name in lent or any(is_taught(sentence, name) for sentence in sentences)
+    ]
+    tree = TREE_COLUMNS if HEAD in names else ()
     return [*(name for name in names if name in OTHER_COLUMNS), *tree] if column == "upos" else []
 
 

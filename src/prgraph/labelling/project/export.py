@@ -14,8 +14,9 @@ from prgraph.formats.table_writer import within_a_sheet
 from prgraph.formats.trees import TREE_COLUMNS
 from prgraph.formats.writing import identified, without_confidences
 from prgraph.labelling.project import columns
+from prgraph.labelling.project.aids import has_relative, lent_columns
 from prgraph.labelling.project.cutting import mended_among, taught_by, with_contractions
-from prgraph.labelling.project.learning import Learner, has_relative, trainer_of
+from prgraph.labelling.project.learning import Learner, can_learn, trainer_of
 from prgraph.labelling.project.log import HEAD
 from prgraph.labelling.project.mended_sentences import identifier_of
 from prgraph.labelling.project.stamps import stamped
@@ -35,13 +36,13 @@ def trained(project: Project, threads: int = 1) -> "Pipeline":
     from prgraph.splitting.component import Splitting
 
     state = project.whole()
-    if len(state.counts()) < 2:
+    if not can_learn(project, state):
         cause = "training needs answers with at least two different tags"
         raise InputError(f"{project.path}: {cause}; answer some questions first")
     sentences = columns.checked_sentences(project, state, range(len(state.tokens)))
     # `tag --tokenize` is to split text as the project's is split, and training reads only tagged sentences.
     mended, plain = mended_among(sentences, state), Splitting.of(project.language)
-    if names := columns.learnable(sentences, project.column, has_relative(project)):
+    if names := columns.learnable(sentences, project.column, lent_columns(project)):
         read = [
             each
             for number, each in enumerate(sentences)
@@ -117,7 +118,7 @@ def _exported(
     has_gaps = not all(all(row) for each in sentences for row in (each.tags, *each.columns.values()))
     filled = sentences
     if has_gaps and fills:
-        if state.answers:
+        if state.answers or has_relative(project):
             filled = machine_filled(project, state, numbers, Learner(project, threads))
         else:
             warn(f"{project.path}: the export has no machine tags, as there are no answers yet")
@@ -130,14 +131,14 @@ def machine_filled(
 ) -> list[Sentence]:
     """With the machine tags that the page shows, and the other columns that can be learnt."""
     sentences = columns.checked_sentences(project, state, range(len(state.tokens)))
-    if not state.answers:
+    if not (state.answers or has_relative(project)):
         return [sentences[number] for number in numbers]
     predictions = learner.taught(state).predictions()
     tagged = [
         replace(columns.bare(sentences[number]), tags=list(predictions[number].tags)) for number in numbers
     ]
-    names = columns.learnable(sentences, project.column, has_relative(project))
-    if len(state.counts()) < 2 or not names:
+    names = columns.learnable(sentences, project.column)
+    if not (names and can_learn(project, state)):
         return tagged
     trainer = trainer_of(project, names, threads=learner.threads, keeps_rare_words=True)
     return columns.filled(trainer.fit(columns.to_learn(sentences)).pipeline, tagged)

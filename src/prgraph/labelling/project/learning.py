@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any
 
+from prgraph.labelling.project.aids import encoder_of, relatives
 from prgraph.labelling.project.state import Answer, State
 from prgraph.labelling.project.store import Project
 from prgraph.labelling.project.team import chance
@@ -13,8 +14,6 @@ if TYPE_CHECKING:
     from prgraph.api.trainer import Trainer
     from prgraph.labelling.labeller import Labeller, Question
 
-RELATED = "related"
-"""The aid that holds a related language's treebank."""
 PAGE_QUEUE = 25
 """How many questions the page holds."""
 
@@ -22,19 +21,30 @@ PAGE_QUEUE = 25
 def labeller_of(project: Project, state: State, threads: int) -> "Labeller":
     from prgraph.labelling.labeller import Labeller
 
-    return Labeller(state.tokens, list(state.tags), threads=threads)
+    return Labeller(
+        state.tokens,
+        list(state.tags),
+        threads=threads,
+        related=relatives(project),
+        encoder=encoder_of(project),
+    )
 
 
 def trainer_of(project: Project, columns: Sequence[str], **settings: Any) -> "Trainer":
     """For the tags and these other columns. The page sends it to another process, so it must pickle."""
     from prgraph.api.trainer import Trainer
+    from prgraph.related.treebanks import Related
 
-    return Trainer(columns=("upos", *columns), language=project.language, **settings)
+    if encoder := encoder_of(project):
+        settings["parameters"] = {**settings.get("parameters", {}), "encoder": encoder}
+    related = Related.of(relatives(project), frozenset(project.whole().tags))
+    return Trainer(columns=("upos", *columns), language=project.language, related=related, **settings)
 
 
-def has_relative(project: Project) -> bool:
-    """Whether `trainer_of` can learn trees before any is checked."""
-    return project.aid(RELATED) is not None
+def can_learn(project: Project, state: State) -> bool:
+    """Whether a trainer has two tags to tell apart."""
+    lent = {tag for sentence in relatives(project) or () for tag in sentence.tags}
+    return len(lent.intersection(state.tags)) > 1 or len(state.counts()) > 1
 
 
 class Learner:
