@@ -244,3 +244,14 @@ def test_computing_spans_twice_to_save_memory_changes_nothing(monkeypatch, order
     monkeypatch.setattr("prgraph.structure.chain.chain._KEPT", span * 6**order)
     for found, expected in zip(chain.posterior(scores), whole, strict=True):
         np.testing.assert_allclose(found, expected, rtol=1e-12)
+
+
+@both_orders
+@pytest.mark.parametrize("kept", [1 << 20, 72])
+def test_steps_that_lose_more_than_the_headroom_are_scaled_again(monkeypatch, order, kept):
+    scores, offsets = random_chain([15, 9, 14, 1], 3, order, np.float32)
+    # Changing the tag costs e^-35, and some tokens insist on it.
+    scores.shared[..., :3, :3] -= 35 * (1 - np.eye(3))
+    scores.local[::4] += 60 * np.eye(3, dtype=np.float32)[np.arange(10) % 3]
+    monkeypatch.setattr("prgraph.structure.chain.chain._KEPT", kept)
+    assert_posterior(Chain(offsets).posterior(scores), oracles.forward_backward(*scores, offsets), np.float32)

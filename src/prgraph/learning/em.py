@@ -90,6 +90,7 @@ class Round(NamedTuple):
 class JointObjective:
     def __init__(self, crf: Crf, labels: np.ndarray, regularizer: Regularizer) -> None:
         self._crf, self._labels, self._regularizer = crf, labels, regularizer
+        self._gold: Posterior | None = None
 
     def at(self, weights: np.ndarray, q_scores: Scores) -> Round:
         e_step = EStep(self._crf.structure, self._regularizer, self._crf.scores(weights))
@@ -117,7 +118,7 @@ class JointObjective:
     def terms(self, state: Round) -> dict[str, float]:
         """J and its four terms."""
         structure, scores = self._crf.structure, state.e_step.p_scores
-        gold = structure.weighted(structure.point_mass(self._labels, scores))
+        gold = self._gold = self._gold or structure.weighted(structure.point_mass(self._labels, scores))
         log_z = dot(structure.weights * structure.is_complete(self._labels), state.e_step.p.log_z)
         likelihood, prior = log_z - expected_score(gold, scores), self._crf.prior(state.weights)
         return {

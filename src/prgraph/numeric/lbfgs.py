@@ -20,6 +20,7 @@ from prgraph.numeric.simd import (
     fma,
     load_first,
     pointer,
+    prefetch,
     restore_subnormals,
     splat,
     store_first,
@@ -48,6 +49,8 @@ def _inner_products(
             sg = yg = sy = yy = gg = zeros_like(pointer(g))
             for i in range(left, right, L):
                 n = right - i
+                prefetch(pointer(s), pair * size + i + _STRIP)
+                prefetch(pointer(y), pair * size + i + _STRIP)
                 g_i, D_i = load_first(pointer(g), i, n), load_first(pointer(D), i, n)
                 s_i = load_first(pointer(s), pair * size + i, n)
                 Dy_i = D_i * load_first(pointer(y), pair * size + i, n)

@@ -6,17 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from prgraph.numeric.compiling import kernel
+from prgraph.numeric.compiling import inline, kernel
 from prgraph.numeric.parallel import balanced_blocks, even_blocks, parallel_map
 from prgraph.numeric.simd import LANES as L
 from prgraph.numeric.simd import (
     filled_like,
     flush_subnormals,
     fma,
+    load,
     load_first,
     pointer,
     restore_subnormals,
     splat,
+    store,
     store_first,
     total,
     where_nonzero,
@@ -29,13 +31,19 @@ Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 """The arrays of `SparseRows`, as kernels pass them."""
 
 
+@inline
+def _add_products(x: Any, y: Any, sums: Any) -> Any:
+    return fma(widen(x), widen(where_nonzero(x, y)), sums)
+
+
 @kernel
 def _dot(a: np.ndarray, b: np.ndarray, start: int, stop: int) -> float:
     mode = flush_subnormals()
-    result = widen(zeros_like(pointer(a)))
-    for i in range(start, stop, L):
-        x = widen(load_first(pointer(a), i, stop - i))
-        result = fma(x, where_nonzero(x, widen(load_first(pointer(b), i, stop - i))), result)
+    x, y, last = pointer(a), pointer(b), stop - (stop - start) % L
+    result = widen(zeros_like(x))
+    for i in range(start, last, L):
+        result = _add_products(load(x, i), load(y, i), result)
+    result = _add_products(load_first(x, last, stop - last), load_first(y, last, stop - last), result)
     restore_subnormals(mode)
     return total(result)
 
@@ -45,10 +53,11 @@ def _combine(
     a: float, x: np.ndarray, b: float, y: np.ndarray, out: np.ndarray, start: int, stop: int
 ) -> None:
     mode = flush_subnormals()
-    u, v = filled_like(pointer(x), a), filled_like(pointer(x), b)
-    for i in range(start, stop, L):
-        value = fma(u, load_first(pointer(x), i, stop - i), v * load_first(pointer(y), i, stop - i))
-        store_first(pointer(out), i, stop - i, value)
+    u, v, last = filled_like(pointer(x), a), filled_like(pointer(x), b), stop - (stop - start) % L
+    for i in range(start, last, L):
+        store(pointer(out), i, fma(u, load(pointer(x), i), v * load(pointer(y), i)))
+    value = fma(u, load_first(pointer(x), last, stop - last), v * load_first(pointer(y), last, stop - last))
+    store_first(pointer(out), last, stop - last, value)
     restore_subnormals(mode)
 
 

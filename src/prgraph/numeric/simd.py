@@ -22,18 +22,21 @@ _INTS = ir.VectorType(_INT, LANES)
 _IS_X86 = platform.machine().lower() in ("x86_64", "amd64")
 # With AVX-512 a vector fits in one of 32 registers. Elsewhere only eight vectors fit at a time.
 HAS_WIDE_REGISTERS = "+avx512f" in get_host_cpu_features()
+NARROW = LANES if HAS_WIDE_REGISTERS else LANES // 2
+"""The lanes of a narrow vector, of which at least 16 fit. It can be loaded, stored and given to `fma`."""
 
 
 class Lanes(types.Type):
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Lanes({dtype})")
+    def __init__(self, dtype: Any, count: int = LANES) -> None:
+        self.dtype, self.count = dtype, count
+        super().__init__(f"Lanes({dtype}, {count})")
 
 
 @register_model(Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
-        super().__init__(manager, lanes, ir.VectorType(manager.lookup(lanes.dtype).get_value_type(), LANES))
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
 
 
 def _operation(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
@@ -61,7 +64,7 @@ def _operation(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any
     return define
 
 
-_gives_lanes = _operation(lambda first, *_: Lanes(first.dtype))
+_gives_lanes = _operation(lambda first, *_: first if isinstance(first, Lanes) else Lanes(first.dtype))
 _gives_nothing = _operation(lambda *_: types.void)
 
 
@@ -71,7 +74,7 @@ def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
 
 
 def _suffix(vector: Any) -> str:
-    return f"v{LANES}{vector.element.intrinsic_name}"
+    return f"v{vector.count}{vector.element.intrinsic_name}"
 
 
 def _broadcast(builder: Any, scalar: Any) -> Any:
@@ -129,6 +132,11 @@ def load(builder: Any, vector: Any, base: Any, index: Any) -> Any:
     return builder.load(_address(builder, base, index, vector), align=4)
 
 
+@_operation(lambda base, _: Lanes(base.dtype, NARROW))
+def load_narrow(builder: Any, vector: Any, base: Any, index: Any) -> Any:
+    return builder.load(_address(builder, base, index, vector), align=4)
+
+
 @_gives_nothing
 def store(builder: Any, _: Any, base: Any, index: Any, value: Any) -> None:
     builder.store(value, _address(builder, base, index, value.type), align=4)
@@ -171,13 +179,20 @@ def store_first(builder: Any, _: Any, base: Any, index: Any, count: Any, value: 
 
 @_gives_nothing
 def transpose(builder: Any, _: Any, base: Any) -> None:
-    """Transpose 16 consecutive vectors in place, by interleaving their halves four times."""
-    vector, half = ir.VectorType(base.type.pointee, LANES), LANES // 2
+    """Transpose 16 consecutive vectors in place: each square of four lanes, and then the squares."""
+    vector = ir.VectorType(base.type.pointee, LANES)
     addresses = [_address(builder, base, _INT(row * LANES), vector) for row in range(LANES)]
     rows = [builder.load(address, align=4) for address in addresses]
-    zips = [_INTS([first + lane // 2 + LANES * (lane % 2) for lane in range(LANES)]) for first in (0, half)]
-    for _ in range(4):
-        rows = [builder.shuffle_vector(rows[i], rows[i + half], order) for i in range(half) for order in zips]
+    # Rows that are so far apart interleave runs of lanes, within groups: one instruction on any processor.
+    for apart, run, group in (2, 1, 4), (1, 1, 4), (4, 4, 8), (8, 8, 16):
+        order = [
+            lane - lane % group + lane % group // (2 * run) * run + lane % run + LANES * (lane // run % 2)
+            for lane in range(LANES)
+        ]
+        for row in (row for row in range(LANES) if not row & apart):
+            pair = rows[row], rows[row + apart]
+            rows[row] = builder.shuffle_vector(*pair, _INTS(order))
+            rows[row + apart] = builder.shuffle_vector(*pair, _INTS([lane + group // 2 for lane in order]))
     for row, address in zip(rows, addresses, strict=True):
         builder.store(row, address, align=4)
 
@@ -199,6 +214,11 @@ fma = _gives_lanes(_fma)
 @_gives_lanes
 def maximum(builder: Any, _: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@_gives_lanes
+def minimum(builder: Any, _: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", a, b), a, b)
 
 
 @_gives_lanes
@@ -230,9 +250,10 @@ def at_least(builder: Any, vector: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">=", a, b), vector([1.0] * LANES), vector(None))
 
 
-@_gives_lanes
-def where_nonzero(builder: Any, vector: Any, condition: Any, value: Any) -> Any:
-    return builder.select(builder.fcmp_unordered("!=", condition, vector(None)), value, vector(None))
+@_operation(lambda _, value: value)
+def where_nonzero(builder: Any, _: Any, condition: Any, value: Any) -> Any:
+    is_nonzero = builder.fcmp_unordered("!=", condition, condition.type(None))
+    return builder.select(is_nonzero, value, value.type(None))
 
 
 @_operation(lambda _: Lanes(types.float64))

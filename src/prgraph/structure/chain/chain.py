@@ -14,8 +14,9 @@ from prgraph.base.errors import NumericalError
 from prgraph.numeric.compiling import kernel
 from prgraph.numeric.parallel import parallel_map
 from prgraph.structure.chain import paths
-from prgraph.structure.chain.forward_backward import TILE, forward_backward
+from prgraph.structure.chain.forward_backward import forward_backward
 from prgraph.structure.chain.layout import blocks_of, from_tables, longest_first, to_tables
+from prgraph.structure.chain.tiles import TILE
 from prgraph.structure.protocol import Posterior, Scores, Structure
 
 # Below these normalisers, terms that underflowed to zero could have mattered.

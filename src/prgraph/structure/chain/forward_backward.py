@@ -7,6 +7,9 @@ are tags. In a second-order chain b is the tag between them; in a first-order ch
     B   values of b: P or 1                     e[t, c]     exponentiated emission scores
     z[t]  what alpha[t] was divided by          g[t, b, c]  beta[t, b, c] * e[t, c] / z[t]
 
+Dividing alpha by its sum would take a pass of its own. So a step divides by the sum of the step before, over
+_HEADROOM, and the pass is made only where that leaves a sum below 1.
+
 The first `order` positions have tables of their own, in which only a = 0 is used, for the sentence's start.
 Every index below counts whole vectors, hence the factors of L.
 """
@@ -16,8 +19,9 @@ from typing import Any
 import numpy as np
 
 from prgraph.numeric.compiling import inline, kernel
+from prgraph.numeric.simd import LANES as L
 from prgraph.numeric.simd import (
-    HAS_WIDE_REGISTERS,
+    NARROW,
     advance,
     exp,
     filled_like,
@@ -26,9 +30,12 @@ from prgraph.numeric.simd import (
     keep_alive,
     load,
     load_first,
+    load_narrow,
     maximum,
+    minimum,
     pointer,
     prefetch,
+    reaching,
     restore_subnormals,
     splat,
     store,
@@ -37,71 +44,31 @@ from prgraph.numeric.simd import (
     transpose,
     zeros_like,
 )
-from prgraph.numeric.simd import LANES as L
+from prgraph.structure.chain.tiles import (
+    TILE,
+    contract,
+    dot_tile,
+    fma_rows,
+    narrow_tile,
+    prefetch_tile,
+    store_tile,
+    sum_tile,
+    times_tile,
+)
 
-TILE = 6
-
-
-@inline
-def _load_tile(base: Any) -> Any:
-    return (
-        load(base, 0),
-        load(base, L),
-        load(base, 2 * L),
-        load(base, 3 * L),
-        load(base, 4 * L),
-        load(base, 5 * L),
-    )
+_HEADROOM = 2.0**40
 
 
 @inline
-def _splat_tile(base: Any) -> Any:
-    return splat(base, 0), splat(base, 1), splat(base, 2), splat(base, 3), splat(base, 4), splat(base, 5)
-
-
-@inline
-def _store_tile(base: Any, stride: int, tile: Any) -> None:
-    store(base, 0, tile[0])
-    store(base, stride, tile[1])
-    store(base, 2 * stride, tile[2])
-    store(base, 3 * stride, tile[3])
-    store(base, 4 * stride, tile[4])
-    store(base, 5 * stride, tile[5])
-
-
-@inline
-def _fma_tile(x: Any, u: Any, s: Any) -> Any:
-    return (
-        fma(x, u[0], s[0]),
-        fma(x, u[1], s[1]),
-        fma(x, u[2], s[2]),
-        fma(x, u[3], s[3]),
-        fma(x, u[4], s[4]),
-        fma(x, u[5], s[5]),
-    )
-
-
-@inline
-def _contract(x: Any, stride: int, rows: int, table: Any, P: int) -> Any:
-    """tile[j] = sum_i x[i] * table[i, j]. Given the registers, even and odd rows are summed apart."""
-    zero = zeros_like(x)
-    s = r = (zero, zero, zero, zero, zero, zero)
-    if not HAS_WIDE_REGISTERS:
-        for _ in range(rows):
-            s = _fma_tile(load(x, 0), _splat_tile(table), s)
-            x, table = advance(x, stride), advance(table, P)
-        return s
-    for _ in range(rows >> 1):
-        s = _fma_tile(load(x, 0), _splat_tile(table), s)
-        r = _fma_tile(load(x, stride), _splat_tile(advance(table, P)), r)
-        x, table = advance(x, 2 * stride), advance(table, 2 * P)
-    return s[0] + r[0], s[1] + r[1], s[2] + r[2], s[3] + r[3], s[4] + r[4], s[5] + r[5]
-
-
-@inline
-def _copy(source: Any, vectors: int, target: Any) -> None:
+def _scale(source: Any, vectors: int, factor: Any, target: Any) -> None:
     for vector in range(vectors):
-        store(target, vector * L, load(source, vector * L))
+        store(target, vector * L, load(source, vector * L) * factor)
+
+
+@inline
+def _clear(target: Any, vectors: int) -> None:
+    for vector in range(vectors):
+        store(target, vector * L, zeros_like(target))
 
 
 @inline
@@ -121,36 +88,73 @@ def _exponentiate(
         top = maximum(load(e, c * L), top)
     for c in range(K):
         store(e, c * L, exp(load(e, c * L) - top))
-    for c in range(K, P):
-        store(e, c * L, zeros_like(e))
+    _clear(advance(e, K * L), P - K)
     store(shift, 0, top)
 
 
 @inline
 def _forward_step(
-    previous: Any, table: Any, e: Any, P: int, B: int, rows: int, floor: Any, alpha: Any
+    previous: Any, table: Any, e: Any, P: int, B: int, rows: int, floor: Any, alpha: Any, sums: Any, w: Any
 ) -> Any:
-    """alpha[b, c] = e[c] * sum_a previous[a, b] * T[b, a, c] / z. Returns z."""
-    z = zeros_like(e)
-    for c in range(0, P, TILE):
-        w = _load_tile(advance(e, c * L))
-        for b in range(B):
-            s = _contract(advance(previous, b * L), B * L, rows, advance(table, b * P * P + c), P)
-            s = (s[0] * w[0], s[1] * w[1], s[2] * w[2], s[3] * w[3], s[4] * w[4], s[5] * w[5])
-            _store_tile(advance(alpha, (b * P + c) * L), L, s)
-            z = z + ((s[0] + s[1]) + (s[2] + s[3]) + (s[4] + s[5]))
-    z = maximum(floor, z)
-    scale = filled_like(e, 1.0) / z
-    for state in range(B * P):
-        store(alpha, state * L, load(alpha, state * L) * scale)
+    """alpha[b, c] = e[c] * sum_a previous[a, b] * T[b, a, c] / z. Returns z.
+
+    Reads the sum of the step before from sums[-1], and writes its own, as it was before any second pass.
+    """
+    one, mass = filled_like(e, 1.0), zeros_like(e)
+    z = maximum(one, load(sums, -L)) * filled_like(e, 1 / _HEADROOM)
+    _scale(e, P, one / z, w)
+    for b in range(B):
+        for c in range(0, P, TILE):
+            s = contract(advance(previous, b * L), B * L, rows, advance(table, b * P * P + c), P)
+            s = times_tile(s, advance(w, c * L), L)
+            store_tile(advance(alpha, (b * P + c) * L), L, s)
+    for state in range(0, B * P, TILE):
+        mass = mass + sum_tile(advance(alpha, state * L))
+    store(sums, 0, mass)
+    if reaching(one, mass):
+        rest = minimum(one, maximum(floor, mass))
+        _scale(alpha, B * P, one / rest, alpha)
+        z = z * rest
     return z
 
 
 @inline
-def _end_sentences(
-    alpha: Any, end: Any, states: int, lengths: Any, weights: Any, t: int, z_end: Any, work: Any, beta: Any
+def _backward_step(
+    later: Any, transposed: Any, alpha: Any, w: Any, P: int, B: int, g: Any, marginal: Any
 ) -> None:
-    """In the lanes whose last position is t: z_end = sum alpha * end, and beta = weight * end / z_end."""
+    """beta[a, b] = sum_c T[b, a, c] * later[b, c], which is not kept.
+
+    For the state's last tag k, g[a, b] = beta[a, b] * w[k], and marginal[k] sums alpha[a, b] * beta[a, b].
+    """
+    for b in range(B):
+        m = zeros_like(w)
+        for a in range(0, P, TILE):
+            first = (a * B + b) * L
+            prefetch_tile(advance(alpha, first), B * L)
+            s = contract(advance(later, b * P * L), L, P, advance(transposed, b * P * P + a), P)
+            if B == 1:
+                store_tile(advance(g, first), L, times_tile(s, advance(w, first), L))
+                store_tile(advance(marginal, first), L, times_tile(s, advance(alpha, first), L))
+            else:
+                store_tile(advance(g, first), B * L, times_tile(s, advance(w, b * L), 0))
+                m = m + dot_tile(s, advance(alpha, first), B * L)
+        if B > 1:
+            store(marginal, b * L, m)
+
+
+@inline
+def _any_ends(lengths: Any, t: int) -> bool:
+    found = False
+    for lane in range(L):
+        found |= lengths[lane] == t + 1
+    return found
+
+
+@inline
+def _end_shares(
+    alpha: Any, end: Any, states: int, lengths: Any, weights: Any, t: int, z_end: Any, work: Any
+) -> Any:
+    """In the lanes whose last position is t, z_end = sum alpha * end. Returns weight / z_end, or else 0."""
     z = zeros_like(alpha)
     for state in range(states):
         z = fma(load(alpha, state * L), splat(end, state), z)
@@ -161,28 +165,28 @@ def _end_sentences(
             work[lane] = weights[lane] / work[lane]
         else:
             work[lane] = 0
-    scale = load(work, 0)
-    for state in range(states):
-        store(beta, state * L, fma(splat(end, state), scale, load(beta, state * L)))
+    return load(work, 0)
 
 
 @inline
-def _absorb(alpha: Any, beta: Any, e: Any, z: Any, P: int, B: int, g: Any, marginal: Any) -> Any:
-    """marginal[c] = sum_b alpha[b, c] * beta[b, c], and g. Returns their sum: the sentence's weight."""
-    scale = filled_like(e, 1.0) / z
-    mass = zeros_like(e)
+def _end_sentences(alpha: Any, end: Any, shares: Any, w: Any, P: int, B: int, g: Any, marginal: Any) -> None:
+    """Add to g and the marginal what follows from beta = end * shares."""
     for c in range(P):
-        weight = load(e, c * L) * scale
-        m = zeros_like(e)
-        for b in range(B):
-            state = (b * P + c) * L
-            m = fma(load(alpha, state), load(beta, state), m)
-            store(g, state, load(beta, state) * weight)
+        m = load(marginal, c * L)
+        for state in range(c, B * P, P):
+            beta = splat(end, state) * shares
+            m = fma(load(alpha, state * L), beta, m)
+            store(g, state * L, fma(beta, load(w, c * L), load(g, state * L)))
         store(marginal, c * L, m)
-        mass = mass + m
-    scale = filled_like(e, 1.0) / mass
+
+
+@inline
+def _normalise(marginal: Any, P: int) -> Any:
+    """Returns the sum that it had: the sentence's weight."""
+    mass = zeros_like(marginal)
     for c in range(P):
-        store(marginal, c * L, load(marginal, c * L) * scale)
+        mass = mass + load(marginal, c * L)
+    _scale(marginal, P, filled_like(marginal, 1.0) / mass, marginal)
     return mass
 
 
@@ -198,83 +202,55 @@ def _write_marginals(marginal: Any, K: int, starts: Any, lengths: Any, t: int, o
 
 
 @inline
-def _log_partition(z: Any, shift: Any, z_end: float, length: int, smallest: float) -> float:
+def _log_partition(z: Any, sums: Any, shift: Any, z_end: float, length: int, smallest: float) -> float:
     """One lane's log Z = sum_t (shift[t] + log z[t]) + log z_end, with one logarithm for many factors."""
     result, product = 0.0, np.float64(z_end)
-    usable = product > smallest
+    usable = product > smallest * max(1, sums[(length - 1) * L])
     for t in range(length):
         if not 1e-100 < product < 1e100:
             result, product = result + np.log(product), np.float64(1)
         result += shift[t * L]
         product *= z[t * L]
-        usable &= z[t * L] > smallest
+        usable &= sums[t * L] > smallest * _HEADROOM
     return result + np.log(product) if usable else np.nan
 
 
 @inline
-def _backward_step(g: Any, transposed: Any, P: int, B: int, beta: Any) -> None:
-    """beta[a, b] = sum_c T[b, a, c] * g[b, c]."""
-    for b in range(B):
-        for a in range(0, P, TILE):
-            s = _contract(advance(g, b * P * L), L, P, advance(transposed, b * P * P + a), P)
-            _store_tile(advance(beta, (a * B + b) * L), B * L, s)
-
-
-@inline
-def _count_one_row(x: Any, y: Any, step: int, positions: int, out: Any) -> None:
-    s = _load_tile(out)
-    for _ in range(positions):
-        s = _fma_tile(load(x, 0), _load_tile(y), s)
-        x, y = advance(x, step), advance(y, step)
-    _store_tile(out, L, s)
-
-
-@inline
-def _count_three_rows(x: Any, y: Any, step: int, positions: int, out: Any, P: int, B: int) -> None:
-    s0, s1, s2 = _load_tile(out), _load_tile(advance(out, P * L)), _load_tile(advance(out, 2 * P * L))
-    for _ in range(positions):
-        u = _load_tile(y)
-        s0 = _fma_tile(load(x, 0), u, s0)
-        s1 = _fma_tile(load(x, B * L), u, s1)
-        s2 = _fma_tile(load(x, 2 * B * L), u, s2)
-        x, y = advance(x, step), advance(y, step)
-    _store_tile(out, L, s0)
-    _store_tile(advance(out, P * L), L, s1)
-    _store_tile(advance(out, 2 * P * L), L, s2)
-
-
-@inline
 def _count(alpha: Any, g: Any, positions: int, P: int, B: int, rows: int, counts: Any) -> None:
-    """counts[b, a, c] += sum_t alpha[t - 1, a, b] * g[t, b, c], lane by lane. The caller multiplies by T."""
-    step = B * P * L
+    """counts[b, a, c] += sum_t alpha[t - 1, a, b] * g[t, b, c], in narrow lanes, and without T."""
     for b in range(B):
-        for a in range(0, rows, 3 if HAS_WIDE_REGISTERS else 1):
+        for a in range(0, rows, 2):
             for c in range(0, P, TILE):
-                out = advance(counts, ((b * P + a) * P + c) * L)
+                out = advance(counts, ((b * P + a) * P + c) * NARROW)
                 x, y = advance(alpha, (a * B + b) * L), advance(g, (b * P + c) * L)
-                if HAS_WIDE_REGISTERS:
-                    _count_three_rows(x, y, step, positions, out, P, B)
-                else:
-                    _count_one_row(x, y, step, positions, out)
+                s, r = narrow_tile(out, NARROW), narrow_tile(advance(out, P * NARROW), NARROW)
+                for _ in range(positions):
+                    for part in range(0, L, NARROW):
+                        s, r = fma_rows(
+                            load_narrow(x, part), load_narrow(x, B * L + part), advance(y, part), s, r
+                        )
+                    x, y = advance(x, B * P * L), advance(y, B * P * L)
+                store_tile(out, NARROW, s)
+                store_tile(advance(out, P * NARROW), NARROW, r)
 
 
 @inline
 def _counted(matrix: int, order: int, P: int, B: int) -> range:
     """The entries of one (a, c) matrix of counts that `_count` writes."""
-    return range(matrix * P * P, (matrix * P + (P if matrix >= order * B else 3)) * P)
+    return range(matrix * P * P, (matrix * P + (P if matrix >= order * B else 2)) * P)
 
 
 @inline
 def _chunk_of(P: int) -> int:
     """Positions whose counts are summed in registers at a time: more, once the counts outgrow the cache."""
-    return max(8, P // 12)
+    return max(12, P // 12)
 
 
 @inline
 def _scratch_size(P: int, B: int, order: int, longest: int, span: int, with_counts: bool) -> int:
     """How many floats `forward_backward` needs, one vector for alignment included."""
-    vectors = (span + longest // span + _chunk_of(P) + 3) * B * P + longest * (P + 2) + P + 2 * L + 4
-    return L * (vectors + with_counts * (order + 1) * B * P * P)
+    vectors = (span + longest // span + _chunk_of(P) + 3) * B * P + longest * (P + 3) + 2 * P + 2 * L + 6
+    return L * vectors + NARROW * with_counts * (order + 1) * B * P * P
 
 
 @kernel
@@ -311,22 +287,24 @@ def forward_backward(
     origin = advance(pointer(scratch), np.int64(-scratch.ctypes.data % 64) // scratch.itemsize)
     # `origin` holds the state before each span, the start state first. alpha[-1] is that of the current span.
     alpha = advance(origin, (longest // span + 2) * states * L)
-    beta = advance(alpha, span * states * L)
-    g = advance(beta, states * L)
-    e = advance(g, chunk * states * L)
+    g = advance(alpha, span * states * L)
+    e = advance(g, (chunk + 1) * states * L)
     z = advance(e, (longest * P + L) * L)
-    shift = advance(z, longest * L)
-    mass = advance(shift, longest * L)
+    sums = advance(z, (longest + 1) * L)
+    shift = advance(sums, longest * L)
+    w = advance(shift, longest * L)
+    mass = advance(w, P * L)
     marginal = advance(mass, L)
     work = advance(marginal, (P + L) * L)
     z_end = advance(work, L)
     lane_counts = advance(z_end, L)
-    zero, floor = zeros_like(e), filled_like(e, smallest / 2)
-    for state in range(states):
-        store(origin, state * L, zero if state else filled_like(e, 1.0))
+    one, floor = filled_like(e, 1.0), filled_like(e, smallest * _HEADROOM / 2)
+    _clear(origin, states)
+    store(origin, 0, one)
+    store(sums, -L, one)
     for matrix in range(with_counts * (order + 1) * B):
-        for entry in _counted(matrix, order, P, B):
-            store(lane_counts, entry * L, zero)
+        entries = _counted(matrix, order, P, B)
+        _clear(advance(lane_counts, entries.start * NARROW), len(entries) * NARROW // L)
 
     for batch in range(0, len(sentences), L):
         for lane in range(L):
@@ -340,9 +318,7 @@ def forward_backward(
                 pointer(emissions), K, P, pointer(start), pointer(length), t, e_t, advance(shift, t * L)
             )
 
-        for state in range(states):
-            store(beta, state * L, zero)
-        slot, computed = chunk, 0
+        top, slot, later, computed = chunk, chunk, g, 0
         for t in range(length[0] - 1, -1, -1):
             if t == length[0] - 1 or t % span == span - 1:
                 # The forward pass runs up to t: at first over every span, and later over t's again.
@@ -351,49 +327,56 @@ def forward_backward(
                     if s % span == 0:
                         before = advance(origin, s // span * states * L)
                         if s and not computed:
-                            _copy(advance(alpha, (span - 1) * states * L), states, before)
-                        _copy(before, states, advance(alpha, -states * L))
+                            _scale(advance(alpha, (span - 1) * states * L), states, one, before)
+                        _scale(before, states, one, advance(alpha, -states * L))
                     table, rows = advance(pointer(tables), min(s, order) * table_size), P if s >= order else 2
-                    previous, e_s = advance(here, -states * L), advance(e, s * P * L)
-                    store(z, s * L, _forward_step(previous, table, e_s, P, B, rows, floor, here))
+                    previous, e_s, own = (
+                        advance(here, -states * L),
+                        advance(e, s * P * L),
+                        advance(sums, s * L),
+                    )
+                    store(z, s * L, _forward_step(previous, table, e_s, P, B, rows, floor, here, own, w))
                 computed = length[0]
-            here = advance(alpha, t % span * states * L)
-            if t + 1 >= length[L - 1]:
-                end = advance(pointer(ends), min(t, 1) * states)
-                _end_sentences(here, end, states, pointer(length), pointer(weight), t, z_end, work, beta)
-                for state in range(with_counts * states):
-                    entry = tables.size + min(t, 1) * states + state
-                    counts[entry] += total(load(here, state * L) * load(work, 0))
             slot -= 1
-            g_t = advance(g, slot * states * L)
-            store(mass, 0, _absorb(here, beta, advance(e, t * P * L), load(z, t * L), P, B, g_t, marginal))
+            here, g_t = advance(alpha, t % span * states * L), advance(g, slot * states * L)
+            _scale(advance(e, t * P * L), P, one / load(z, t * L), w)
+            if t + 1 < length[0]:
+                table = advance(pointer(transposed), min(t + 1, order) * table_size)
+                _backward_step(later, table, here, w, P, B, g_t, marginal)
+            else:
+                _clear(g_t, states)
+                _clear(marginal, P)
+            if _any_ends(pointer(length), t):
+                end = advance(pointer(ends), min(t, 1) * states)
+                shares = _end_shares(here, end, states, pointer(length), pointer(weight), t, z_end, work)
+                _end_sentences(here, end, shares, w, P, B, g_t, marginal)
+                for state in range(with_counts * states):
+                    counts[tables.size + min(t, 1) * states + state] += total(load(here, state * L) * shares)
+            store(mass, 0, _normalise(marginal, P))
             _write_marginals(marginal, K, pointer(start), pointer(length), t, pointer(marginals))
-            which = min(t, order) * table_size
-            if t > 0:
-                _backward_step(g_t, advance(pointer(transposed), which), P, B, beta)
-            if not with_counts:
-                slot = chunk
-            elif slot == 0 or t <= order or t % span == 0:
-                rows = P if t >= order else 3
-                _count(
-                    advance(here, -states * L), g_t, chunk - slot, P, B, rows, advance(lane_counts, which * L)
-                )
-                slot = chunk
+            if not with_counts or slot == 0 or t <= order or t % span == 0:
+                if with_counts:
+                    out, rows = (
+                        advance(lane_counts, min(t, order) * table_size * NARROW),
+                        P if t >= order else 2,
+                    )
+                    _count(advance(here, -states * L), g_t, top - slot, P, B, rows, out)
+                top = slot = chunk + (slot != chunk)  # The next step reads this g, and must not overwrite it.
+            later = g_t
 
         for lane in range(L):
             if length[lane]:
                 # An overflow anywhere in the backward pass spoils the mass at the first position.
                 sound = abs(mass[lane] - weight[lane]) < 0.01 * weight[lane]
-                result = _log_partition(
-                    advance(z, lane), advance(shift, lane), z_end[lane], length[lane], smallest
-                )
+                factors = advance(z, lane), advance(sums, lane), advance(shift, lane), z_end[lane]
+                result = _log_partition(*factors, length[lane], smallest)
                 is_sound &= sound and abs(result) < np.inf
                 if len(log_z):
                     log_z[sentences[batch + lane]] = result
 
     for matrix in range(with_counts * (order + 1) * B):
         for entry in _counted(matrix, order, P, B):
-            pointer(counts)[entry] += total(load(lane_counts, entry * L))
+            pointer(counts)[entry] += total(load_first(lane_counts, entry * NARROW, NARROW))
     restore_subnormals(mode)
     keep_alive((scratch, start, length, weight))
     return is_sound
