@@ -1,6 +1,6 @@
 """Time prgraph beside python-crfsuite, and print a Markdown table of the ratios.
 
-    python benchmarks/speed.py [MEASURE]...
+    python benchmarks/speed.py [MEASURE]... [--output FILE]
 
 Times are CPU seconds on one thread, without compilation, unless a row says otherwise. Run it on a quiet
 machine with at least two cores.
@@ -9,8 +9,9 @@ machine with at least two cores.
 import os
 import platform
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -62,8 +63,11 @@ def _hardware() -> str:
     )
 
 
-def _echo_row(*cells: str) -> None:
-    click.echo(f"| {' | '.join(cells)} |")
+def _table(work: Workloads, names: Iterable[str]) -> Iterator[str]:
+    start, rows = time.perf_counter(), (row for name in names for row in MEASURES[name](work))
+    for cells in chain([_COLUMNS, ["---"] * len(_COLUMNS)], rows):
+        yield f"| {' | '.join(cells)} |"
+    yield f"\n{_hardware()} The run took {time.perf_counter() - start:.0f} s."
 
 
 @click.command(help=__doc__, epilog=_LISTING)
@@ -74,19 +78,19 @@ def _echo_row(*cells: str) -> None:
     help="A folder to take the corpora from, as the workflow's `mirror`.",
 )
 @click.option("--smoke", is_flag=True, help="Tiny sizes, to check that the measures run.")
-def main(names: tuple[str, ...], mirror: Path | None, smoke: bool) -> None:
-    start = time.perf_counter()
-    _echo_row(*_COLUMNS)
-    _echo_row(*["---"] * len(_COLUMNS))
+@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), help="Also write the table here.")
+def main(names: tuple[str, ...], mirror: Path | None, smoke: bool, output: Path | None) -> None:
+    lines = []
     try:
         with TemporaryDirectory() as folder, use_threads(1):
-            work = Workloads(Path(folder), mirror, smoke)
-            for name in names or MEASURES:
-                for row in MEASURES[name](work):
-                    _echo_row(*row)
+            for line in _table(Workloads(Path(folder), mirror, smoke), names or MEASURES):
+                click.echo(line)
+                lines.append(line + "\n")
     except PrgraphError as error:
         raise click.ClickException(str(error)) from error
-    click.echo(f"\n{_hardware()} The run took {time.perf_counter() - start:.0f} s.")
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text("".join(lines), "utf-8")
 
 
 if __name__ == "__main__":

@@ -89,20 +89,20 @@ class _TracedTrainer(pycrfsuite.Trainer):
 
 
 @cache
-def peer_fit(work: Workloads, every_tag: bool) -> PeerFit:
-    """With `every_tag`, our first-order model exactly, trained past the point where it is `CLOSE`."""
+def peer_fit(work: Workloads, every_tag: bool, language: str, iterations: int = ITERATIONS) -> PeerFit:
+    """With `every_tag`, our first-order model exactly. It stops once it is well within `CLOSE`."""
     options = {
         "c2": 1 / (2 * SIGMA**2),
         "feature.possible_states": every_tag,
         "feature.possible_transitions": True,
         "delta": CLOSE / 5,
-        "max_iterations": 1000 if every_tag else ITERATIONS,
+        "max_iterations": iterations,
     }
-    trainer, gold = _TracedTrainer("lbfgs", options), work.gold("en")
+    trainer, gold = _TracedTrainer("lbfgs", options), work.taught(language)
     for items, tags in zip(attributes(gold.sentences()), gold.tag_names(), strict=True):
         # A constant attribute stands for our tag unigram; without it the optimum would differ.
         trainer.append([[*item, "constant"] for item in items] if every_tag else items, tags)
-    return trainer.traced(work.folder / f"every-tag-{every_tag}.crfsuite")
+    return trainer.traced(work.folder / f"{language}-{every_tag}-{iterations}.crfsuite")
 
 
 @cache
@@ -136,7 +136,7 @@ def against(measure: str, ours: float, theirs: float, note: str = "") -> Row:
 def joint(work: Workloads) -> Iterator[Row]:
     """A whole `joint` fit against CRFsuite's supervised training."""
     timing = work.english_joint[1]
-    same, smaller = (peer_fit(work, every_tag).seconds_for(ITERATIONS) for every_tag in (True, False))
+    same, smaller = (peer_fit(work, dense, "en").seconds_for(ITERATIONS) for dense in (True, False))
     measure = f"`joint` on {len(work.gold('en')):,} English sentences, graph and {len(timing.rounds)} rounds"
     yield against(measure, timing.cpu, same, f", {ITERATIONS} iterations on all their tags")
     yield against("The same fit", timing.cpu, smaller, ", with only the feature-tag pairs seen")
@@ -149,7 +149,7 @@ def joint(work: Workloads) -> Iterator[Row]:
 
 def first_order(work: Workloads) -> Iterator[Row]:
     """The same first-order CRF on both sides, to the same objective."""
-    traces = _our_fit(work)[1], peer_fit(work, True).trace
+    traces = _our_fit(work)[1], peer_fit(work, True, "en", 1000).trace
     lowest = [min(value for _, value in trace) for trace in traces]
     goal = min(lowest) * (1 + CLOSE)
     ours, theirs = (next((at for at, value in trace if value <= goal), trace[-1][0]) for trace in traces)

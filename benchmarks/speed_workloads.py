@@ -56,11 +56,16 @@ class Workloads:
     def english_joint(self) -> tuple[Fit, Timing]:
         return timed_fit(self.sampled(self.gold("en")), self.settings("joint", order=2))
 
-    @cached_property
-    def default_model(self) -> Path:
-        """The default method's, from the English sample and the rest of that corpus."""
-        sample = self.sampled(self.gold("en"))
-        Tagger().fit(sample.sentences(), sample.tag_names()).save(path := self.folder / "default.model")
+    def taught(self, language: str) -> Corpus:
+        """What taggers learn from. All but English keep their second half as new text."""
+        gold = self.gold(language)
+        return gold if language == "en" else first(gold, len(gold) // 2)
+
+    def default_model(self, language: str) -> Path:
+        """The default method's, from a sample's tags and the rest of that text."""
+        if not (path := self.folder / f"{language}.model").exists():
+            sample = self.sampled(self.taught(language))
+            Tagger().fit(sample.sentences(), sample.tag_names()).save(path)
         return path
 
     @cached_property
