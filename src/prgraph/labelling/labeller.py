@@ -313,4 +313,4 @@ class Labeller:
     def _calibration(self) -> Calibration:
         """It takes several fits and changes slowly, so it may lag behind the answers."""
         found = self._reviewed_now() if _is_stale(self._reviewed, self._corpus.tags) else self._review
-        return found.calibration if found else calibrating.USUAL
+        return found.calibration if found else calibrating.BORROWED if self._related else calibrating.USUAL

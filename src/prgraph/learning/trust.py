@@ -41,7 +41,8 @@ def chosen_trust(held_out: Callable[[float], np.ndarray], gold: np.ndarray) -> W
     """
     found = {trust: held_out(trust) for trust in TRUSTS}
     gains = {trust: _losses(found[0], gold) - _losses(found[trust], gold) for trust in TRUSTS}
-    trust = max(TRUSTS, key=lambda each: gains[each].sum() - _DOUBT * np.linalg.norm(gains[each]))
+    clear = [trust for trust in TRUSTS if gains[trust].sum() >= _DOUBT * np.linalg.norm(gains[trust])]
+    trust = max(clear, key=lambda each: gains[each].sum())
     return Worth(trust, len(gold), *(int((found[each].argmax(axis=1) != gold).sum()) for each in (0, trust)))
 
 

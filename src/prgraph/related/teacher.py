@@ -24,7 +24,6 @@ from prgraph.tagging.methods.task import Task, chain_order
 _POOLED = {"sigma": 0.3, "profile_folds": 0}
 _SMOOTHING, _TRANSITION_POWER = 5, 0.8
 _OPEN_SHARE, _PRIOR_USES, _ROUNDS = 0.1, 10, 4
-_HMM_POWER = 1.0
 _SIGMA, _ITERATIONS, _TOLERANCE = 0.4, 40, 1e-3
 _TINY = np.float32(1e-6)
 
@@ -66,7 +65,7 @@ def opinions(translated: Corpus, text: Corpus, seed: int) -> np.ndarray:
     pooled = Corpus.from_sentences([*text.sentences(), *translated.sentences()], tags, translated.tagset)
     fit = training.train(pooled, method_settings("crf_plus", _POOLED | {"seed": seed}))
     guesses = fit.marginals[: len(text.tokens)]
-    found = (_by_position(translated, text, guesses) + _TINY) ** _HMM_POWER * (guesses + _TINY)
+    found = (_by_position(translated, text, guesses) + _TINY) * (guesses + _TINY)
     return _shares(found).astype(np.float32)
 
 

@@ -14,6 +14,8 @@ FEWEST_LABELS = 20
 _FEWEST_RAW, _MOST_RAW = 1000, 20_000
 # Where few labels say little, the fit stays near these. The weights count in tokens and in sentences.
 USUAL = Calibration(power=0.8, independence=0.9)
+BORROWED = replace(USUAL, power=0.7)
+"""For a model from a related language, while no labels can check it."""
 _POWER_WEIGHT, _INDEPENDENCE_WEIGHT = 10, 30
 
 

@@ -94,7 +94,7 @@ def _calibration(task: Task, cross_fitted: np.ndarray | None, marginals: np.ndar
     """From the profiles' folds. Without them, from folds of its own, on a part of any large set of labels."""
     corpus, labelled = task.corpus, task.corpus.tagged_sentences
     if len(labelled) < 2 or np.count_nonzero(corpus.tags != NO_TAG) < calibrating.FEWEST_LABELS:
-        return None
+        return calibrating.BORROWED if task.prior else None
     if cross_fitted is None:
         step = min(-(-corpus.lengths[labelled].sum() // _CALIBRATION_TOKENS), len(labelled) // 2)
         part = replace(task.select(labelled[::step]), start=None)
