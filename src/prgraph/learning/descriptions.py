@@ -74,16 +74,14 @@ class Fields:
             self._filled[form] = found
         return self._filled[form]
 
-    def keys(self, template: str) -> np.ndarray:
-        pieces = _split(template)
-        keys = np.full(len(self.rows), key_and_power(pieces[0])[0])
-        for form, text in zip(pieces[1::2], pieces[2::2], strict=True):
-            self._field(form).after(keys)
-            if text:
-                key, power = key_and_power(text)
-                keys *= power
-                keys += key
-        return keys
+    def keys(self, *templates: str) -> np.ndarray:
+        """A row for each."""
+        found = np.empty((len(templates), len(self.rows)), np.int64)
+        for keys, pieces in zip(found, map(_split, templates), strict=True):
+            keys.fill(key_and_power(pieces[0])[0])
+            for form, text in zip(pieces[1::2], pieces[2::2], strict=True):
+                self._field(form).after(keys, text)
+        return found
 
     def filled(self, template: str) -> Strings:
         same = np.zeros(len(self.rows), np.int64)
@@ -118,17 +116,20 @@ class Descriptions(NamedTuple):
 @kernel
 def _append(
     rows: np.ndarray,
+    found: np.ndarray,
     columns: np.ndarray,
     values: np.ndarray,
     ends: np.ndarray,
     indices: np.ndarray,
     data: np.ndarray,
 ) -> None:
-    """An unknown feature is written too, but the next one takes its place."""
+    """`found` goes by template. An unknown feature is written too, but the next one takes its place."""
     for at in range(len(rows)):
         end = np.uint64(ends[rows[at]])
-        indices[end], data[end] = columns[at], values[at]
-        ends[rows[at]] += columns[at] >= 0
+        for template in range(len(found)):
+            indices[end], data[end] = columns[found[template, at]], values[at]
+            end += np.uint64(found[template, at] >= 0)
+        ends[rows[at]] = end
 
 
 @kernel
@@ -166,8 +167,8 @@ class Index:
         """All that occur."""
         names: dict[str, None] = {}
         for fields, templates, _ in described.features:
-            for template in templates:
-                firsts = fields.at(KeyTable(fields.keys(template)).firsts)
+            for template, keys in zip(templates, fields.keys(*templates), strict=True):
+                firsts = fields.at(KeyTable(keys).firsts)
                 names.update(dict.fromkeys(firsts.filled(template).tolist()))
         return cls(names)
 
@@ -182,7 +183,7 @@ class Index:
     def _table(self) -> tuple[KeyTable, np.ndarray]:
         """With each key's column, since two names could share a key."""
         table = KeyTable(Strings.of(self.names).keys)
-        return table, np.append(table.firsts, -1)
+        return table, np.append(table.firsts, -1).astype(np.int32)
 
     def matrix(self, described: Descriptions) -> SparseRows:
         (size, features), (table, columns) = described, self._table
@@ -193,7 +194,8 @@ class Index:
         ends, indices, data = indptr[:-1].copy(), np.empty(indptr[-1], np.int32), np.empty(indptr[-1], "f4")
         for fields, templates, value in features:
             values = np.full(len(fields.rows), value, np.float32)
-            for template in templates if len(values) else ():
-                _append(fields.rows, columns[table.find(fields.keys(template))], values, ends, indices, data)
+            if len(values):
+                found = table.find(fields.keys(*templates).ravel()).reshape(len(templates), -1)
+                _append(fields.rows, found, columns, values, ends, indices, data)
         _close_up(indptr, ends, indices, data, np.full(len(self), -1))
         return SparseRows(indptr, indices[: indptr[-1]], data[: indptr[-1]], len(self))

@@ -22,9 +22,9 @@ def _powers_below(bits: int) -> np.ndarray:
 
 
 @cache
-def key_and_power(text: str) -> tuple[np.int64, np.int64]:
+def key_and_power(text: str) -> tuple[int, int]:
     """Of a constant. The key of `a + b` is a's key times b's power, plus b's key."""
-    return Strings.of([text]).keys[0], _powers_below(len(text).bit_length())[len(text)]
+    return Strings.of([text]).letters.sums.item(-1), _powers_below(len(text).bit_length()).item(len(text))
 
 
 @kernel
@@ -37,11 +37,17 @@ def _prefix_keys(codes: np.ndarray, sums: np.ndarray) -> None:
 
 @kernel
 def _extend(
-    sums: np.ndarray, powers: np.ndarray, starts: np.ndarray, stops: np.ndarray, out: np.ndarray
+    sums: np.ndarray,
+    powers: np.ndarray,
+    starts: np.ndarray,
+    stops: np.ndarray,
+    key: int,
+    power: int,
+    out: np.ndarray,
 ) -> None:
     for row in range(len(out)):
         start, stop = np.uint64(starts[row]), np.uint64(stops[row])
-        out[row] = sums[stop] + (out[row] - sums[start]) * powers[stop - start]
+        out[row] = (sums[stop] + (out[row] - sums[start]) * powers[stop - start]) * power + key
 
 
 @kernel
@@ -155,9 +161,9 @@ class Strings:
     def keys(self) -> np.ndarray:
         return self.after(np.zeros(len(self), np.int64))
 
-    def after(self, keys: np.ndarray) -> np.ndarray:
-        """Turn the keys of other strings, in place, into those that they have with these at their ends."""
-        _extend(self.letters.sums, self.letters.powers, self.starts, self.stops, keys)
+    def after(self, keys: np.ndarray, text: str = "") -> np.ndarray:
+        """Turn the keys of other strings, in place, into those of each with one of these and `text` added."""
+        _extend(self.letters.sums, self.letters.powers, self.starts, self.stops, *key_and_power(text), keys)
         return keys
 
     def tolist(self) -> list[str]:
