@@ -2,9 +2,9 @@
 
     python benchmarks/morphology.py [MIRROR]
 
-Both learn from a treebank's first 100 sentences, on one thread. Times are CPU seconds, and UDPipe's are for
-the quicker of its settings in config/morphology.yaml. Tagging goes from one CoNLL-U file to another, on the
-treebank's second half, with the first as prgraph's raw text.
+Both learn from a treebank's first 100 sentences, on one thread. Times are CPU seconds, and UDPipe has a
+column for each of its settings in config/morphology.yaml. Tagging goes from one CoNLL-U file to another, on
+the treebank's second half, with the first as prgraph's raw text.
 """
 
 import sys
@@ -16,6 +16,7 @@ from contextlib import redirect_stderr
 from itertools import accumulate, count, takewhile
 from pathlib import Path
 
+import numpy as np
 import yaml
 from speed_timing import fastest, in_fresh_process, run_python
 from ufal import udpipe
@@ -29,9 +30,10 @@ from prgraph.study.morphology.samples import read_treebank, save_conllu
 
 LANGUAGES = ("af", "el", "tr")
 LABELLED, RAW_TOKENS = 100, 50_000
-STREAMED_TOKENS = (400_000, 1_200_000)
+STREAMED_TOKENS = (500_000, 1_000_000)
 COLUMNS = ("--predict", "upos,feats,lemma")
 CONFIG = Path(__file__).parents[1] / "config" / "morphology.yaml"
+PEERS = yaml.safe_load(CONFIG.read_text())["morphology"]["udpipe"]
 
 
 def command(*arguments: object) -> tuple[float, float]:
@@ -78,10 +80,10 @@ def prepare(language: str, folder: Path, mirror: str | None) -> tuple[int, int]:
     return size(raw), size(new)
 
 
-def peer(folder: Path) -> tuple[float, float]:
-    """UDPipe's seconds to train and to tag."""
+def peer(folder: Path) -> np.ndarray:
+    """UDPipe's seconds to train, and to tag, with each of its settings."""
     times = []
-    for name, options in yaml.safe_load(CONFIG.read_text())["morphology"]["udpipe"].items():
+    for name, options in PEERS.items():
         with (folder / "udpipe.log").open("w") as log, redirect_stderr(log):
             start = time.process_time()
             model = trained_udpipe(folder / "labelled.conllu", name, {"tagger": options})
@@ -91,7 +93,7 @@ def peer(folder: Path) -> tuple[float, float]:
             tagger.process((folder / "new.conllu").read_text("utf-8")), "utf-8"
         )
         times.append((middle - start, time.process_time() - middle))
-    return min(each[0] for each in times), min(each[1] for each in times)
+    return np.transpose(times)
 
 
 def tagging(folder: Path) -> float:
@@ -101,8 +103,9 @@ def tagging(folder: Path) -> float:
     return fastest(lambda: save_conllu(fresh.pop().annotate(read_sentences(new)), out), len(fresh))
 
 
-def row(language: str, work: str, ours: float, theirs: float) -> None:
-    print(f"| {language} | {work} | {ours:.2f} | {theirs:.2f} | {theirs / ours:.1f} |", flush=True)
+def row(language: str, work: str, ours: float, theirs: np.ndarray) -> None:
+    cells = (f"{seconds:.2f} s: **{seconds / ours:.1f}**" for seconds in theirs)
+    print(f"| {language} | {work} | {ours:.2f} s |", " | ".join(cells), "|", flush=True)
 
 
 def compare(language: str, folder: Path, mirror: str | None) -> None:
@@ -125,7 +128,8 @@ def compare(language: str, folder: Path, mirror: str | None) -> None:
 
 
 def main(mirror: str | None = None) -> None:
-    print("| Treebank | Work | prgraph, s | UDPipe, s | Times its speed |\n|---|---|--:|--:|--:|")
+    print("| Treebank | Work | prgraph |", *(f"{name}: our speed over its |" for name in PEERS))
+    print("|---|---|--:|" + "--:|" * len(PEERS))
     for language in LANGUAGES:
         with tempfile.TemporaryDirectory() as folder:
             compare(language, Path(folder), mirror)

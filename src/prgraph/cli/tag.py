@@ -1,5 +1,6 @@
 """`prgraph tag`."""
 
+import gc
 from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
@@ -41,6 +42,7 @@ def tag(
     check_output(output, [model, lexicon], in_place := is_same_file(output, file))
     to = output_format(to, output)
     pipeline, reading = open_model(model, threads, lexicon, reading)
+    gc.freeze()  # Else the collector would go through the model again and again.
     sentences = pipeline.splitting.read(file, **reading)
     if in_place and not keep_tags:
         sentences = (_untagged(sentence, pipeline.columns[1:]) for sentence in sentences)
