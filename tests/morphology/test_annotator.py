@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from prgraph import InputError, Sentence, Tagger, read_sentences
 from prgraph.api.annotator import Annotator
+from prgraph.api.trainer import Trainer
 from prgraph.base.archive import load_arrays, save_arrays
 from prgraph.formats import write_sentences
 from prgraph.formats.running_text import Passage
@@ -102,6 +103,16 @@ def test_an_endless_text_is_annotated_as_it_comes(annotator, gold, monkeypatch):
     monkeypatch.setattr("prgraph.api.pipeline.CHUNK_TOKENS", 70)
     found = annotator._current().annotate(cycle(Passage(each.text, "", 1) for each in gold))
     assert [each.tokens for each in islice(found, 20)] == [each.tokens for each in gold[:20]]
+
+
+def test_a_large_raw_text_is_streamed_and_still_counted(files, labelled, gold, monkeypatch):
+    monkeypatch.setattr("prgraph.data.raw.PART_TOKENS", 500)
+    monkeypatch.setattr("prgraph.api.trainer.RAW_TOKENS_IN_MEMORY", 500)
+    text = (files / "raw.txt").read_text() + "\n\nEl zuzuzik verlo." * 7
+    trained = Trainer(columns=("upos", "lemma", "feats")).fit(labelled, text)
+    assert len(trained.text.tokens) < len(rows(labelled)) + 550 < len(text.split())
+    assert trained.pipeline.later["models"].words.uses["zuzuzik"] == 7
+    assert min(trained.pipeline.score(gold)["columns"].values()) > 0.85
 
 
 def test_a_pickled_model_has_no_word_that_it_annotated(annotator):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, compress
+from itertools import chain, compress, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.base.limits import RAW_TOKENS_IN_MEMORY
 from prgraph.base.settings import Settings
-from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags
+from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags, batched_sentences
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
 from prgraph.features.states import States
@@ -81,10 +81,11 @@ class Trainer:
         splitting, raw = Splitting.of(self.language, listed, self.letters).taught(tagged, raw)
         if not self.columns:
             return splitting, splitting(raw)
-        cut, blank = list(splitting.cut(raw)), [each for each in labelled if not any(each.tags)]
+        cut, blank = splitting.cut(raw), [each for each in labelled if not any(each.tags)]
+        start = next(batched_sentences(cut, RAW_TOKENS_IN_MEMORY, lambda each: each.tokens), [])
         spelling = self._spelling(chain.from_iterable(map(_tagged_words, tagged)))
-        splitting = splitting.with_contractions(tagged, blank + cut, spelling)
-        return splitting, splitting.with_words(cut)
+        splitting = splitting.with_contractions(tagged, blank + start, spelling)
+        return splitting, splitting.with_words(chain(start, cut))
 
     def _spelling(self, labelled: Iterable[str]) -> Spelling:
         return Spelling.of(list(labelled) or self.lexicon or (), self.language)
@@ -113,16 +114,18 @@ class Trainer:
             unlabelled = unlabelled if isinstance(unlabelled, RawText) else raw
         if not isinstance(unlabelled, RawText):
             unlabelled = RawText.read(each.tokens for each in splitting(unlabelled))
-        if self.columns:  # They are learnt from the whole text at once.
-            rows = (words for part in unlabelled for words in part.sentences())
+        if self.columns:  # They are learnt from the text's first part. Of the rest they take only counts.
+            parts = iter(unlabelled)
+            rows = [words for part in islice(parts, 1) for words in part.sentences()]
             labelled = [each if any(each.tags) else next(splitting.with_words([each])) for each in labelled]
-            labelled, unlabelled = [*labelled, *map(Sentence, rows)], RawText.read(())
+            labelled, unlabelled = [*labelled, *map(Sentence, rows)], RawText(parts)
         tags = [each.tags if any(each.tags) else None for each in labelled]
         trained = self.fit_tags([each.tokens for each in labelled], tags, unlabelled)
         spelling = trained.pipeline.spelling
         if "lemma" in known:
             known["lemma"] = [lemma and spelling(lemma) for lemma in known["lemma"]]
-        later, worth = self._later(trained, [row is not None for row in tags], known) if known else ({}, {})
+        is_tagged = [row is not None for row in tags]
+        later, worth = self._later(trained, is_tagged, known, unlabelled) if known else ({}, {})
         if related := trained.pipeline.related:
             related = {**related, "worth": related["worth"] | {name: worth[name]._asdict() for name in worth}}
         splitting = splitting.restricted(trained.readable | _written(tagged, trained.readable, spelling))
@@ -130,7 +133,7 @@ class Trainer:
         return trained._replace(pipeline=replace(trained.pipeline, later=later, related=related, **own))
 
     def _later(
-        self, trained: Trained, is_tagged: list[bool], known: Mapping[str, Values]
+        self, trained: Trained, is_tagged: list[bool], known: Mapping[str, Values], rest: RawText
     ) -> tuple[dict[str, Component], dict[str, Worth]]:
         components: dict[str, Component] = {}
         worth: dict[str, Worth] = {}
@@ -146,6 +149,7 @@ class Trainer:
             self.parsing,
             states if isinstance(states, States) else None,
             vectors if isinstance(vectors, WordVectors) else None,
+            streamed=list(zip(map(trained.pipeline.spelling, rest.words), rest.counts.tolist(), strict=True)),
         )
         with use_threads(self.threads):
             if trained.translated:

@@ -49,3 +49,5 @@ class Lesson(NamedTuple):
     vectors: WordVectors | None = None
     """The tagger's, if it has any."""
     borrowed: Borrowed | None = None
+    streamed: Sequence[tuple[str, int]] = ()
+    """The words of the raw text that follows `text`, with their counts."""

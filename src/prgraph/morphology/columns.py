@@ -64,8 +64,10 @@ class Columns:
         known = {
             name: [*values, *[None] * (len(corpus.tokens) - len(values))] for name, values in known.items()
         }
-        uses = zip(whole.words, np.bincount(whole.tokens).tolist(), strict=True)
-        word_list = WordList({word: count for word, count in uses if word in readable})
+        uses = Counter(dict(zip(whole.words, np.bincount(whole.tokens).tolist(), strict=True)))
+        for word, count in lesson.streamed:
+            uses[word] += count
+        word_list = WordList({word: count for word, count in uses.items() if word in readable})
         columns, (words, of_token) = cls(corpus.tagset, word_list), tagged_words(corpus, word_list.lower)
         feats = [bundle or GAP for bundle in known.get("feats", [None] * len(of_token))]
         likeliest = guessed = None
