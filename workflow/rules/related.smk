@@ -31,8 +31,8 @@ rule relative:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=memory("vectors"),
-        runtime=minutes("text"),
+        mem_mb=lambda wildcards, attempt: 2000 * attempt,
+        runtime=10,
     params:
         own=own_entry,
         max_sentences=config["max_sentences"],

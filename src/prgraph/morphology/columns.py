@@ -83,8 +83,8 @@ class Columns:
         def texts(corpus: Corpus) -> tuple[Text, Text]:
             """With the likeliest lemmas, and with those that labelled words would get if they were new."""
             words, of_token = tagged_words(corpus, word_list.lower)
-            best = columns.lemma and columns.lemma.likeliest(words, guesses)
-            as_new = columns.lemma and guesses(words).likeliest()
+            best = lemmatiser.likeliest(words, guesses) if "lemma" in known else None
+            as_new = guesses(words).likeliest() if "lemma" in known else None
             return Text(corpus, _entries(words, best), of_token), Text(
                 corpus, _entries(words, as_new), of_token
             )
