@@ -19,6 +19,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import prgraph
 from prgraph.base.errors import NumericalError
+from prgraph.numeric.keys import KeyTable
 from prgraph.numeric.lbfgs import LBFGS
 from prgraph.numeric.linalg import DenseMatrix, SparseMatrix, SparseRows, combine, dot
 from prgraph.numeric.neighbours import SparseIndex, dense_neighbours
@@ -255,3 +256,16 @@ def test_overlapping_calls_give_the_hosts_thread_pools_back():
         leave.set()
         other.join()
         assert (set(during), limits()) == ({1}, before)
+
+
+@given(st.lists(st.integers(-(2**63), 2**63 - 1) | st.integers(-3, 3).map(lambda n: n << 60), max_size=60))
+def test_a_key_table_numbers_keys_as_a_dictionary_does(keys):
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys[::2]))}
+    table, asked = KeyTable(np.array(keys[::2], np.int64)), np.array(keys, np.int64)
+    assert table.numbers.tolist() == [numbers[key] for key in keys[::2]]
+    assert table.find(asked).tolist() == [numbers.get(key, -1) for key in keys]
+
+
+def test_no_two_of_millions_of_keys_share_a_number():
+    keys = np.unique(np.random.default_rng(0).integers(1 << 62, size=1 << 22))
+    assert len(KeyTable(keys)) == len(keys)

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prgraph.features.alike import WordLists, by_affixes, by_ngrams
-from prgraph.features.hashing import Letters, numbers_of, word_keys
+from prgraph.features.hashing import Letters, word_keys
 from prgraph.features.terms import TermIndex, term_rows
 from prgraph.numeric.compiling import inline, kernel
+from prgraph.numeric.keys import numbers_of
 from prgraph.numeric.linalg import Rows
 from prgraph.numeric.parallel import even_blocks, parallel_map
 from prgraph.numeric.simd import LANES as L

@@ -11,10 +11,11 @@ from prgraph.base.stored import Stored, numbered
 from prgraph.data.corpus import Corpus
 from prgraph.features.forms import FOLDED, FORMS, WRITTEN, spelt_out
 from prgraph.features.group import WINDOW, Block, FeatureGroup
-from prgraph.features.hashing import Letters, numbered_keys, numbers_of
+from prgraph.features.hashing import Letters
 from prgraph.features.privacy import stored_salt
 from prgraph.numeric.blake import BLOCK, digest
 from prgraph.numeric.compiling import inline, kernel
+from prgraph.numeric.keys import numbers_of, slots_of
 from prgraph.numeric.linalg import Rows, SparseRows
 from prgraph.numeric.simd import pointer
 
@@ -73,11 +74,10 @@ class Remainders(FeatureGroup):
 
     @cached_property
     def hashes(self) -> Hashes:
-        digests = np.frombuffer(bytes.fromhex("".join(self.index)), "<i8").astype(np.int64)
-        table, _, distinct = numbered_keys(digests)
-        if len(distinct) != len(self.index) or set(map(len, self.index)) - {16}:
-            raise ValueError("these are not distinct hashes")
-        return Hashes(np.array(list(self.salt.encode(errors="surrogatepass")), np.uint8), table)
+        if set(map(len, self.index)) - {16} or (self.index and not self.salt):
+            raise ValueError("these are not salted hashes")
+        digests = np.frombuffer(bytes.fromhex("".join(self.index)), "<i8").copy()
+        return Hashes(np.array(list(self.salt.encode(errors="surrogatepass")), np.uint8), slots_of(digests))
 
     def blocks(self, corpus: Corpus) -> dict[str, Block]:
         indptr, columns, ones = remainder_rows(spelt_out(corpus.words)[0], self.hashes)

@@ -8,8 +8,9 @@ import numpy as np
 from prgraph.base.limits import MAX_TOKEN_CHARACTERS
 from prgraph.features.forms import FLAGS, FOLDED, FORMS, LOWER, OUTLINE, WRITTEN
 from prgraph.features.group import WINDOW
-from prgraph.features.hashing import Letters, extended, keys_of, numbered_keys, numbers_of, text_of
+from prgraph.features.hashing import Letters, extended, keys_of, text_of
 from prgraph.numeric.compiling import kernel
+from prgraph.numeric.keys import KeyTable, numbers_of, slots_of
 from prgraph.numeric.linalg import Rows
 from prgraph.numeric.simd import pointer
 
@@ -102,7 +103,7 @@ class Template(NamedTuple):
         """
         _, keys, spans = _cut(forms, self.speller([]).pieces)
         text, starts = text_of(forms[0]), [piece.name for piece in self.pieces]
-        columns = spans[numbered_keys(keys)[2]].T.tolist()
+        columns = spans[KeyTable(keys).firsts].T.tolist()
         return [starts[piece] + text[start:stop] for piece, start, stop in zip(*columns, strict=True)]
 
     def speller(self, names: Sequence[str]) -> Speller:
@@ -111,7 +112,7 @@ class Template(NamedTuple):
         rows = [(key, *piece[1:]) for key, piece in zip(keys_of(starts), self.pieces, strict=True)]
         values = np.array([self.scales.get(name.partition("=")[0], 1) for name in starts], np.float32)
         pieces = np.array(rows, np.int64).reshape(-1, len(_Piece._fields))
-        return Speller(pieces, values, numbered_keys(keys_of(names))[0])
+        return Speller(pieces, values, slots_of(keys_of(names)))
 
 
 TEMPLATES = {

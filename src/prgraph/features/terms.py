@@ -10,19 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prgraph.features.alike import WordLists, word_lists
-from prgraph.features.hashing import (
-    SEED,
-    Letters,
-    extended,
-    keys_of,
-    letters_of,
-    mixed,
-    number_of,
-    numbered_keys,
-    numbers_of,
-    text_of,
-)
+from prgraph.features.hashing import SEED, Letters, extended, keys_of, letters_of, mixed, text_of
 from prgraph.numeric.compiling import inline, kernel
+from prgraph.numeric.keys import KeyTable, blank_slots, number_of, numbers_of, slots_of
 from prgraph.numeric.linalg import Rows, SparseRows
 from prgraph.numeric.simd import advance, pointer
 
@@ -50,7 +40,7 @@ _KINDS = {
 }
 Paradigms = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 """A table of stems, where each one's endings start in a list of spans, that list, and the code points."""
-_NO_PARADIGMS = np.zeros((1, 2), np.int64), np.zeros(1, np.int64), np.zeros((0, 4), np.int32)
+_NO_PARADIGMS = blank_slots(0), np.zeros(1, np.int64), np.zeros((0, 4), np.int32)
 
 
 class TermIndex(NamedTuple):
@@ -175,15 +165,20 @@ class Terms:
         known = *_NO_PARADIGMS, letters[0]
         if pieces == _SWAPS:
             _, keys, spans = _cut(letters, _STEMS, known)
-            table, stems, _ = numbered_keys(keys)
-            bounds = np.concatenate([[0], np.cumsum(np.bincount(stems))])
-            known = table, bounds, spans[np.argsort(stems, kind="stable")], letters[0]
+            stems = KeyTable(keys)
+            bounds = np.concatenate([[0], np.cumsum(np.bincount(stems.numbers))])
+            known = (
+                slots_of(keys[stems.firsts]),
+                bounds,
+                spans[np.argsort(stems.numbers, kind="stable")],
+                letters[0],
+            )
         _, keys, spans = _cut(letters, pieces, known)
-        _, terms, firsts = numbered_keys(keys)
-        counts = np.bincount(terms)
+        terms = KeyTable(keys)
+        firsts, counts = terms.firsts, terms.counts[:-1]
         kept = counts >= (fewest_words or fewest)
         rarity = (1 + np.log((1 + len(words)) / (1 + counts[kept]))).astype(np.float32)
-        self.index = TermIndex(pieces, is_reversed, known, numbered_keys(keys[firsts[kept]])[0], rarity)
+        self.index = TermIndex(pieces, is_reversed, known, slots_of(keys[firsts[kept]]), rarity)
         self._spans = spans[firsts[kept]]
 
     def __len__(self) -> int:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from prgraph.features.hashing import keys_of, letters_of, numbered_keys
+from prgraph.features.hashing import keys_of, letters_of
 from prgraph.features.lookup import LIKENESSES, Likenesses, Lookup, looked_up
 from prgraph.features.spelling import fold
 from prgraph.features.terms import Terms
+from prgraph.numeric.keys import slots_of
 
 
 class Vocabulary:
@@ -33,7 +34,7 @@ class Vocabulary:
         """The first words have these neighbours. With no kinds of them, no terms are indexed."""
         terms = [self.terms(kind) if neighbours.shape[1] else Terms([], kind) for kind in LIKENESSES]
         indexes, lists = tuple(each.index for each in terms), tuple(each.lists for each in terms)
-        table = numbered_keys(keys_of(self.words[: len(neighbours)]))[0]
+        table = slots_of(keys_of(self.words[: len(neighbours)]))
         return Likenesses(table, neighbours, similarities, indexes, lists)
 
     def linked(self, count: int) -> Lookup:

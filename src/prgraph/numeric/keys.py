@@ -1,28 +1,24 @@
 """Finding many 64-bit keys at once, among many others."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from prgraph.numeric.compiling import inline, kernel
-from prgraph.numeric.simd import pointer, prefetch
+from prgraph.numeric.simd import ones, pointer, prefetch
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_AHEAD = 16
+_AHEAD, _SPARE = 16, 1 << 16
 _MIXER = np.uint64(0xBF58476D1CE4E5B9)
-
-
-@inline
-def _scrambled(key: int) -> np.uint64:
-    mixed = np.uint64(key + 1) * _GOLDEN
-    mixed = (mixed ^ (mixed >> np.uint64(32))) * _MIXER
-    return mixed ^ (mixed >> np.uint64(29))
 
 
 @kernel
 def _scramble(keys: np.ndarray) -> None:
     for at in range(len(keys)):
-        keys[at] = _scrambled(keys[at])
+        key = np.uint64(keys[at] + 1) * _GOLDEN
+        key = (key ^ (key >> np.uint64(32))) * _MIXER
+        keys[at] = key ^ (key >> np.uint64(29))
 
 
 def paired(first: np.ndarray, *others: np.ndarray | int) -> np.ndarray:
@@ -45,37 +41,78 @@ def runs(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @inline
-def _slot(slots: np.ndarray, key: np.uint64) -> np.uint64:
-    """Where the key is, or belongs. A slot is 0, or a key whose lowest bits give way to its number from 1."""
-    low = np.uint64(len(slots) - 1)
-    slot = (key >> np.uint64(32)) & low
+def _home(key: int, size: int) -> int:
+    return int(np.int64((np.uint64(key) * _GOLDEN) >> np.uint64(32))) & (size - 1)
+
+
+@inline
+def _slot(slots: Any, size: int, key: int) -> int:
+    """Where the key is, or belongs."""
+    slot = _home(key, size)
     # A product, since a branch on whether the key is known would often be mispredicted.
-    while slots[slot] * np.uint64((slots[slot] ^ key) > low):
-        slot = (slot + np.uint64(1)) & low
+    while slots[2 * slot + 1] * ones(slots[2 * slot] ^ key):
+        slot = (slot + 1) & (size - 1)
     return slot
+
+
+@inline
+def number_of(slots: Any, size: int, key: int) -> int:
+    return slots[2 * _slot(slots, size, key) + 1] - 1
+
+
+@inline
+def entered(slots: Any, size: int, key: int, number: int) -> int:
+    """The key's number, which is the one given if the slots lacked it."""
+    slot = _slot(slots, size, key)
+    if not slots[2 * slot + 1]:
+        slots[2 * slot], slots[2 * slot + 1] = key, number + 1
+    return slots[2 * slot + 1] - 1
+
+
+@kernel
+def numbers_of(keys: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """-1 for a key that the slots lack."""
+    numbers, table, size = np.empty(len(keys), np.int32), pointer(slots), len(slots)
+    for at in range(min(_AHEAD, len(keys))):
+        prefetch(table, 2 * _home(keys[at], size))
+    for at in range(len(keys)):
+        prefetch(table, 2 * _home(pointer(keys)[min(at + _AHEAD, len(keys) - 1)], size))
+        numbers[at] = number_of(table, size, keys[at])
+    return numbers
+
+
+def blank_slots(keys: int) -> np.ndarray:
+    """For up to so many keys. A slot is a key and its number from 1, or zeros."""
+    return np.zeros((2 << keys.bit_length(), 2), np.int64)
+
+
+@kernel
+def move_keys(old: np.ndarray, new: np.ndarray) -> None:
+    for slot in range(len(old)):
+        if old[slot, 1]:
+            entered(pointer(new), len(new), old[slot, 0], old[slot, 1] - 1)
 
 
 @kernel
 def _enter(slots: np.ndarray, keys: np.ndarray, numbers: np.ndarray, firsts: np.ndarray) -> int:
-    count, low = 0, np.uint64(len(slots) - 1)
+    count = 0
     for at in range(len(keys)):
-        key = _scrambled(keys[at])
-        slot = _slot(slots, key)
-        if not slots[slot]:
-            slots[slot], firsts[count] = key & ~low | np.uint64(count + 1), at
-            count += 1
-        numbers[at] = np.int64(slots[slot] & low) - 1
+        prefetch(pointer(slots), 2 * _home(keys[min(at + _AHEAD, len(keys) - 1)], len(slots)))
+        numbers[at], firsts[count] = entered(pointer(slots), len(slots), keys[at], count), at
+        count += numbers[at] == count
     return count
 
 
-@kernel
-def _find(slots: np.ndarray, keys: np.ndarray, numbers: np.ndarray) -> None:
-    low, table = np.uint64(len(slots) - 1), pointer(slots)
-    for at in range(len(keys)):
-        numbers[at] = _scrambled(keys[at])
-    for at in range(len(keys)):
-        prefetch(table, (numbers[min(at + _AHEAD, len(keys) - 1)] >> 32) & (len(slots) - 1))
-        numbers[at] = np.int64(slots[_slot(slots, np.uint64(numbers[at]))] & low) - 1
+def _plain(keys: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(keys, np.int64)
+
+
+def slots_of(keys: np.ndarray) -> np.ndarray:
+    """For a kernel's searches. Each key's number is its place, so ValueError unless they are distinct."""
+    slots, (numbers, firsts) = blank_slots(len(keys)), np.empty((2, len(keys)), np.int64)
+    if _enter(slots, _plain(keys), numbers, firsts) < len(keys):
+        raise ValueError("a key occurs twice")
+    return slots
 
 
 class KeyTable:
@@ -87,11 +124,12 @@ class KeyTable:
     """
 
     def __init__(self, keys: np.ndarray) -> None:
-        self._slots = np.zeros(4 << len(keys).bit_length(), np.uint64)
+        # Spare slots shorten the searches, as long as they all stay in the cache.
+        self._slots = blank_slots(len(keys) + min(len(keys), _SPARE))
         self.numbers = np.empty(len(keys), np.int64)
         """Of each given key."""
         firsts = np.empty_like(self.numbers)
-        self.firsts = firsts[: _enter(self._slots, keys, self.numbers, firsts)]
+        self.firsts = firsts[: _enter(self._slots, _plain(keys), self.numbers, firsts)]
         """Where each number is first used."""
 
     def __len__(self) -> int:
@@ -99,9 +137,7 @@ class KeyTable:
 
     def find(self, keys: np.ndarray) -> np.ndarray:
         """Each one's number, or -1."""
-        numbers = np.empty(len(keys), np.int64)
-        _find(self._slots, keys, numbers)
-        return numbers
+        return numbers_of(_plain(keys), self._slots).astype(np.int64)
 
     @cached_property
     def counts(self) -> np.ndarray:

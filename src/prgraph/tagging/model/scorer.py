@@ -14,7 +14,7 @@ import numpy as np
 from prgraph.data.corpus import Corpus
 from prgraph.features.forms import FOLDED, IS_PUNCTUATION, OUTLINE, TRAITS, WRITTEN, forms_of, in_form
 from prgraph.features.group import WINDOW, FeatureGroup, TokenGroup
-from prgraph.features.hashing import keys_of, numbered_keys, numbers_of, split, text_of, word_keys
+from prgraph.features.hashing import keys_of, split, text_of, word_keys
 from prgraph.features.lookup import Layout, Likenesses, dense_rows, look_up
 from prgraph.features.named import TERM_SCALES, NamedFeatures
 from prgraph.features.profiles import TagProfiles
@@ -25,6 +25,7 @@ from prgraph.features.vectors import OFFSETS, WordVectors
 from prgraph.features.vocabulary import Vocabulary
 from prgraph.numeric.compiling import kernel
 from prgraph.numeric.held import held
+from prgraph.numeric.keys import numbers_of, slots_of
 from prgraph.tagging.model.table import RULES, SLOTS, Weights, add_blocks, add_dense, add_sparse
 from prgraph.tagging.model.weights import Model
 from prgraph.tagging.rules import TagRules
@@ -95,6 +96,21 @@ def _by_term(named: NamedFeatures, name: str, weights: np.ndarray) -> Weights:
     return Weights.of(padded[named.columns_of_terms(name)], (0,))
 
 
+def _premultiplied(layout: Layout, weights: np.ndarray, offsets: tuple[int, ...]) -> tuple[Layout, Weights]:
+    """A mean of the neighbours' scores reads less than one of their features, if the tags are fewer."""
+    columns, runs, parts = [layout.table], layout.runs.copy(), []
+    scores, ends = weights[0].size, np.cumsum(runs[:, 1] - runs[:, 0])
+    for run, own in zip(runs, np.split(weights.reshape(-1, scores), ends[:-1]), strict=True):
+        if run[2] >= 0 and not layout.root and scores < len(own):
+            first = sum(each.shape[1] for each in columns)
+            columns.append(np.einsum("wf,fs->ws", layout.table[:, run[0] : run[1]], own))
+            run[:2], own = (first, first + scores), np.eye(scores, dtype=np.float32)
+        parts.append(own)
+    weights = np.concatenate(parts).reshape(-1, *weights.shape[1:])
+    table = np.hstack(columns) if columns[1:] else layout.table
+    return layout._replace(table=table, runs=runs, width=len(weights)), Weights.of(weights, offsets)
+
+
 def _barriers(rules: TagRules) -> np.ndarray:
     words = [*rules.lexicon, "." * (1 + max(map(len, rules.lexicon), default=0))]
     barriers = np.zeros((len(words), len(rules.tagset)), np.float32)
@@ -112,7 +128,7 @@ def _steps(rules: TagRules, vectors: WordVectors, parts: Iterable[_Part]) -> _St
             if isinstance(group, Remainders):
                 remainders = group.hashes, Weights.of(weights, WINDOW)
             elif not isinstance(group, NamedFeatures):
-                dense.append((group.layouts()[name], Weights.of(weights, OFFSETS[name])))
+                dense.append(_premultiplied(group.layouts()[name], weights.astype(np.float32), OFFSETS[name]))
             elif name in TEMPLATES:
                 spellings.append((group.speller(name), Weights.of(weights, TEMPLATES[name].offsets)))
             else:
@@ -120,7 +136,7 @@ def _steps(rules: TagRules, vectors: WordVectors, parts: Iterable[_Part]) -> _St
     spellings += [(TEMPLATES["paper"].speller([]), none)] * (_MOST_SPELLINGS - len(spellings))
     dense += [(vectors.layouts()["vectors"], none)] * (_MOST_DENSE - len(dense))
     blocks = tuple(spellings), tuple(terms.values()), vectors.likenesses, tuple(dense), remainders
-    return _Steps(*blocks, numbered_keys(keys_of(list(rules.lexicon)))[0], _barriers(rules), TRAITS)
+    return _Steps(*blocks, slots_of(keys_of(list(rules.lexicon))), _barriers(rules), TRAITS)
 
 
 def _is_compiled(name: str, group: FeatureGroup, vocabulary: Vocabulary) -> bool:

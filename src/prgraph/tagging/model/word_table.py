@@ -11,8 +11,9 @@ import numpy as np
 from prgraph.base.limits import MAX_TOKEN_CHARACTERS
 from prgraph.data.corpus import checked_word
 from prgraph.features.forms import learn
-from prgraph.features.hashing import encoded, enlarged, entered, mixed, terminated
+from prgraph.features.hashing import encoded, mixed, terminated
 from prgraph.numeric.compiling import kernel
+from prgraph.numeric.keys import blank_slots, entered, move_keys
 from prgraph.numeric.simd import pointer
 from prgraph.tagging.model.scorer import WordScorer
 from prgraph.tagging.model.table import blank_table
@@ -48,7 +49,7 @@ class _Contents:
     """Threads take rows one at a time, score their new words side by side, and write in the same order."""
 
     def __init__(self, table: np.ndarray) -> None:
-        self.keys, self.table, self.known = np.zeros((1, 2), np.int64), table, 0
+        self.keys, self.table, self.known = blank_slots(0), table, 0
         self.last_writer = threading.Lock()
         """Held by the thread that last took rows, until all rows so far have their scores."""
         self.is_spoilt = False
@@ -88,7 +89,8 @@ class WordTable:
                     contents, scorer = self._contents, self._scorer
                     first, earlier, contents.last_writer = contents.known, contents.last_writer, own
                     if len(contents.keys) < 2 * (first + len(rows)):
-                        contents.keys = enlarged(contents.keys, first + len(rows))
+                        old, contents.keys = contents.keys, blank_slots(first + len(rows))
+                        move_keys(old, contents.keys)
                     contents.known, size, longest = _number(
                         codes, self._seed, contents.keys, first, rows, new
                     )
