@@ -27,7 +27,7 @@ def forward_backward(work: Workloads) -> Iterator[Row]:
     gold = work.gold("en")
     scores, chain = Predictor(work.english_joint[0].model).scores(gold), Chain(gold.offsets)
     (tokens, tags), out = scores.local.shape, np.empty_like(scores.local)
-    seconds = fastest(lambda: chain.posterior(scores, out=out), 10)
+    seconds = fastest(lambda: chain.posterior(scores, out=out), 50)
     rate = 6 * tags**3 * tokens / seconds
     peak = max(map(_matmul_rate, (256,) if work.smoke else (512, 1024, 2048)))
     yield Row(

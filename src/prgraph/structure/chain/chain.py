@@ -67,7 +67,7 @@ class Chain(Structure):
 
     def posterior(self, scores: Scores, with_counts: bool = True, out: np.ndarray | None = None) -> Posterior:
         emissions, transitions = self._checked(scores)
-        dtype, order, lengths = emissions.dtype, transitions.ndim - 1, np.diff(self.offsets)
+        dtype, lengths = emissions.dtype, np.diff(self.offsets)
         steps, transposed, ends, step_shifts, end_shift = Steps.of(transitions, dtype)
         if out is None or (out.shape, out.dtype, out.flags.c_contiguous) != (emissions.shape, dtype, True):
             out = np.empty_like(emissions)
@@ -76,23 +76,22 @@ class Chain(Structure):
         fixed = self.weights, steps, transposed, ends, smallest, _KEPT, log_z, out
 
         def run(sentences: np.ndarray) -> np.ndarray:
-            sums = np.zeros(with_counts * (steps.size + ends.size))
-            if not (
-                forward_backward(emissions, self.offsets, sentences, *fixed, sums)
-                and math.isfinite(sums.sum())
-            ):
+            sums = np.zeros(size)
+            if not forward_backward(emissions, self.offsets, sentences, *fixed, sums):
                 raise NumericalError(_UNSOUND)
             return sums
 
-        sums = sum(parallel_map(run, self._blocks), np.zeros(with_counts * (steps.size + ends.size)))
+        size = with_counts * (steps.size + ends.size)
+        sums = sum(parallel_map(run, self._blocks), np.zeros(size))
+        if not math.isfinite(sums.sum()):
+            raise NumericalError(_UNSOUND)
         if with_counts:
             step_counts = steps * sums[: steps.size].reshape(steps.shape)
             end_counts = (ends.ravel() * sums[steps.size :]).reshape(2, *steps.shape[1:3])
             counts = from_tables(step_counts, end_counts, transitions.shape)
 
-        shifts = np.cumsum(step_shifts)[np.minimum(lengths - 1, order)] + end_shift
-        shifts += np.maximum(lengths - 1 - order, 0) * step_shifts[-1]
-        return Posterior(np.where(lengths, log_z + shifts, 0), out, counts)
+        shifts = step_shifts.take(np.arange(lengths.max(initial=0)), mode="clip").cumsum() + end_shift
+        return Posterior(log_z + np.concatenate([[0], shifts])[lengths], out, counts)
 
     def point_mass(self, labels: np.ndarray, like: Scores) -> Posterior:
         is_complete = self.is_complete(labels)

@@ -47,10 +47,8 @@ from prgraph.numeric.simd import (
 from prgraph.structure.chain.tiles import (
     TILE,
     contract,
-    dot_tile,
     fma_rows,
     narrow_tile,
-    prefetch_tile,
     store_tile,
     sum_tile,
     times_tile,
@@ -119,27 +117,35 @@ def _forward_step(
 
 
 @inline
-def _backward_step(
-    later: Any, transposed: Any, alpha: Any, w: Any, P: int, B: int, g: Any, marginal: Any
-) -> None:
-    """beta[a, b] = sum_c T[b, a, c] * later[b, c], which is not kept.
-
-    For the state's last tag k, g[a, b] = beta[a, b] * w[k], and marginal[k] sums alpha[a, b] * beta[a, b].
-    """
+def _backward_step(g: Any, transposed: Any, P: int, B: int, beta: Any) -> None:
+    """beta[a, b] = sum_c T[b, a, c] * g[b, c]."""
     for b in range(B):
-        m = zeros_like(w)
         for a in range(0, P, TILE):
-            first = (a * B + b) * L
-            prefetch_tile(advance(alpha, first), B * L)
-            s = contract(advance(later, b * P * L), L, P, advance(transposed, b * P * P + a), P)
-            if B == 1:
-                store_tile(advance(g, first), L, times_tile(s, advance(w, first), L))
-                store_tile(advance(marginal, first), L, times_tile(s, advance(alpha, first), L))
-            else:
-                store_tile(advance(g, first), B * L, times_tile(s, advance(w, b * L), 0))
-                m = m + dot_tile(s, advance(alpha, first), B * L)
-        if B > 1:
-            store(marginal, b * L, m)
+            s = contract(advance(g, b * P * L), L, P, advance(transposed, b * P * P + a), P)
+            store_tile(advance(beta, (a * B + b) * L), B * L, s)
+
+
+@inline
+def _absorb_state(alpha: Any, beta: Any, at: int, w: Any, marginal: Any) -> Any:
+    own = load(beta, at)
+    store(beta, at, own * w)
+    return fma(own, load(alpha, at), marginal)
+
+
+@inline
+def _absorb(alpha: Any, beta: Any, w: Any, P: int, B: int, marginal: Any) -> None:
+    """marginal[c] = sum_b alpha[b, c] * beta[b, c], for three tags at a time. Beta becomes g."""
+    for c in range(0, P * L, 3 * L):
+        m0 = m1 = m2 = zeros_like(w)
+        w0, w1, w2 = load(w, c), load(w, c + L), load(w, c + 2 * L)
+        for b in range(B):
+            at = b * P * L + c
+            m0 = _absorb_state(alpha, beta, at, w0, m0)
+            m1 = _absorb_state(alpha, beta, at + L, w1, m1)
+            m2 = _absorb_state(alpha, beta, at + 2 * L, w2, m2)
+        store(marginal, c, m0)
+        store(marginal, c + L, m1)
+        store(marginal, c + 2 * L, m2)
 
 
 @inline
@@ -151,10 +157,10 @@ def _any_ends(lengths: Any, t: int) -> bool:
 
 
 @inline
-def _end_shares(
-    alpha: Any, end: Any, states: int, lengths: Any, weights: Any, t: int, z_end: Any, work: Any
-) -> Any:
-    """In the lanes whose last position is t, z_end = sum alpha * end. Returns weight / z_end, or else 0."""
+def _end_sentences(
+    alpha: Any, end: Any, states: int, lengths: Any, weights: Any, t: int, z_end: Any, work: Any, beta: Any
+) -> None:
+    """In the lanes whose last position is t: z_end = sum alpha * end, and beta = weight * end / z_end."""
     z = zeros_like(alpha)
     for state in range(states):
         z = fma(load(alpha, state * L), splat(end, state), z)
@@ -165,19 +171,9 @@ def _end_shares(
             work[lane] = weights[lane] / work[lane]
         else:
             work[lane] = 0
-    return load(work, 0)
-
-
-@inline
-def _end_sentences(alpha: Any, end: Any, shares: Any, w: Any, P: int, B: int, g: Any, marginal: Any) -> None:
-    """Add to g and the marginal what follows from beta = end * shares."""
-    for c in range(P):
-        m = load(marginal, c * L)
-        for state in range(c, B * P, P):
-            beta = splat(end, state) * shares
-            m = fma(load(alpha, state * L), beta, m)
-            store(g, state * L, fma(beta, load(w, c * L), load(g, state * L)))
-        store(marginal, c * L, m)
+    scale = load(work, 0)
+    for state in range(states):
+        store(beta, state * L, fma(splat(end, state), scale, load(beta, state * L)))
 
 
 @inline
@@ -283,6 +279,7 @@ def forward_backward(
     table_size, span, chunk = states * P, max(1, min(longest, kept // states)), _chunk_of(P)
     scratch = np.empty(_scratch_size(P, B, order, longest, span, with_counts), tables.dtype)
     start, length, weight = np.empty(L, np.int64), np.empty(L, np.int64), np.empty(L)
+    lanes = pointer(start), pointer(length)
 
     origin = advance(pointer(scratch), np.int64(-scratch.ctypes.data % 64) // scratch.itemsize)
     # `origin` holds the state before each span, the start state first. alpha[-1] is that of the current span.
@@ -313,10 +310,7 @@ def forward_backward(
             start[lane], weight[lane] = offsets[sentence], weights[sentence] if len(weights) else 1.0
             length[lane] = (offsets[sentence + 1] - offsets[sentence]) * (batch + lane < len(sentences))
         for t in range(length[0]):
-            e_t = advance(e, t * P * L)
-            _exponentiate(
-                pointer(emissions), K, P, pointer(start), pointer(length), t, e_t, advance(shift, t * L)
-            )
+            _exponentiate(pointer(emissions), K, P, *lanes, t, advance(e, t * P * L), advance(shift, t * L))
 
         top, slot, later, computed = chunk, chunk, g, 0
         for t in range(length[0] - 1, -1, -1):
@@ -330,37 +324,29 @@ def forward_backward(
                             _scale(advance(alpha, (span - 1) * states * L), states, one, before)
                         _scale(before, states, one, advance(alpha, -states * L))
                     table, rows = advance(pointer(tables), min(s, order) * table_size), P if s >= order else 2
-                    previous, e_s, own = (
-                        advance(here, -states * L),
-                        advance(e, s * P * L),
-                        advance(sums, s * L),
-                    )
+                    previous, e_s = advance(here, -states * L), advance(e, s * P * L)
+                    own = advance(sums, s * L)
                     store(z, s * L, _forward_step(previous, table, e_s, P, B, rows, floor, here, own, w))
                 computed = length[0]
             slot -= 1
             here, g_t = advance(alpha, t % span * states * L), advance(g, slot * states * L)
-            _scale(advance(e, t * P * L), P, one / load(z, t * L), w)
             if t + 1 < length[0]:
-                table = advance(pointer(transposed), min(t + 1, order) * table_size)
-                _backward_step(later, table, here, w, P, B, g_t, marginal)
+                _backward_step(later, advance(pointer(transposed), min(t + 1, order) * table_size), P, B, g_t)
             else:
                 _clear(g_t, states)
-                _clear(marginal, P)
             if _any_ends(pointer(length), t):
-                end = advance(pointer(ends), min(t, 1) * states)
-                shares = _end_shares(here, end, states, pointer(length), pointer(weight), t, z_end, work)
-                _end_sentences(here, end, shares, w, P, B, g_t, marginal)
+                end, first = advance(pointer(ends), min(t, 1) * states), tables.size + min(t, 1) * states
+                _end_sentences(here, end, states, pointer(length), pointer(weight), t, z_end, work, g_t)
                 for state in range(with_counts * states):
-                    counts[tables.size + min(t, 1) * states + state] += total(load(here, state * L) * shares)
+                    counts[first + state] += total(load(here, state * L) * load(work, 0))
+            _scale(advance(e, t * P * L), P, one / load(z, t * L), w)
+            _absorb(here, g_t, w, P, B, marginal)
             store(mass, 0, _normalise(marginal, P))
-            _write_marginals(marginal, K, pointer(start), pointer(length), t, pointer(marginals))
+            _write_marginals(marginal, K, *lanes, t, pointer(marginals))
             if not with_counts or slot == 0 or t <= order or t % span == 0:
                 if with_counts:
-                    out, rows = (
-                        advance(lane_counts, min(t, order) * table_size * NARROW),
-                        P if t >= order else 2,
-                    )
-                    _count(advance(here, -states * L), g_t, top - slot, P, B, rows, out)
+                    out = advance(lane_counts, min(t, order) * table_size * NARROW)
+                    _count(advance(here, -states * L), g_t, top - slot, P, B, P if t >= order else 2, out)
                 top = slot = chunk + (slot != chunk)  # The next step reads this g, and must not overwrite it.
             later = g_t
 

@@ -9,7 +9,6 @@ from prgraph.numeric.simd import (
     fma,
     load,
     load_narrow,
-    prefetch,
     splat,
     store,
     zeros_like,
@@ -68,19 +67,6 @@ def times_tile(s: Any, base: Any, stride: int) -> Any:
         s[4] * load(base, 4 * stride),
         s[5] * load(base, 5 * stride),
     )
-
-
-@inline
-def prefetch_tile(base: Any, stride: int) -> None:
-    for vector in range(TILE):
-        prefetch(base, vector * stride)
-
-
-@inline
-def dot_tile(s: Any, base: Any, stride: int) -> Any:
-    first = fma(s[2], load(base, 2 * stride), fma(s[1], load(base, stride), s[0] * load(base, 0)))
-    last = fma(s[5], load(base, 5 * stride), fma(s[4], load(base, 4 * stride), s[3] * load(base, 3 * stride)))
-    return first + last
 
 
 @inline
