@@ -36,3 +36,12 @@ def open_sentences(page, address, place="1/1"):
 
 def shown_tags(page, sentence=".current"):
     return [chip.split(",")[0] for chip in page.locator(f"{sentence} .tag").all_text_contents()]
+
+
+def open_tree(page, address, place):
+    page.goto(f"{address}#trees/{place}")
+    expect(page.locator("#arc-input")).to_be_focused()
+
+
+def shown_heads(page):
+    return page.locator("#tree-rows li").evaluate_all("rows => rows.map(row => Number(row.dataset.head))")

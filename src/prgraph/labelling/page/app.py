@@ -99,7 +99,7 @@ def create_app(project: Project, adviser: Adviser, token: str) -> Flask:
 
     @app.get("/api/search")
     def search() -> Json:
-        return look().search(*query(), request.args.get("show", "all"))
+        return look().search(*query(), request.args.get("show", "all"), request.args.get("at", ""))
 
     @app.get("/api/sentences")
     def sentences() -> Json:

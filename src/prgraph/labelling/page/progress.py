@@ -121,7 +121,8 @@ def _validation(views: Views) -> Json:
         "basic": sum(each.level <= 2 for each in advice.rejections),
         "total": len(advice.rejections),
         "rejections": [
-            views.excerpt(place, USE_REACH) | {"level": each.level, "message": each.message}
+            views.excerpt(place, USE_REACH)
+            | {"level": each.level, "message": each.message, "isOfTree": each.is_of_tree}
             for each, place in islice(places, _MOST_LISTED)
             if place
         ],

@@ -29,7 +29,6 @@ def tree(views: Views, parsing: Parsing, number: int | None) -> Json:
         "ids": ids,
         "tokens": sentence.tokens,
         "spaces": sentence.space_after,
-        "ranges": [(start, stop - 1, form) for start, stop, form in sentence.multiwords],
         "tags": [views.shown_tag((number, token)) for token in tokens],
         "checked": {name: [state.value(number, token, name) for token in tokens] for name in TREE_COLUMNS},
         "guessed": {HEAD: [head and words[int(head)] for head in heads], RELATION: relations},

@@ -38,7 +38,6 @@ class Views:
         return {
             "key": state.key,
             "isReplaced": bool(seen) and seen not in state.ledger.entries,
-            "text": state.text.version,
             "advice": self.advice.number,
             "parser": parsing.number,
             "failure": self.advice.failure or parsing.failure,
@@ -70,6 +69,7 @@ class Views:
         return {
             "questions": list(map(self._asked, islice(unsettled, PAGE_QUEUE))),
             "shownTag": place and self._checked(place),
+            "shownWords": place and self.excerpt(place, _SENTENCE_REACH),
             "finished": done.issuperset(range(len(state.tokens)) if mine is None else mine),
         }
 
@@ -98,8 +98,11 @@ class Views:
         )
         return [Queued(*place, *each[2:]) for each, place in places if place]
 
-    def search(self, word: str, tag: int | None, show: str) -> Json:
-        """All that match, in order. The page keeps the list, so that no answer moves a sentence out of it."""
+    def search(self, word: str, tag: int | None, show: str, at: str) -> Json:
+        """All that match, in order. The page keeps the list, so that no answer moves a sentence out of it.
+
+        It also learns where the word `at` is, which a mend may have moved.
+        """
         state = self.state
         numbers: Sequence[int] = range(len(state.tokens))
         if show == "suggested":
@@ -111,7 +114,11 @@ class Views:
         if word or tag is not None:
             hits = self._hits(word, tag)
             numbers = [number for number in numbers if number in hits]
-        return {"numbers": list(numbers), "isWaiting": show == "suggested" and not self.advice.state.revision}
+        return {
+            "numbers": list(numbers),
+            "place": state.text.place(at),
+            "isWaiting": show == "suggested" and not self.advice.state.revision,
+        }
 
     def sentences(self, numbers: Sequence[int], word: str, tag: int | None) -> Json:
         shown = []

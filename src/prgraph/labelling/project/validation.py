@@ -19,6 +19,7 @@ class Rejection(NamedTuple):
     sentence: int
     token: int
     message: str
+    is_of_tree: bool = False
 
 
 def has_validator() -> bool:
@@ -55,7 +56,13 @@ def _located(
     for incident in (each for each in incidents if each.is_error()):
         row = lines[min(incident.lineno, len(lines)) - 1].partition("\t")[0].partition("-")[0]
         number = numbers[max(0, bisect(starts, incident.lineno) - 1)]
-        yield Rejection(incident.level, number, int(row) - 1 if row.isdigit() else 0, incident.message)
+        yield Rejection(
+            incident.level,
+            number,
+            int(row) - 1 if row.isdigit() else 0,
+            incident.message,
+            str(incident.testclass) == "SYNTAX",
+        )
 
 
 @cache

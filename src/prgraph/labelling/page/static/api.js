@@ -1,6 +1,8 @@
 // Requests to the server.
 
-export const project = document.querySelector("meta[name=project]").content;
+import { meta } from "./dom.js";
+
+export const project = meta("project");
 const token = new URLSearchParams(location.search).get("token");
 
 export const NO_ANSWER = "the server does not answer; start “prgraph label” again, or resume it";

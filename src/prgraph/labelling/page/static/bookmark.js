@@ -31,7 +31,11 @@ export function keep(query, sentence, token) {
   const chosen = Object.entries(query).filter(([name, value]) => value && !(name === "show" && value === "all"));
   if (columns.checked !== columns.defaultChecked) chosen.push(["columns", columns.checked]);
   const place = sentence ? `/${sentence.number + 1}/${token + 1}` : "";
-  wanted = `#sentences${place}${chosen.length ? "?" : ""}${new URLSearchParams(chosen)}`;
+  keepAddress(`#sentences${place}${chosen.length ? "?" : ""}${new URLSearchParams(chosen)}`);
+}
+
+export function keepAddress(address) {
+  wanted = address;
   if (timer === null) write();
 }
 

@@ -34,7 +34,7 @@ export function acceptedChanges(sentence) {
   });
 }
 
-const inputs = () => [...container.querySelectorAll("[name]")];
+const inputs = () => /** @type {HTMLInputElement[]} */ ([...container.querySelectorAll("[name]")]);
 
 export const isEditing = () => inputs().some((input) => input.value !== input.defaultValue);
 
@@ -58,7 +58,7 @@ export function showColumns(sentence, tokens, record, onLeave) {
     if (text !== input.value) input.value = input.defaultValue = text;
     const isChecked = tokens.every((token) => sentence.checked[input.name][token] !== null);
     input.classList.toggle("machine", !isChecked);
-    input.dataset.differs = texts.size > 1;
+    input.dataset.differs = String(texts.size > 1);
     input.ariaDescription = isChecked ? null : "unchecked";
     input.placeholder = texts.size > 1 ? "various" : isChecked && input.name === "feats" ? "none" : "";
   }

@@ -1,6 +1,12 @@
 // Building elements. Strings only ever become text nodes and attribute values, never markup.
 
-export const byId = (id) => document.getElementById(id);
+export const byId = /** @type {ById} */ ((id) => document.getElementById(id));
+
+/** What the server wrote into the page's head. */
+export const meta = (key) => document.querySelector(`meta[name=${key}]`).getAttribute("content");
+
+/** The nearest element around an event's target that matches, or null. */
+export const around = (event, selector) => /** @type {HTMLElement} */ (event.target.closest(selector));
 
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {

@@ -14,7 +14,7 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (isBusy) return;
   isBusy = true;
-  const name = `${document.querySelector("h1").textContent}.${what.value === "model" ? "model" : format.value}`;
+  const name = `${document.querySelector("h1").textContent}.${{ model: "model", split: "zip" }[what.value] ?? format.value}`;
   note.textContent = "Saving your answers first…";
   await drained();
   note.textContent = ["all", "model"].includes(what.value) ? "Training, which may take a minute…" : "Writing…";

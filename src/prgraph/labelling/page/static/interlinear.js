@@ -47,7 +47,8 @@ function word(sentence, token, selected) {
     // A sign has no direction of its own, and must take the line's for a bracket to face the right way.
     h(sentence.hits.includes(token) ? "mark" : "span", { class: "form running", dir: /[\p{L}\p{N}]/u.test(form) && "auto", lang: language }, form),
     tagChip(tag?.id, isChecked, !isChecked && sentence.confidences[token] < DOUBTFUL_BELOW),
-    shownFields(sentence).toSorted((a, b) => (a === "feats") - (b === "feats")).map((field) => cell(sentence, token, field)),
+    sentence.disputed.includes(token) && h("span", { class: "disputed", title: "The annotators disagree" }, "≠"),
+    shownFields(sentence).toSorted((a, b) => Number(a === "feats") - Number(b === "feats")).map((field) => cell(sentence, token, field)),
   );
 }
 

@@ -1,25 +1,39 @@
 // Switching between the views, and the keys that work in all of them.
 
-import { byId } from "./dom.js";
+import { around, byId } from "./dom.js";
 import { flush } from "./outbox.js";
 import * as progress from "./progress.js";
 import * as questions from "./questions.js";
 import "./refusals.js";
 import * as sentences from "./sentences.js";
 import { events, watch } from "./status.js";
+import * as trees from "./trees.js";
 
-const views = new Map(Object.entries({ questions, sentences, progress }));
-let view = questions;
+/**
+ * @typedef {object} View
+ * @property {(numbers: number[], parameters: URLSearchParams, name: string) => unknown} open
+ * @property {() => unknown} refresh
+ * @property {() => void} focus
+ * @property {(how: "undo" | "redo") => unknown} turn
+ */
+
+/** @type {Map<string, View>} */
+const views = new Map(Object.entries({ questions, heads: trees, sentences, trees, progress }));
+let view = views.get("questions");
 
 async function route() {
   const [path, query] = location.hash.slice(1).split("?");
   const [typed, ...numbers] = path.split("/");
   const name = views.has(typed) ? typed : "questions";
   const opened = (view = views.get(name));
-  for (const other of views.keys()) byId(other).hidden = other !== name;
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  // A question about a head is one of the questions, but shows a tree.
+  const [section, tab] = name === "heads" ? ["trees", "questions"] : [name, name];
+  for (const each of document.querySelectorAll("main > section")) each.toggleAttribute("hidden", each.id !== section);
+  for (const link of byId("views").querySelectorAll("a")) link.ariaCurrent = link.hash === `#${tab}` ? "page" : null;
+  for (const link of byId("kinds").querySelectorAll("a")) link.ariaCurrent = link.hash === `#${name}` ? "true" : null;
+  byId("kinds").hidden = tab !== "questions";
   scrollTo(0, 0);
-  await opened.open(numbers.map(Number), new URLSearchParams(query));
+  await opened.open(numbers.map(Number), new URLSearchParams(query), name);
   if (view === opened) view.focus();
 }
 
@@ -41,7 +55,7 @@ function onKey(event) {
 
 // The second click of a double one would land on whatever the first brought under the pointer.
 document.addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest("button, [role=option], #problems a")) return;
+  if (event.detail < 2 || !around(event, "button, [role=option], #problems a")) return;
   event.preventDefault();
   event.stopPropagation();
   if (!document.querySelector("dialog[open]") && view !== progress) view.focus();
@@ -52,10 +66,10 @@ document.addEventListener("click", () => {
 });
 document.addEventListener("keydown", onKey);
 byId("show-keys").addEventListener("click", () => byId("keys").showModal());
-byId("keys").addEventListener("close", () => view.focus());
+for (const id of ["keys", "mend-dialog"]) byId(id).addEventListener("close", () => view.focus());
 addEventListener("hashchange", route);
 // A link to the view that is open changes no address.
-document.querySelector("nav").addEventListener("click", ({ target }) => target.hash === location.hash && view.focus());
+for (const id of ["views", "kinds"]) byId(id).addEventListener("click", (event) => around(event, "a")?.getAttribute("href") === location.hash && view.focus());
 
 flush();
 await watch();

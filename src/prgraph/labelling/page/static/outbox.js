@@ -1,7 +1,7 @@
 // The user's steps, sent in order. Each waits in the browser's storage until the server has it on disk.
 
 import { get, post } from "./api.js";
-import { byId, count, setText } from "./dom.js";
+import { byId, count, meta, setText } from "./dom.js";
 import { report, tell } from "./notices.js";
 import { Shelf } from "./shelf.js";
 
@@ -19,7 +19,7 @@ let silence = null;
 export const events = new EventTarget();
 
 /** The key of a step that the project had when the page last heard from it. */
-export const known = { key: document.querySelector("meta[name=seen]").content };
+export const known = { key: meta("seen") };
 
 /** This tab's steps that content with this `stamp` may not reflect yet. A refused one is not among them. */
 export const unseen = (stamp) => [...saved.slice(stamp), ...waiting];

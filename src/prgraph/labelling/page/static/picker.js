@@ -53,7 +53,10 @@ export class Picker {
     container.append(this.input, this.list);
   }
 
-  /** `ranked` holds [tag, probability or null], likeliest first. Only this and the user's keys redraw the tags. */
+  /**
+   * Only this and the user's keys redraw the tags.
+   * @param {Iterable<[number, number | null]>} ranked Tags and their probabilities, likeliest first.
+   */
   show(ranked = this.#ranked, typed = "") {
     this.#ranked = new Map(ranked);
     this.input.value = typed;

@@ -8,8 +8,10 @@ import { inOrder, send, unseen } from "./outbox.js";
 import { excerptChanges } from "./spans.js";
 import { tagOf } from "./status.js";
 import { showTags } from "./tagset.js";
+import { forgetSettled, showTeam } from "./team.js";
 import { runningText, sentenceLink, tagChip, wordOf } from "./text.js";
 import { isUndone, turn as turnStep, turnLast } from "./undo.js";
+import { showValidation } from "./validation.js";
 
 const FIRST_STEPS = 10;
 
@@ -20,14 +22,14 @@ const slips = new Map();
 let history = { steps: [], stamp: 0 };
 let wantedSteps = FIRST_STEPS;
 
-function figures({ answers, skipped, handedOut, tokens, sentences, complete, estimates }) {
+function figures({ answers, skipped, handedOut, tokens, sentences, complete, trees, estimates }) {
   const [, , accuracy, low, high] = estimates.at(-1) ?? [];
   const notes = [`of ${count(tokens, "word")}`, skipped && `${number(skipped)} skipped`, handedOut && `${number(handedOut)} out in sheets`];
   const estimate = [percent(accuracy), `likely ${percent(low)} to ${percent(high)}`];
   return [
     ["Answers", number(answers), notes.filter(Boolean).join("; ")],
     ["Estimated accuracy", ...(answers === tokens ? ["–", "no machine tag is left"] : estimates.length ? estimate : ["–", "needs more answers"])],
-    ["Fully checked", number(complete), `of ${count(sentences, "sentence")}`],
+    ["Fully checked", number(complete), `of ${count(sentences, "sentence")}${trees === null ? "" : `; ${count(trees, "tree")}`}`],
   ].map(([name, value, note]) =>
     h("div", { class: "card" }, h("dt", {}, name), h("dd", { class: "figure" }, value), h("dd", { class: "caption" }, note)),
   );
@@ -78,7 +80,7 @@ function stepRow(step) {
   return h(
     "li",
     { "data-key": step.key, class: verb === "Redo" && "undone" },
-    h("span", { class: "grow" }, step.summary),
+    h("span", { class: "grow" }, step.author && h("bdi", { class: "caption" }, `${step.author}: `), step.summary, step.is_set_aside && h("div", { class: "notice" }, "Set aside: it clashes with another mend")),
     h("time", { class: "caption", datetime: step.time }, time.toLocaleString([], isToday ? { timeStyle: "short" } : { dateStyle: "medium" })),
     h("button", { class: "quiet", "aria-label": `${verb}: ${step.summary}`, onclick }, verb),
   );
@@ -86,10 +88,21 @@ function stepRow(step) {
 
 function drawHistory() {
   const list = byId("history");
-  const top = history.steps.findIndex(({ key }) => key === list.firstChild?.dataset.key);
+  const top = history.steps.findIndex(({ key }) => key === list.firstElementChild?.getAttribute("data-key"));
   // New steps wait until the pointer has left, or they would push another button under it.
-  const steps = list.matches(":hover") && list.firstChild?.dataset.key ? (top < 0 ? null : history.steps.slice(top)) : history.steps;
+  const steps = list.matches(":hover") && list.firstElementChild?.getAttribute("data-key") ? (top < 0 ? null : history.steps.slice(top)) : history.steps;
   if (steps) redraw(list, steps.length ? steps.map(stepRow) : [h("li", { class: "caption" }, "None yet.")]);
+}
+
+function fileRow([name, size], _, files) {
+  const onclick = () => send({ do: "remove", file: name }, `Removed ${quoted(name)}. Undo that under Changes`);
+  return h(
+    "li",
+    { "data-file": name },
+    h("bdi", { class: "grow" }, name || "unnamed"),
+    h("span", { class: "caption" }, count(size, "sentence")),
+    files.length > 1 && h("button", { class: "quiet", "aria-label": `Remove ${name}`, onclick }, "Remove"),
+  );
 }
 
 export async function refresh() {
@@ -100,7 +113,10 @@ export async function refresh() {
   adoptSlips(progress.slips);
   const finding = slips.size ? "Your other answers point to a different tag for these words." : "None stands out.";
   setText(byId("slips-note"), progress.reviewing && !slips.size ? "Looking through your answers…" : finding);
+  showTeam(progress.team, refresh);
+  showValidation(progress.validation, progress.sentences);
   showTags(progress.counts);
+  redraw(byId("files"), progress.files.map(fileRow));
   history = { steps: progress.history, stamp: progress.stamp };
   byId("history-earlier").hidden = !progress.hasEarlier;
   drawHistory();
@@ -116,6 +132,7 @@ export function turn(how) {
 
 export function open() {
   slips.clear();
+  forgetSettled();
   return refresh();
 }
 

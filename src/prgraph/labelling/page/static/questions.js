@@ -141,7 +141,12 @@ export async function refresh() {
   const fresh = await load("questions", shown ? { word: idOf(shown) } : {});
   if (fresh) queue = { ...fresh, questions: fresh.questions.map((question) => ({ ...question, stamp: fresh.stamp })) };
   if (!current && !awaited) ask(next());
-  else if (fresh && shown && current === shown && !unseenChanges(fresh.stamp).length) showRival(fresh.shownTag);
+  if (!fresh || !shown || current !== shown || unseenChanges(fresh.stamp).length) return;
+  // Only a mend of its words changes a question that is on the screen.
+  const words = (excerpt) => JSON.stringify([excerpt.sentence, excerpt.ids, excerpt.tokens]);
+  if (!fresh.shownWords) ask(next());
+  else if (words(fresh.shownWords) !== words(shown)) ask({ ...shown, ...fresh.shownWords, stamp: fresh.stamp }, picker.input.value);
+  else showRival(fresh.shownTag);
 }
 
 /** The user may have answered this question, or changed the tag set, in another view. */

@@ -4,7 +4,7 @@ import { byId, h } from "./dom.js";
 import { tell } from "./notices.js";
 import { events, send } from "./outbox.js";
 import { Shelf } from "./shelf.js";
-import { sentenceLink } from "./text.js";
+import { sentenceLink, treeLink } from "./text.js";
 
 const shelf = new Shelf("prgraph-refused");
 const rows = new Map();
@@ -29,7 +29,7 @@ function show(refused) {
     h(
       "span",
       { class: "actions" },
-      changes && h("a", { href: sentenceLink(changes[0]) }, "Show"),
+      changes && h("a", { href: (["head", "deprel"].includes(changes[0].field) ? treeLink : sentenceLink)(changes[0]) }, "Show"),
       held.length > 0 && h("button", { onclick: insist }, "Use mine"),
       h("button", { onclick: () => dismiss(refused) }, "Dismiss"),
     ),

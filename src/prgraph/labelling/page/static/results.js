@@ -7,7 +7,7 @@ import { unseenChanges } from "./undo.js";
 
 export const PAGE = 20;
 
-export const results = { numbers: [], query: {}, offset: 0, sentences: [], stamp: 0, isWaiting: false };
+export const results = { numbers: [], query: {}, offset: 0, sentences: [], stamp: 0, isWaiting: false, text: null };
 
 const load = inOrder();
 let served = [];
@@ -46,24 +46,25 @@ const request = ({ numbers, offset, query }) => [
   ...numbers.slice(offset, offset + PAGE).map((number) => ["number", number]),
 ];
 
-/** A list of sentences to page through. */
-export const search = async (query) => ({ ...(await get("search", query)), query });
+/** A list of sentences to page through, with the place of the word `at`. */
+export const search = async (query, at = "") => ({ ...(await get("search", { ...query, at })), query });
 
 /** Gives the function that puts that page of the list in place. */
 export async function fetchPage({ numbers, query, isWaiting }, offset) {
-  const { sentences, stamp } = await stamped("sentences", request({ numbers, offset, query }));
+  const { sentences, stamp, text } = await stamped("sentences", request({ numbers, offset, query }));
   return () => {
     served = sentences;
-    Object.assign(results, { numbers, query, isWaiting, offset, stamp });
+    Object.assign(results, { numbers, query, isWaiting, offset, stamp, text });
     derive();
   };
 }
 
-/** Whether there is something new for `derive`. */
+/** Whether there is something new for `derive`. It is "mended" if the sentences have other numbers or words. */
 export async function update() {
   const old = served.map(({ number }) => number);
   const fresh = await load("sentences", request(results));
   if (!fresh || String(old) !== String(served.map(({ number }) => number))) return false;
+  if (fresh.text !== results.text) return "mended";
   [served, results.stamp] = [fresh.sentences, fresh.stamp];
   return true;
 }

@@ -2,8 +2,9 @@
 
 import * as bookmark from "./bookmark.js";
 import { acceptedChanges, commitAll, isEditing, showColumns } from "./columns.js";
-import { byId, count, percent, quoted, redraw, setText, speak } from "./dom.js";
+import { around, byId, count, percent, quoted, redraw, setText, speak } from "./dom.js";
 import { firstGap, interlinear, rangeAround, shownTag } from "./interlinear.js";
+import { openMend } from "./mend.js";
 import { tell } from "./notices.js";
 import { send } from "./outbox.js";
 import { Picker } from "./picker.js";
@@ -55,6 +56,8 @@ function drawEditor(hasMoved) {
   const words = selection().map((each) => sentence.tokens[each]).join(" ");
   let note = sentence.checked.tag[token] !== null ? "Checked" : tag ? `Machine tag, ${percent(sentence.confidences[token])} sure` : "No tag yet";
   if (range) note += `; part of ${quoted(range[2])}`;
+  if (sentence.disputed.includes(token)) note += "; the annotators disagree";
+  byId("editor-tree").href = `#trees/${sentence.number + 1}/${token + 1}`;
   if (token !== cursor.anchor) note = `${count(selection().length, "word")} selected`;
   setText(byId("editor-word"), words);
   byId("editor-word").dir = /\p{L}/u.test(words) ? "auto" : direction(sentence.tokens);
@@ -90,7 +93,7 @@ function select(row, token, anchor = token) {
 const firstStop = (sentence) => sentence.hits[0] ?? 0;
 
 /** Show the page of a list that has its sentence at the index that `locate` gives, and select a word of it. */
-async function goTo(found, locate = () => 0, choose = firstStop) {
+async function goTo(found, locate = /** @type {(numbers: number[]) => number} */ (() => 0), choose = firstStop) {
   commitAll();
   picker.input.value = "";
   const own = (awaited = { ...awaited });
@@ -132,6 +135,23 @@ function goToWord(found, number, token) {
   const copied = Promise.resolve(found).then((listed) => ({ ...listed, numbers: [...listed.numbers] }));
   return goTo(copied, locate, (sentence) => (token in sentence.tokens ? token : 0));
 }
+
+/** After a mend, the selection stays on its word or, if that is gone, in its place. */
+function followMend() {
+  const { number, ids } = current();
+  let place = [number, cursor.token];
+  const found = search(results.query, ids[cursor.token]).then((listed) => {
+    place = listed.place ?? place;
+    return listed;
+  });
+  function locate(numbers) {
+    const at = numbers.indexOf(place[0]);
+    return at < 0 ? Math.min(results.offset + cursor.row, Math.max(0, numbers.length - 1)) : at;
+  }
+  return goTo(found, locate, (sentence) => Math.min(place[1], sentence.tokens.length - 1));
+}
+
+const mend = () => openMend(current(), selection()[0], selection().at(-1));
 
 function turnPage(by) {
   const offset = results.offset + by * PAGE;
@@ -227,6 +247,7 @@ function onKey(event) {
     PageDown: () => turnPage(1),
     PageUp: () => turnPage(-1),
     Delete: uncheck,
+    F2: mend,
     Enter: event.shiftKey && (() => event.repeat || confirmSentence()),
     "/": () => form.elements.word.select(),
   }[event.key];
@@ -239,14 +260,17 @@ export async function refresh() {
   if (awaited) return void (awaited.missedNews = true);
   if (!current()) return find();
   if (results.isWaiting && !isTyping()) return goToWord(search(results.query), current().number, cursor.token);
-  if (!(await update())) return;
+  const news = await update();
+  if (!news || awaited) return;
+  if (news === "mended") return followMend();
   // What is being typed is a reply to what was on the screen when it was begun.
   if (isTyping()) isHeldBack = true;
   else redrawInPlace();
 }
 
 /** An address such as #sentences/12/3 names a sentence and a word, counted from 1. */
-export async function open([sentence, word = 1], parameters) {
+export async function open(numbers, parameters) {
+  const [sentence, word = 1] = numbers;
   if (sentence > 0 || parameters.size || !current()) bookmark.restore(parameters);
   const place = sentence > 0 ? [sentence - 1, word - 1] : !parameters.size && current() && [current().number, cursor.token];
   if (place) await goToWord(search(bookmark.typedQuery()), ...place);
@@ -267,7 +291,7 @@ byId("show-columns").addEventListener("change", () => {
 });
 byId("editor").addEventListener("keyup", () => isHeldBack && !isTyping() && redrawInPlace());
 list.addEventListener("mousedown", (event) => {
-  const word = event.target.closest(".word");
+  const word = around(event, ".word");
   if (!word || event.button || awaited) return;
   event.preventDefault();
   const row = [...list.children].indexOf(word.closest(".sentence"));
@@ -275,7 +299,7 @@ list.addEventListener("mousedown", (event) => {
   focus(); // Before the selection moves, so that a field that is being edited is saved.
   select(row, token, event.shiftKey && row === cursor.row ? cursor.anchor : token);
 });
-const buttons = { confirm: confirmSentence, clear: uncheck, "editor-undo": () => turn("undo"), earlier: () => turnPage(-1), later: () => turnPage(1) };
+const buttons = { confirm: confirmSentence, clear: uncheck, mend, "editor-undo": () => turn("undo"), earlier: () => turnPage(-1), later: () => turnPage(1) };
 for (const [id, action] of Object.entries(buttons)) {
   byId(id).addEventListener("click", () => {
     if (!awaited) action();

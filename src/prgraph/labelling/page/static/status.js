@@ -38,7 +38,7 @@ async function poll() {
 }
 
 function adopt(fresh, seen) {
-  const hasChanged = isStale || ["key", "advice", "stamp"].some((name) => fresh[name] !== status[name]);
+  const hasChanged = isStale || ["key", "advice", "parser", "stamp"].some((name) => fresh[name] !== status[name]);
   isStale = false;
   if (outbox.known.key === seen) outbox.known.key = fresh.key;
   Object.assign(status, fresh);

@@ -1,6 +1,6 @@
 // Showing the user's text and tags.
 
-import { h } from "./dom.js";
+import { h, meta } from "./dom.js";
 import { isInSpan } from "./spans.js";
 import { status, tagOf } from "./status.js";
 
@@ -8,7 +8,7 @@ import { status, tagOf } from "./status.js";
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
 /** Of the text, for fonts and screen readers. Empty if it is unknown. */
-export const language = document.querySelector("meta[name=language]").content.replaceAll("_", "-");
+export const language = meta("language").replaceAll("_", "-");
 
 /** By most of the words: dir="auto" would follow the first, which may be a foreign name. */
 export function direction(tokens) {
@@ -63,7 +63,7 @@ export function runningText(excerpt) {
   const words = tokens.map((token, index) => {
     const tag = tagOf(tags[index]);
     let word = token;
-    if (start + index === excerpt.token) word = h("mark", {}, token);
+    if (start + index >= excerpt.token && start + index < excerpt.token + (excerpt.length ?? 1)) word = h("mark", {}, token);
     else if (isInSpan(tag)) word = h("span", { class: "in-span", title: tag.name, "--hue": hue(tag) }, token);
     return [word, spaces[index] === false ? null : " "];
   });
@@ -71,3 +71,5 @@ export function runningText(excerpt) {
 }
 
 export const sentenceLink = ({ sentence, token }) => `#sentences/${sentence + 1}/${token + 1}`;
+
+export const treeLink = ({ sentence, token }) => `#trees/${sentence + 1}/${token + 1}`;
