@@ -39,8 +39,10 @@ def test_words_and_sentences_are_mended_and_each_step_is_undone(page, serve, tmp
     press(page, "ArrowDown")
     mend(page, "Remove it")
     expect(lines).to_have_count(2)
-    assert saved(page, site.path) == {(0, 0): "V", (0, 3): "N", (1, 0): "X"}
-    press(page, *["Control+z"] * 4)
+    expect(page.locator("#editor-word")).to_have_text("ya")
+    page.keyboard.type("V\n")
+    assert saved(page, site.path) == {(0, 0): "V", (0, 3): "N", (1, 0): "V"}
+    press(page, *["Control+z"] * 5)
     expect(page.locator(".form")).to_have_text(["voy", "al", "mar", "ya", "al", "fin", "junk"])
 
 

@@ -66,7 +66,14 @@ document.addEventListener("click", () => {
 });
 document.addEventListener("keydown", onKey);
 byId("show-keys").addEventListener("click", () => byId("keys").showModal());
-for (const id of ["keys", "mend-dialog"]) byId(id).addEventListener("close", () => view.focus());
+for (const id of ["keys", "mend-dialog"]) {
+  byId(id).addEventListener("close", () => {
+    if (document.querySelector("dialog[open]")) return;
+    // Chromium gives a field its focus back but not its caret, and so it would take no letters.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    view.focus();
+  });
+}
 addEventListener("hashchange", route);
 // A link to the view that is open changes no address.
 for (const id of ["views", "kinds"]) byId(id).addEventListener("click", (event) => around(event, "a")?.getAttribute("href") === location.hash && view.focus());

@@ -82,7 +82,7 @@ async function goTo(path, query, choose = (found) => found.token ?? Math.max(0, 
   await drained();
   const found = await stamped(path, query).catch(() => null);
   if (own !== awaited) return;
-  [awaited, answered, byId("tree-card").ariaBusy] = [null, asked, null];
+  [awaited, answered, byId("tree-card").ariaBusy] = [null, ++asked, null];
   if (!found) return;
   const wasEmpty = !tree;
   [served, tree] = [found.ids ? found : null, null];
