@@ -5,7 +5,7 @@ import pytest
 import treebank
 from pages import open_tree, press, saved, shown_heads
 from playwright.sync_api import expect
-from projects import create, sentences
+from projects import create, give, sentences
 
 from prgraph import Sentence, read_sentences
 from prgraph.labelling.project.tagsets import UNIVERSAL
@@ -96,3 +96,19 @@ def test_heads_are_asked_for_by_a_parser_that_learns_in_its_own_process(page, ta
     assert len(set(asked)) == 3 and list(state.given["skip head"]) == asked[:1]
     assert state.values("head", asked[1][0])[asked[1][1]] == str(GOLD[asked[1][0] - 6][asked[1][1]]["head"])
     assert state.value(*asked[2], "head") == "0"
+
+
+@pytest.mark.parametrize("width", [360, 1400])
+def test_an_arrow_points_at_its_word_after_a_longer_sentence_and_nothing_overflows(
+    page, serve, tmp_path, width
+):
+    site = serve(create(tmp_path / "a", sentences("a-rather-long-word " * 60, "hens lay eggs")))
+    give(site.project, 0, 59, 1, field="head"), give(site.project, 1, 2, 2, field="head")
+    page.set_viewport_size({"width": width, "height": 700})
+    open_tree(page, site.address, "1/1")
+    for size in 60, 3:
+        expect(page.locator("#tree-rows li")).to_have_count(size)
+        arrow, row = (page.locator(each).last.bounding_box() for each in (".arc polygon", "#tree-rows li"))
+        assert row["y"] < arrow["y"] < row["y"] + row["height"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        press(page, "PageDown")

@@ -200,3 +200,15 @@ def test_a_removed_sentence_stays_out_but_a_removed_file_can_be_added_anew(run):
         project.record(partial(mends.remove_file, project, "a.txt"))
         run("label", "p", "--text", "a.txt")
         assert project.state().tokens == [["Another", "text", "."], ["One", "here.", "Two", "here."]]
+
+
+def test_what_a_spreadsheet_does_to_a_cell_is_no_correction(run):
+    words = ["007", "1/2", "true", "año", "3/4"]
+    rows = "".join(f"{word}\t{word}\t{'NV'[at % 2]}\n" for at, word in enumerate(words))
+    run("label", "p", "--text", write("a.tsv", f"token\tlemma\ttag\n{rows}"))
+    run("ask", "p", "--only", "1", "-o", "s.csv")
+    saved = zip(read_rows("s.csv"), ["7", "02-Jan", "TRUE", "an\u0303o", "3/4"], strict=True)
+    *same, last = [row | {"word": cell, "lemma": cell} for row, cell in saved]
+    assert "1 changed" in run("answer", "p", write_rows("s.csv", [*same, last | {"lemma": "0.75"}])).out
+    with Project("p") as project:
+        assert project.state().values("lemma", 0) == [*words[:-1], "0.75"]

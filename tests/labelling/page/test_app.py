@@ -78,6 +78,8 @@ def test_the_token_lasts_and_is_in_no_copy_of_the_project(project, tmp_path):
     assert secret.stat().st_mode & 0o777 == 0o600 and token.encode() not in project.path.read_bytes()
     with example(tmp_path / "b.project") as other:
         assert token_of(other, secret) != token
+    project.author = "B"
+    assert token_of(project, secret) != token
 
 
 def test_the_address_on_the_browsers_command_line_works_once(client):

@@ -54,7 +54,7 @@ def token_of(project: Project, secret: Path) -> str:
             with atomic_path(secret) as temporary:
                 temporary.touch(0o600)
                 temporary.write_text(secrets.token_hex())
-        return hmac.digest(secret.read_bytes(), project.identifier.encode(), "sha256").hex()[:32]
+        return hmac.digest(secret.read_bytes(), project.seat.encode(), "sha256").hex()[:32]
     except OSError as error:
         warn(f"{secret}: {error.strerror}; the page's address will change when it is started again")
         return secrets.token_hex(16)
@@ -75,7 +75,7 @@ def add_entrance(app: Flask, token: str) -> str:
 
 def _listen(project: Project, port: int | None) -> socket.socket:
     """A project has a port of its own, so that an open tab, and its unsaved answers, find it again."""
-    usual = _PORTS[zlib.crc32(project.identifier.encode()) % len(_PORTS)]
+    usual = _PORTS[zlib.crc32(project.seat.encode()) % len(_PORTS)]
     try:
         return socket.create_server((_LOOPBACK, usual if port is None else port))
     except OSError as error:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
 from prgraph.formats.cells import cell_at
@@ -186,7 +187,9 @@ class FilledSheets:
         typed, group = {}, (row.file, asked.sentence)
         for field, cell in cells.items():
             old = asked.cells.get(field, "")
-            if _is_rewritten(cell, old) or (field == "feats" and {cell, old} <= {"", GAP}):
+            if _is_rewritten(cell, old, row.cells.get("word")) or (
+                field == "feats" and {cell, old} <= {"", GAP}
+            ):
                 if group in self._done and (
                     old or (field == "feats" and (cell or group in self._with_features))
                 ):
@@ -249,13 +252,13 @@ class FilledSheets:
         return place
 
 
-def _is_rewritten(cell: str, old: str) -> bool:
+def _is_rewritten(cell: str, old: str, word: str | None) -> bool:
     """Whether the cell is as it was handed out, or as a spreadsheet that took it for a number leaves it."""
-    if cell == old or (old.lower() in ("true", "false") and cell == old.upper()):
+    if normalise(cell) == normalise(old) or (old.lower() in ("true", "false") and cell == old.upper()):
         return True
     if all(map(NUMBER.fullmatch, (cell, old))):
         return alike(cell, old)
-    return bool(NOT_A_WORD.match(old) and (isinstance(cell, Date) or NOT_A_WORD.match(cell)))
+    return bool(NOT_A_WORD.match(old) and (isinstance(cell, Date) or cell == word))
 
 
 def _relation(typed: str, state: State) -> str:
@@ -267,7 +270,7 @@ def _relation(typed: str, state: State) -> str:
 
 def _columns(known: list[str], cells: list[str]) -> Places:
     # A spreadsheet that does not take CSV for UTF-8 keeps the byte-order mark, as three letters.
-    names = [cell.removeprefix("ï»¿").strip('"').casefold() for cell in cells]
+    names = [cell.removeprefix("ï»¿").strip('"').casefold().replace(" ", "_") for cell in cells]
     places = {each: [names.index(each)] for each in known if each in names}
     return places if {"id", "tag"} <= places.keys() else {}
 

@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from prgraph.base.errors import InputError
@@ -79,10 +81,35 @@ class State:
 
     def after(self, entries: Sequence[Entry]) -> "State":
         ledger, touched = self.ledger.after(entries)
-        if ledger.text is self.text and ledger.tagset is self.ledger.tagset:
-            return replace(self, ledger=ledger)._with(touched)
-        every = ((word, name) for name, words in ledger.writes.items() for word in words)
-        return State(ledger, self.lineage, self.author)._with(every)
+        state, subjects = replace(self, ledger=ledger), [touched]
+        if ledger.tagset is not self.ledger.tagset:  # Merging tags may end a disagreement.
+            subjects.append((word, TAG) for word, writes in ledger.writes.get(TAG, {}).items() if writes[1:])
+        if ledger.text is not self.text:
+            old = {line.id: (number, line) for number, line in enumerate(self.text.lines)}
+            lines = {
+                n: line
+                for n, line in enumerate(ledger.text.lines)
+                if line.id in old and old[line.id][1] == line
+            }
+            state = state._renumbered({old[line.id][0]: number for number, line in lines.items()})
+            words = [word for n, line in enumerate(ledger.text.lines) if n not in lines for word in line.ids]
+            known = self.ledger.writes.items()
+            subjects.append((word, name) for name, held in known for word in words if word in held)
+        return state._with(chain(*subjects))
+
+    def _renumbered(self, numbers: Mapping[int, int]) -> "State":
+        """With only these sentences' values, under their new numbers."""
+
+        def moved(held: Mapping[Any, Any]) -> dict[Any, Any]:
+            return {(numbers[at[0]], *at[1:]): value for at, value in held.items() if at[0] in numbers}
+
+        tangled = {
+            numbers[n]: frozenset(moved(dict.fromkeys(slots)))
+            for n, slots in self.tangled.items()
+            if n in numbers
+        }
+        given = {name: moved(held) for name, held in self.given.items()}
+        return replace(self, given=given, disputes=moved(self.disputes), tangled=tangled)
 
     def seen_by(self, author: str) -> "State":
         """Without the others' blind answers, and with this author's own side of each disagreement."""
@@ -97,12 +124,22 @@ class State:
 
     def _with(self, subjects: Iterable[Subject]) -> "State":
         given: dict[str, dict[Place, Any]] = {}
-        disputes, trees = dict(self.disputes), set[int]()
+        disputes, trees, undone = dict(self.disputes), set[int](), self.ledger.undone
+        place_of = cache(self.text.place)  # A word's fields then share one tuple.
         for word, name in subjects:
-            if not (place := self.text.place(word)):
+            if not (place := place_of(word)):
                 continue
             if name not in given:
                 given[name] = dict(self.given.get(name, {}))
+            if name in (HEAD, RELATION):
+                trees.add(place[0])
+            writes = self.ledger.history(word, name)
+            if len(writes) == 1 and not (
+                writes[0].is_blind or writes[0].value is None or writes[0].step.key in undone
+            ):
+                # Most of a treebank is like this.
+                given[name][place] = _answer(writes[0], writes) if name == TAG else writes[0].value
+                continue
             standing = self.ledger.standing(self.visible(word, name))
             held = [write for write in holding(standing) if write.value is not None]
             disputes.pop((*place, name), None)
@@ -113,8 +150,6 @@ class State:
                 given[name].pop(place, None)
             else:
                 given[name][place] = _answer(held[-1], standing) if name == TAG else held[-1].value
-            if name in (HEAD, RELATION):
-                trees.add(place[0])
         state = replace(self, given={**self.given, **given}, disputes=disputes)
         tangled = {**self.tangled, **{number: state._misfits(number) for number in trees}}
         return replace(state, tangled={number: slots for number, slots in tangled.items() if slots})
@@ -293,7 +328,7 @@ class State:
 
     def whole(self, places: Iterable[Place]) -> frozenset[int]:
         """The sentences that have all their words among these."""
-        counts = Counter(sentence for sentence, _ in places)
+        counts = Counter(map(itemgetter(0), places))
         return frozenset(number for number, count in counts.items() if count == len(self.tokens[number]))
 
     @cached_property

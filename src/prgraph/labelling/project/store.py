@@ -53,10 +53,17 @@ class Project:
         with atomic_path(path) as temporary:
             Database.create(temporary, Path(path), identifier, column, language)
             with cls(temporary, path, author) as project:
-                project.record(first)
+                state = project.record(first, is_open=True)
             # SQLite would play a deleted project's journal onto the new one.
             Path(f"{Path(path).resolve()}-journal").unlink(missing_ok=True)
-        return cls(path, author=author)
+        project = cls(path, author=author)
+        project._whole = state  # It need not be read again.
+        return project
+
+    @property
+    def seat(self) -> str:
+        """Names the project with its author, so that one annotator's open tab never answers as another."""
+        return self.identifier + (self.author and f"/{self.author}")
 
     def close(self) -> None:
         self._database.close()
