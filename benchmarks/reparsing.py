@@ -2,7 +2,7 @@
 
     python benchmarks/reparsing.py [MIRROR]
 
-It runs `prgraph label` and Chromium, on Dutch with 100 checked trees, and so includes saving the step to disk.
+It runs `prgraph label` and Chromium, on Dutch with 100 checked trees. Saving the step to disk is included.
 It needs the `browser` extra, and `chromium` on the PATH.
 """
 

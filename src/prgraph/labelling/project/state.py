@@ -150,7 +150,8 @@ class State:
                 given[name].pop(place, None)
             else:
                 given[name][place] = _answer(held[-1], standing) if name == TAG else held[-1].value
-        state = replace(self, given={**self.given, **given}, disputes=disputes)
+        every = {name: held for name, held in {**self.given, **given}.items() if held}
+        state = replace(self, given=every, disputes=disputes)
         tangled = {**self.tangled, **{number: state._misfits(number) for number in trees}}
         return replace(state, tangled={number: slots for number, slots in tangled.items() if slots})
 
