@@ -97,7 +97,7 @@ def test_a_sheet_is_redone_and_an_old_merge_is_within_reach(page, site):
     assert saved(page, site.path) == before
     page.get_by_role("button", name="Show earlier ones").click()
     expect(page.locator("#history li")).to_have_count(14)
-    page.get_by_label("Only sheets and the tag set").check()
+    page.get_by_label("Only sheets, mends and the tag set").check()
     expect(page.locator("#history li")).to_have_count(2)
     page.get_by_role("button", name="Undo: Merged PROPN").click()
     assert "PROPN" in saved(page, site.path).values()

@@ -21,7 +21,7 @@ function matches(letters) {
   const query = letters.toLowerCase();
   function closeness([name, about]) {
     const [folded, words] = [name.toLowerCase(), about.split(/\W+/)];
-    const inAbout = [about.startsWith(query), words.some((word) => word.startsWith(query))];
+    const inAbout = [about === query, about.startsWith(query), words.some((word) => word.startsWith(query))];
     return [name === letters, folded === query, folded.startsWith(query), ...inAbout, folded.includes(query)].indexOf(true);
   }
   const found = known.filter((each) => closeness(each) >= 0).sort((a, b) => closeness(a) - closeness(b));
