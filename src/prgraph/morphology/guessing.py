@@ -20,7 +20,7 @@ from prgraph.numeric.parallel import parallel_map
 from prgraph.numeric.strings import Strings
 
 _SIGMA = 0.7
-_AT_ONCE = 1000
+_AT_ONCE = 2500
 _FOLDS = 5
 _SHORTLIST = 5
 _LEVELS = 2 ** np.arange(6)
