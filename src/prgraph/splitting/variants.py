@@ -107,6 +107,8 @@ class Spelling:
         return tags
 
     def may_change(self, text: str) -> bool:
+        if text.isascii():  # Only two apostrophes can be in it, and the pattern is slow to find them.
+            return ("'" in self.variants and "'" in text) or ("`" in self.variants and "`" in text)
         return bool(self.variants and self._variant.search(text))
 
     @cached_property
