@@ -56,8 +56,8 @@ def test_a_words_scores_are_its_blocks_times_the_weights(fitted):
 
 def test_composed_and_decomposed_accents_share_a_row_and_other_words_do_not(fitted):
     words = ["é", "e\u0301", "e", "", "\0", "e\0", "\0e", "E"]
-    rows = word_table.WordTable(fitted[0]._pipeline.tags.predictor.model).holding(words)[0]
-    assert rows.tolist() == [0, 0, 1, 2, 3, 4, 5, 6]
+    table = word_table.WordTable(fitted[0]._pipeline.tags.predictor.model)
+    assert table.holding(table.claim(words))[0].tolist() == [0, 0, 1, 2, 3, 4, 5, 6]
 
 
 def test_a_call_that_fails_leaves_no_other_thread_with_a_row_that_has_no_scores(fitted):
@@ -75,11 +75,11 @@ def test_a_call_that_fails_leaves_no_other_thread_with_a_row_that_has_no_scores(
 
     table._scorer = failing_once
     with ThreadPoolExecutor(1) as pool:
-        first = pool.submit(table.holding, ["shared"])
+        first = pool.submit(table.claim, ["shared"])
         has_rows.wait(60)
-        rows, scores = table.holding(["shared", "own"])
+        rows, scores = table.holding(table.claim(["shared", "own"]))
     assert isinstance(first.exception(), MemoryError)
-    np.testing.assert_array_equal(scores[rows], word_table.WordTable(model).holding(["shared", "own"])[1][:2])
+    np.testing.assert_array_equal(scores[rows], predictor.Predictor(model)._scores_of(["shared", "own"]))
 
 
 @pytest.mark.parametrize("sentence", [["a", 3], ["a", ["b"]], "a b", ["a"] * 10_001, ["a" * 2001]])

@@ -1,5 +1,6 @@
 """A model compiled for tagging: tables of words' scores and of transitions, and one pass over them."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
@@ -15,16 +16,16 @@ from prgraph.data.spans import is_bio
 from prgraph.features.group import TokenGroup, joined
 from prgraph.numeric.compiling import kernel
 from prgraph.numeric.held import held
-from prgraph.numeric.parallel import even_blocks, parallel_map
+from prgraph.numeric.parallel import even_blocks, parallel_map, thread_count
 from prgraph.structure.chain.chain import Steps, likeliest_tags
 from prgraph.structure.chain.paths import best_path
 from prgraph.structure.protocol import Scores
 from prgraph.tagging.model.decoding import Decoder, Tagging
 from prgraph.tagging.model.table import add_blocks, blank_table, window_sums
 from prgraph.tagging.model.weights import Model
-from prgraph.tagging.model.word_table import WordTable
+from prgraph.tagging.model.word_table import Claim, WordTable
 
-_SENTENCES_PER_BLOCK, _WORDS_PER_BLOCK = 512, 1024
+_SENTENCES_PER_BLOCK, _WORDS_PER_BLOCK = 1024, 1024
 _LISTS = frozenset((list, tuple))
 
 
@@ -78,7 +79,7 @@ class Predictor:
         return Scores(emissions, self._transitions)
 
     def _scores_of(self, words: Sequence[str]) -> np.ndarray:
-        rows, table = self.words.holding(words)
+        rows, table = self.words.holding(self.words.claim(words))
         return table[rows]
 
     def predict(self, sentences: Sequences, read: Callable[[Any], list[Any]] = list) -> list[list[str]]:
@@ -86,19 +87,35 @@ class Predictor:
 
         Sentences pass through `read` a block at a time, so that no thread waits for it.
         """
-        sentences, size = list(sentences), _SENTENCES_PER_BLOCK
+        sentences = list(sentences)
         if not self._token_groups and _LISTS.issuperset(map(type, sentences)):
             try:
-                if len(sentences) <= size:
-                    return self._best(read(sentences))
-                blocks = (sentences[at : at + size] for at in range(0, len(sentences), size))
-                return list(chain.from_iterable(parallel_map(lambda block: self._best(read(block)), blocks)))
+                if len(sentences) <= _SENTENCES_PER_BLOCK:
+                    return self._best(*self._claimed(read(sentences)))
+                return self._in_blocks(sentences, read)
             except (TypeError, InputError, NumericalError):
                 pass  # The long way copes with whatever this cannot, or says what is wrong.
         corpus = Corpus.from_sentences(read(sentences), None, self.model.rules.tagset)
         return corpus.tag_names(self.tag(corpus).tags)
 
-    def _best(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+    def _in_blocks(self, sentences: list[Any], read: Callable[[Any], list[Any]]) -> list[list[str]]:
+        """A block is tagged a little after it is claimed, when other threads have scored its other words."""
+        starts, lag = range(0, len(sentences), _SENTENCES_PER_BLOCK), thread_count() - 1
+        waiting, tagged = deque[tuple[int, Claim, list[int]]](), {}
+
+        def finish(start: int, claim: Claim, bounds: list[int]) -> None:
+            tagged[start] = self._best(claim, bounds)
+
+        def begin(start: int) -> None:
+            waiting.append((start, *self._claimed(read(sentences[start : start + starts.step]))))
+            if len(waiting) > lag:
+                finish(*waiting.popleft())
+
+        parallel_map(begin, starts)
+        parallel_map(lambda block: finish(*block), waiting)
+        return list(chain.from_iterable(map(tagged.__getitem__, starts)))
+
+    def _claimed(self, sentences: Sequence[Sequence[str]]) -> tuple[Claim, list[int]]:
         tokens: list[str] = []
         bounds = [0]
         for sentence in sentences:
@@ -106,7 +123,10 @@ class Predictor:
                 raise InputError("a sentence is too long")
             tokens += sentence
             bounds.append(len(tokens))
-        (rows, table), offsets = self.words.holding(tokens), np.array(bounds)
+        return self.words.claim(tokens), bounds
+
+    def _best(self, claim: Claim, bounds: list[int]) -> list[list[str]]:
+        (rows, table), offsets = self.words.holding(claim), np.array(bounds)
         if self._is_bio:
             tags = best_path(Scores(window_sums(table, rows, offsets, True), self._transitions), offsets)
         else:

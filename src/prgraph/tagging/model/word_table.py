@@ -46,20 +46,23 @@ def _number(
 
 
 class _Contents:
-    """Threads take rows one at a time, score their new words side by side, and write in the same order."""
-
     def __init__(self, table: np.ndarray) -> None:
         self.keys, self.table, self.known = blank_slots(0), table, 0
-        self.last_writer = threading.Lock()
-        """Held by the thread that last took rows, until all rows so far have their scores."""
-        self.is_spoilt = False
+        self.unfinished: set[threading.Lock] = set()
+        """A lock for each call that has taken rows and is still scoring their words."""
+        self.is_spoilt, self._writing = False, threading.Lock()
 
     def write(self, first: int, scores: np.ndarray) -> None:
-        if (stop := first + len(scores)) > len(self.table):
-            table = np.empty((2 * stop, *scores.shape[1:]), np.float32)
-            table[:first] = self.table[:first]
-            self.table = table
-        self.table[first:stop] = scores
+        with self._writing:
+            if (stop := first + len(scores)) > len(self.table):
+                table = np.empty((2 * stop, *scores.shape[1:]), np.float32)
+                table[: len(self.table)] = self.table
+                self.table = table
+            self.table[first:stop] = scores
+
+
+Claim = tuple[Sequence[str], np.ndarray, _Contents, "list[threading.Lock]"]
+"""Some tokens, their rows, where those are, and the calls that may still be filling them."""
 
 
 class WordTable:
@@ -75,8 +78,8 @@ class WordTable:
     def _scorer(self) -> WordScorer:
         return WordScorer(self._model)
 
-    def holding(self, tokens: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The tokens' rows, and a table in which those rows never change."""
+    def claim(self, tokens: Sequence[str]) -> Claim:
+        """Give the tokens rows, one thread at a time, and score the words that no other has claimed."""
         if not is_normalized("NFC", text := terminated(tokens)):
             text = terminated(tokens := list(map(checked_word, tokens)))
         codes, own, contents = encoded(tokens, text), threading.Lock(), self._contents
@@ -87,23 +90,28 @@ class WordTable:
                     if self._contents.is_spoilt or self._contents.known > self._most:
                         self._contents = _Contents(self._blank)
                     contents, scorer = self._contents, self._scorer
-                    first, earlier, contents.last_writer = contents.known, contents.last_writer, own
-                    if len(contents.keys) < 2 * (first + len(rows)):
-                        old, contents.keys = contents.keys, blank_slots(first + len(rows))
-                        move_keys(old, contents.keys)
-                    contents.known, size, longest = _number(
-                        codes, self._seed, contents.keys, first, rows, new
-                    )
+                    first, keys, earlier = contents.known, contents.keys, list(contents.unfinished)
+                    contents.unfinished.add(own)
+                    if len(keys) < 2 * (first + len(rows)):
+                        contents.keys = blank_slots(first + len(rows))
+                        move_keys(keys, keys := contents.keys)
+                    contents.known, size, longest = _number(codes, self._seed, keys, first, rows, new)
                 if longest > MAX_TOKEN_CHARACTERS:
                     checked_word(max(tokens, key=len))
-                if size and not text.isascii():
-                    learn(new[:size])
-                scores = scorer(new[:size]) if size else self._blank
-                with earlier:
-                    if not contents.is_spoilt:
-                        contents.write(first, scores)
-                        return rows, contents.table
+                if size:
+                    if not text.isascii():
+                        learn(new[:size])
+                    contents.write(first, scorer(new[:size]))
             except BaseException:
                 contents.is_spoilt = True  # Some words have a row and no scores.
                 raise
-        return self.holding(tokens)
+            contents.unfinished.remove(own)
+        return tokens, rows, contents, earlier
+
+    def holding(self, claim: Claim) -> tuple[np.ndarray, np.ndarray]:
+        """The tokens' rows, and a table in which those rows never change. It may wait for other threads."""
+        tokens, rows, contents, earlier = claim
+        for lock in earlier:
+            with lock:
+                pass
+        return self.holding(self.claim(tokens)) if contents.is_spoilt else (rows, contents.table)
