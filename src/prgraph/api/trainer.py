@@ -14,7 +14,7 @@ from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.base.limits import RAW_TOKENS_IN_MEMORY
 from prgraph.base.settings import Settings
-from prgraph.data.corpus import NO_TAG, Corpus, Sequences, Tags, batched_sentences
+from prgraph.data.corpus import Corpus, Sequences, Tags, batched_sentences
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
 from prgraph.features.states import States
@@ -171,9 +171,7 @@ class Trainer:
         """The tags alone, for any sequences. `graph` replaces the method's own."""
         settings = self._settings(graph is not None)
         corpus = Corpus.from_sentences(X, None if y is None else repair_bio(list(y)))
-        spelling = self._spelling(
-            corpus.words[word] for word in np.unique(corpus.tokens[corpus.tags != NO_TAG])
-        )
+        spelling = self._spelling(corpus.tagged_words)
         corpus, lexicon = _respelt(corpus, spelling), self.lexicon and spelling.lexicon(self.lexicon)
         if raw and spelling.may_change("".join(raw.words)):
             raw = RawText(_respelt(part, spelling) for part in raw)
@@ -206,13 +204,14 @@ class Trainer:
                 whole = predictor.tag(replace(found, tags=corpus.tags).without_tags())
                 whole.tags[seen], whole.marginals[seen] = found.tags, marginals
                 found, marginals = replace(found, tags=whole.tags), whole.marginals
-            words = frozenset(corpus.words[word] for word in np.unique(corpus.tokens[corpus.tags != NO_TAG]))
             readable = readable_in(corpus, raw, fit.model.rules.lexicon, self.keeps_rare_words)
             predictor = Predictor(
                 without_rare_words(fit.model, text.words, rest.words if rest else (), readable)
             )
         changed = {name: getattr(settings, name) for name in self.parameters if name != "regularizers"}
-        tags = TagModel(predictor, {"method": self.method, **changed}, fit.history, words)
+        tags = TagModel(
+            predictor, {"method": self.method, **changed}, fit.history, frozenset(corpus.tagged_words)
+        )
         return Trained(
             Pipeline(tags, threads=self.threads, spelling=spelling, related=loan.record),
             found,

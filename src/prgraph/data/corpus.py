@@ -100,6 +100,10 @@ class Corpus:
         """Indices of the sentences with at least one tag."""
         return np.unique(self.sentence_of_token[self.tags != NO_TAG])
 
+    @property
+    def tagged_words(self) -> list[str]:
+        return [self.words[word] for word in np.unique(self.tokens[self.tags != NO_TAG])]
+
     def token_indices(self, sentences: np.ndarray) -> np.ndarray:
         """Positions of the given sentences' tokens, sentence after sentence."""
         lengths = self.lengths[sentences]

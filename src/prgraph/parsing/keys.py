@@ -6,14 +6,14 @@ from hashlib import blake2b
 
 import numpy as np
 
-from prgraph.numeric.compiling import inline, kernel
+from prgraph.numeric.compiling import kernel
+from prgraph.numeric.keys import numbers_of, slots_of
 from prgraph.numeric.parallel import even_blocks, parallel_map
 from prgraph.parsing.context import Context
 from prgraph.parsing.words import ROOT
 
 _MOST_OF_ARC = 2
 _ARCS_PER_BLOCK = 512
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @cache
@@ -65,30 +65,6 @@ class Keys:
         return _keys(self._ends[arcs], self._of_ends, of_arcs, self._read, self._factors)
 
 
-@inline
-def _slot(table: np.ndarray, key: int) -> np.int64:
-    """Where the key is, or belongs. An entry is a key whose lowest bits give way to its number, from 1."""
-    low = len(table) - 1
-    slot = np.int64((np.uint64(key) * _GOLDEN) >> np.uint64(33)) & low
-    # A product, since a branch on whether the key is known would often be mispredicted.
-    while (table[slot] & low) * np.int64(((table[slot] ^ key) & ~low) != 0):
-        slot = (slot + 1) & low
-    return slot
-
-
-@kernel
-def _enter(table: np.ndarray, keys: np.ndarray) -> None:
-    for number in range(len(keys)):
-        table[_slot(table, keys[number])] = keys[number] & -len(table) | number + 1
-
-
-@kernel
-def _look_up(table: np.ndarray, keys: np.ndarray, out: np.ndarray) -> None:
-    for row in range(len(keys)):
-        for column in range(keys.shape[1]):
-            out[row, column] = (table[_slot(table, keys[row, column])] & (len(table) - 1)) - 1
-
-
 class Index:
     """The features that have weights."""
 
@@ -96,12 +72,15 @@ class Index:
         self.keys = keys
 
     @cached_property
-    def _table(self) -> np.ndarray:
-        table = np.zeros(4 << len(self.keys).bit_length(), np.int64)
-        _enter(table, self.keys)
-        return table
+    def _slots(self) -> np.ndarray:
+        return slots_of(self.keys)
 
     def find(self, keys: Keys, out: np.ndarray) -> None:
-        """The number of each arc's features, or -1."""
-        table, blocks = self._table, even_blocks(len(keys), _ARCS_PER_BLOCK, 1 + len(keys))
-        parallel_map(lambda block: _look_up(table, keys[slice(*block)], out[slice(*block)]), blocks)
+        """The number of each arc's features, or -1, in the first columns."""
+        slots = self._slots
+
+        def look_up(block: tuple[int, int]) -> None:
+            own = keys[arcs := slice(*block)]
+            out[arcs, : own.shape[1]] = numbers_of(own.ravel(), slots).reshape(own.shape)
+
+        parallel_map(look_up, even_blocks(len(keys), _ARCS_PER_BLOCK, 1 + len(keys)))

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
 from prgraph.base.stored import numbered
-from prgraph.data.corpus import NO_TAG, Corpus
+from prgraph.data.corpus import Corpus
 from prgraph.data.raw import RawText
 from prgraph.features.group import WINDOW, Block, FeatureGroup, TokenGroup, joined
 from prgraph.features.privacy import hashed, readable_words, salt_for
@@ -33,8 +33,7 @@ def readable_in(
     """The words that a model of this partly tagged text may spell out, unless that is `every` one."""
     uses = Counter(dict(zip(corpus.words, np.bincount(corpus.tokens).tolist(), strict=True)))
     uses.update(dict(zip(raw.words, raw.counts.tolist(), strict=True)) if raw else {})
-    tagged = (corpus.words[word] for word in np.unique(corpus.tokens[corpus.tags != NO_TAG]))
-    return readable_words(uses, uses if every else [*tagged, *lexicon])
+    return readable_words(uses, uses if every else [*corpus.tagged_words, *lexicon])
 
 
 def as_users_get(model: Model, corpus: Corpus) -> Model:
