@@ -28,7 +28,7 @@ STOPWATCH = """(count) => void (window.lap = new Promise((resolve) => {
   const json = Response.prototype.json;
   Response.prototype.json = async function () {
     const content = await json.call(this);
-    if (content.checked?.head.filter(Boolean).length === count) {
+    if (content.tree?.checked.head.filter(Boolean).length === count) {
       Response.prototype.json = json;
       requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
     }

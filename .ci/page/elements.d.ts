@@ -8,5 +8,5 @@ interface HTMLFormControlsCollection {
 }
 
 interface EventTarget {
-  addEventListener(type: "sent" | "refused", listener: (event: CustomEvent) => void): void;
+  addEventListener(type: "sent" | "refused" | "parsed", listener: (event: CustomEvent) => void): void;
 }

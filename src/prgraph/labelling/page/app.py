@@ -5,6 +5,7 @@ import io
 import tempfile
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from flask import Flask, Response, abort, jsonify, render_template, request, send_file
@@ -116,11 +117,16 @@ def create_app(project: Project, adviser: Adviser, token: str) -> Flask:
 
     @app.post("/api/steps")
     def step() -> Json:
-        sent = parse_step(request.get_json(), project)
+        sent = parse_step(content := request.get_json(), project)
         state = project.record(*sent)
         # An undo or a redo may have something to add to its name.
         made = state.ledger.entries.get(sent.key)
-        return {"seen": state.key, "remark": made.step.summary if made and made.step.target else None}
+        reply: Json = {"seen": state.key, "remark": made.step.summary if made and made.step.target else None}
+        if isinstance(word := content.get("parse"), str):
+            with suppress(PrgraphError):  # The step is saved, whatever becomes of this.
+                views = look()
+                reply["tree"] = tree_views.tree(views, adviser.parsing, views.state.place(word)[0])
+        return reply
 
     @app.get("/api/export")
     def export() -> Response:
@@ -152,6 +158,8 @@ def _guard(app: Flask, token: str) -> None:
     @app.after_request
     def restrict(response: Response) -> Response:
         response.headers.update(_HEADERS)
+        if request.path.endswith(".svg"):  # A browser asks for the icon whenever the address changes.
+            response.headers["Cache-Control"] = "max-age=86400"
         if request.path.endswith(".js") and response.status_code == 200:
             response.mimetype = "text/javascript"  # Windows may have it down as plain text.
         return response

@@ -7,7 +7,7 @@ from prgraph.labelling.page.parser import Parsing
 from prgraph.labelling.page.views import Json, Views
 from prgraph.labelling.project.aids import lent_columns
 from prgraph.labelling.project.arcs import UNIVERSAL_RELATIONS
-from prgraph.labelling.project.learning import in_turn, shared_words
+from prgraph.labelling.project.learning import can_learn, in_turn, shared_words
 from prgraph.labelling.project.log import HEAD, RELATION, ROOT, SKIP_HEAD
 from prgraph.labelling.project.words import Place
 
@@ -68,6 +68,6 @@ def _lack(views: Views) -> str:
     """Why there is no machine tree."""
     if views.project.column != "upos":
         return "upos"
-    if len(views.state.counts()) < 2:
+    if not can_learn(views.project, views.state):
         return "tags"
     return "time" if HEAD in views.state.cells or HEAD in lent_columns(views.project) else "trees"

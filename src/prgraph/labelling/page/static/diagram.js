@@ -1,13 +1,20 @@
 // A tree with a word on each row and the arcs beside them, which fits any length, width and direction.
 
 import { arcOf } from "./arcs.js";
-import { byId, h, redraw, svg } from "./dom.js";
+import { byId, h, svg } from "./dom.js";
 import { direction, language, tagChip } from "./text.js";
 
 const [WIDEST_STEP, CORNER, ARROW, SPREAD] = [16, 6, 6, 5];
 
 const rows = byId("tree-rows");
 const gutter = byId("tree-arcs");
+const canvas = gutter.appendChild(svg("svg", { width: "100%" }));
+
+/** Replace only the children that differ, as laying a long tree out anew is slow. */
+function patch(container, children) {
+  if (container.children.length !== children.length) return container.replaceChildren(...children);
+  for (const [index, old] of [...container.children].entries()) if (!old.isEqualNode(children[index])) old.replaceWith(children[index]);
+}
 
 const kinds = ({ isDoubtful }, isChecked) => [!isChecked && "machine", isDoubtful && "doubtful"];
 
@@ -41,8 +48,8 @@ function drawArcs(arcs, selected) {
       svg("path", { d: path(arcs[token], token) }),
       svg("polygon", { points: `${width},${middle(token)} ${width - ARROW - 1},${middle(token) - 3.5} ${width - ARROW - 1},${middle(token) + 3.5}` }),
     );
-  const order = [...arcs.keys()].filter((token) => arcs[token].head !== null).sort((a, b) => Number(a === selected) - Number(b === selected));
-  redraw(gutter, [svg("svg", { width, height: height * arcs.length }, order.map(drawn))]);
+  canvas.setAttribute("height", String(height * arcs.length));
+  patch(canvas, arcs.map(({ head }, token) => (head === null ? svg("g") : drawn(token))));
 }
 
 /** A word, with the sign that it is a bracket left to the line's direction. */
@@ -75,8 +82,8 @@ export function drawTree(tree, selected, candidate = null) {
   if (candidate !== null) arcs[selected] = { ...arcs[selected], head: candidate, hasHead: false, isDoubtful: false };
   const { head } = arcs[selected];
   byId("tree").dir = direction(tree.tokens);
-  redraw(byId("tree-text"), [runningLine(tree, selected, head)]);
-  redraw(rows, arcs.map((arc, token) => row(tree, arc, token, selected, head)));
+  patch(byId("tree-text"), [runningLine(tree, selected, head)]);
+  patch(rows, arcs.map((arc, token) => row(tree, arc, token, selected, head)));
   drawArcs(arcs, selected);
 }
 

@@ -61,10 +61,11 @@ export async function flush() {
   while (waiting.length) {
     const [step] = waiting;
     try {
-      const { seen, remark } = await post("steps", step);
+      const { seen, remark, tree } = await post("steps", step);
       known.key = seen;
       saved.push(step);
       if (remark) tell(`${step.label}, ${remark}`);
+      if (tree) events.dispatchEvent(new CustomEvent("parsed", { detail: { ...tree, stamp: saved.length } }));
       finish(step, null);
     } catch (error) {
       if (error.isRefusal) {

@@ -6,7 +6,7 @@ const NEW_NAME = /^[\p{L}][\p{L}\p{N}:_-]*$/u;
 
 export const input = byId("arc-input");
 const list = byId("arc-relations");
-let [known, options, active] = [[], [], -1];
+let [known, options, active, drawn] = [[], [], -1, ""];
 
 /** What is typed: a head, as a token or -1 for the root, and a relation's start. */
 export function typed() {
@@ -32,6 +32,9 @@ function matches(letters) {
 /** `relations` holds [name, description]. */
 export function showRelations(relations, onPick) {
   const { letters } = typed();
+  const wanted = JSON.stringify([letters, relations]);
+  if (wanted === drawn) return;
+  drawn = wanted;
   known = relations;
   options = letters ? matches(letters) : known;
   const option = ([name, about], index) =>

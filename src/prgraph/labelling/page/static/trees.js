@@ -6,7 +6,7 @@ import * as bookmark from "./bookmark.js";
 import { drawTree, reveal, tokenAt } from "./diagram.js";
 import { around, byId, count, percent, quoted, setText, speak } from "./dom.js";
 import { tell } from "./notices.js";
-import { drained, send, stamped } from "./outbox.js";
+import { drained, events, send, stamped } from "./outbox.js";
 import { chosen, input, moveHighlight, showRelations, typed } from "./relations.js";
 import { isBehind, turnLast, unseenChanges } from "./undo.js";
 
@@ -97,12 +97,16 @@ async function goTo(path, query, choose = (found) => found.token ?? Math.max(0, 
 const ask = () => goTo("head-question", {});
 const goToWord = (word) => goTo("tree", { word }, (found) => Math.max(0, found.ids.indexOf(word)));
 
-/** With `isParsed`, the machine's arcs may change even though nothing that is checked has. */
-async function update(isParsed) {
+async function update() {
   const own = ++asked;
   const fresh = await stamped("tree", { word: tree.ids[token], number: tree.number }).catch(() => null);
   if (!fresh || own < answered || awaited || !tree) return;
   answered = own;
+  adopt(fresh, false);
+}
+
+/** With `isParsed`, the machine's arcs may change even though nothing that is checked has. */
+function adopt(fresh, isParsed) {
   const word = tree.ids[token];
   const given = ({ ids, checked }) => JSON.stringify([ids, checked]);
   const isSame = !isParsed && !served.lack && given(fresh) === given(served);
@@ -115,9 +119,9 @@ async function update(isParsed) {
 
 function record(changes, label) {
   if (!changes.length) return;
-  const { outcome } = send({ do: "answer", changes }, label);
+  // The reply brings the tree, parsed again, which saves a request.
+  send({ do: "answer", changes, parse: isAsking ? null : changes[0].word }, label);
   derive();
-  if (!isAsking) outcome.then(() => tree && update(true));
 }
 
 /** Give the selected word the head that is typed or shown, and this relation. Whether that could be done. */
@@ -222,7 +226,7 @@ export function turn(how) {
 
 export function refresh() {
   if (awaited) return;
-  if (tree) update(false);
+  if (tree) update();
   else if (isAsking) ask();
   else goTo("tree", {});
 }
@@ -243,6 +247,11 @@ export function open(numbers, _, name) {
 
 export const focus = () => input.focus({ preventScroll: true });
 
+events.addEventListener("parsed", ({ detail: fresh }) => {
+  if (awaited || !tree || !fresh.ids.includes(tree.ids[token])) return;
+  answered = ++asked;
+  adopt(fresh, true);
+});
 input.addEventListener("keydown", (event) => {
   const action = !(event.isComposing || event.ctrlKey || event.metaKey || event.altKey) && actionFor(event);
   if (!action) return;
