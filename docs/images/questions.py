@@ -24,7 +24,7 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     with subprocess.Popen([*label, "--no-browser"], stdout=subprocess.PIPE, text=True) as server:
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1200, "height": 712}, device_scale_factor=1.5)
+            page = browser.new_page(viewport={"width": 1200, "height": 744}, device_scale_factor=1.5)
             page.goto(re.search(r"http\S+", server.stdout.readline())[0])
             question, uses = page.locator("#question"), page.locator("#uses li")
             question.wait_for(timeout=300_000)
@@ -41,6 +41,7 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
             page.wait_for_timeout(30_000)  # Until the parser has learnt from them.
             page.keyboard.type("\n\n", delay=500)
             page.wait_for_timeout(6000)
+            page.set_viewport_size({"width": 1200, "height": 484})
             page.screenshot(path=HERE / "trees.png")
         finally:
             server.terminate()

@@ -212,3 +212,18 @@ def test_what_a_spreadsheet_does_to_a_cell_is_no_correction(run):
     assert "1 changed" in run("answer", "p", write_rows("s.csv", [*same, last | {"lemma": "0.75"}])).out
     with Project("p") as project:
         assert project.state().values("lemma", 0) == [*words[:-1], "0.75"]
+
+
+@pytest.mark.parametrize(
+    "given", [{"head": 0}, {"head": 2}, {"deprel": "det"}, {"head": 0, "deprel": "pred"}], ids=str
+)
+def test_one_part_of_an_arc_is_exported_as_checked_and_nothing_else_of_the_tree(run, given):
+    run("label", "p", "--text", write("a.tsv", "the\tD\nhen\tN\nlays\t_\n\na\t_\ncow\t_\n"))
+    with Project("p") as project:
+        for field, value in given.items():
+            give(project, 0, 0, value, field=field)
+        cells = project.state().cells
+    assert run("export", "p", "-o", "out.conllu").status == 0
+    run("label", "again", "--text", "out.conllu")
+    with Project("again") as again:
+        assert again.state().cells == cells

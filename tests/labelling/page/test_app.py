@@ -5,13 +5,16 @@ import json
 
 import openpyxl
 import pytest
-from projects import answers, example, give
+import treebank
+from projects import answers, create, example, give, sentences
 
-from prgraph import Tagger
+from prgraph import Tagger, read_sentences
 from prgraph.labelling.labeller import Labeller
 from prgraph.labelling.page.adviser import Adviser
 from prgraph.labelling.page.app import create_app
 from prgraph.labelling.page.server import add_entrance, token_of
+from prgraph.labelling.project.aids import RELATED, packed
+from prgraph.labelling.project.tagsets import UNIVERSAL
 
 NOUN = 7
 CHANGE = {"word": "26-2", "field": "tag", "value": NOUN, "was": None}
@@ -200,3 +203,17 @@ def test_downloads(client, tmp_path):
     assert openpyxl.load_workbook(io.BytesIO(download("complete", "xlsx"))).active.max_row == 185
     (tmp_path / "m").write_bytes(download("model", "conllu"))
     assert Tagger.load(tmp_path / "m").predict([["The", "river"]]) == [["DET", "NOUN"]]
+
+
+def test_a_relative_gives_trees_before_any_word_is_checked(tmp_path):
+    (path := tmp_path / "a.conllu").write_text(treebank.conllu(30, 1), "utf-8")
+    related = list(read_sentences(path))
+    with create(
+        tmp_path / "b", sentences(*(" ".join(each.tokens) for each in related[20:])), UNIVERSAL
+    ) as project:
+        client = create_app(project, adviser := Adviser(project), "secret").test_client()
+        client.environ_base["HTTP_X_PRGRAPH_TOKEN"] = "secret"
+        assert client.get("/api/tree").json["lack"] == "tags"
+        project.set_aid(RELATED, packed(related[:20]))
+        adviser.catch_up(project.state()), adviser.learn_trees(project.state())
+        assert client.get("/api/tree").json["guessed"]["deprel"] == related[20].columns["deprel"]

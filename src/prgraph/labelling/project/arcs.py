@@ -49,7 +49,7 @@ UNIVERSAL_RELATIONS = {
 
 def checked_arcs(sentence: Sentence, ids: Sequence[str]) -> list[tuple[int, str, str]]:
     """Each token, field and value that a person gave. `ids` are those of the sentence's words."""
-    if HEAD not in sentence.columns:
+    if sentence.columns.keys().isdisjoint((HEAD, RELATION)):
         return []
     [heads], [relations] = (known_values([sentence], name) for name in (HEAD, RELATION))
     words = (ROOT, *ids)
