@@ -202,7 +202,9 @@ def test_the_queue_outlasts_a_restart_and_an_empty_one_says_why(page, site):
         press(page, "Enter")
         expect(page.locator("#tally")).to_contain_text(f"{count} answers")
     site.stop()
-    press(page, *["Enter"] * 26)
+    for _ in range(2):  # A reply that was on its way may bring another question.
+        press(page, *["Enter"] * 26)
+        expect(page.locator("#saving")).to_have_text("Not saved")
     expect(page.locator("#no-question")).to_contain_text("once the server answers")
 
 
