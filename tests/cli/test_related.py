@@ -53,6 +53,14 @@ def test_a_project_keeps_its_relative_and_so_has_tags_and_trees_before_any_answe
     assert all("MachineTag" in row[9] for row in rows)
     assert run("export", "a.project", "-o", "a.model").status == 0
     assert json.loads(run("eval", "a.model", "gold.conllu", "--json").out)["columns"]["las"] > 0.8
+    run("ask", "a.project", "--sentences", "-n", "1", "-o", "sheet.csv")
+    assert ',"nsubj",' in Path("sheet.csv").read_text()
     assert b"private" not in Path("a.project").read_bytes()
     run("label", "a.project", "--unaided")
+    assert "no machine tags" in run("export", "a.project", "--to", "conllu").err
+
+
+def test_a_project_with_other_tags_is_told_to_wait_for_suggestions_and_gets_no_blind_ones(run):
+    made = run("label", "a.project", *write_files(), "--text", "raw.txt", "--tags", "N,V,other")
+    assert "suggestions will follow your first answers" in made.err
     assert "no machine tags" in run("export", "a.project", "--to", "conllu").err

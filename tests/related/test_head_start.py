@@ -185,3 +185,11 @@ def test_the_first_question_has_a_good_suggestion_and_only_the_projects_tags_are
 def test_what_cannot_be_used_is_refused(text, related, options, message):
     with pytest.raises(InputError, match=message):
         fitted(text, 2, related, **options)
+
+
+@pytest.mark.parametrize("names", [{}, {"ADP": "CASE"}])
+def test_a_small_lexicon_adds_to_the_relative_and_does_not_replace_it(text, relative, gold, names):
+    tagger = fitted(
+        text, 0, relative, lexicon={"la": ["DET"], "de": [names.get("ADP", "ADP")], "lo": ["PRON"]}
+    )
+    assert accuracy(tagger, retagged(gold, names)) > 0.97

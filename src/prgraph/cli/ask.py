@@ -15,6 +15,7 @@ from prgraph.cli import options
 from prgraph.cli.output import check_output, replacing
 from prgraph.formats.messages import count_of, warn
 from prgraph.labelling.project import columns
+from prgraph.labelling.project.aids import lent_columns
 from prgraph.labelling.project.batches import hand_out, write_batch
 from prgraph.labelling.project.database import StorageError
 from prgraph.labelling.project.edits import sign_in
@@ -68,7 +69,8 @@ def ask(
                 raise InputError(
                     f"{path}: every sentence is finished or handed out; to correct some, add --only"
                 )
-            sentences = dict(zip(numbers, machine_filled(project, state, numbers, learner), strict=True))
+            filled = machine_filled(project, state, numbers, learner, lent_columns(project))
+            sentences = dict(zip(numbers, filled, strict=True))
             write = partial(write_sentence_sheet, sentences=sentences)
             words = [word for number in numbers for word in state.text.lines[number].ids]
             what, task = count_of(len(numbers), "sentence"), "Correct them, write ok under 'done' in each"

@@ -26,6 +26,7 @@ from prgraph.labelling.project.columns import unchecked
 from prgraph.labelling.project.cutting import read_texts
 from prgraph.labelling.project.edits import share_out, sign_in
 from prgraph.labelling.project.intake import Intake
+from prgraph.labelling.project.learning import can_learn
 from prgraph.labelling.project.store import Project
 from prgraph.labelling.project.tagsets import listing, read_tagset
 from prgraph.labelling.project.team import USUAL_OVERLAP, Team, annotator_name
@@ -119,6 +120,10 @@ def label(
             for name, (content, message) in aids.items():
                 project.set_aid(name, content)
                 click.echo(printable(message))
+            if related and not can_learn(project, project.whole()):
+                warn(
+                    f"{path}: its tags are not the relative's, so suggestions will follow your first answers"
+                )
             for copy in copies:
                 _merge(project, copy)
             if is_shared:

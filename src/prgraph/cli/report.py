@@ -41,7 +41,8 @@ def _verdict(trust: float, labels: int, errors_without: int, errors_with: int) -
     if not trust:
         return f"not used, as it did not help on {labels:,} of your labels"
     errors = f"{errors_with / labels:.1%} errors with it and {errors_without / labels:.1%} without"
-    return f"trust {trust:g}; {errors}, on {labels:,} of your labels"
+    reason = "" if errors_with < errors_without else ", as it made the right tags likelier"
+    return f"trust {trust:g}{reason}; {errors}, on {labels:,} of your labels"
 
 
 def percent(share: float | None) -> str:

@@ -17,7 +17,7 @@ from prgraph.related.treebanks import Related, record, spread
 from prgraph.tagging import training
 from prgraph.tagging.borrowing import Teacher
 from prgraph.tagging.model.weights import Model
-from prgraph.tagging.rules import Lexicon, repair_bio
+from prgraph.tagging.rules import Lexicon, normalised_lexicon, repair_bio
 from prgraph.tagging.seeds import seeded
 
 MOST_TOKENS = 100_000
@@ -84,8 +84,14 @@ class Loan(NamedTuple):
         lexicon: Lexicon | None,
     ) -> Self:
         sentences, files, teacher = HeadStart.of(related, prepared, settings)
-        widened = teacher.widened(seeded(text, lexicon) if lexicon else text, related.lendable)
+        listed, lendable = set(chain(*normalised_lexicon(lexicon or {}).values())), related.lendable
+        if len(listed.difference(teacher.model.rules.tagset)) > len(listed) / 2:
+            lendable = frozenset()  # The lexicon shows another tag set.
+        widened = teacher.widened(text, listed, lendable)
+        # A lexicon's words are the same in every fold, so they could not judge it.
         worth = teacher.worth(training.task_of(prepared, widened, replace(settings, recipe="crf"), lexicon))
+        if lexicon and not listed <= {*text.tagset, *teacher.model.rules.tagset}:
+            widened = teacher.widened(seeded(text, lexicon), widened.tagset, ())
         record = {"files": files, "worth": {"upos": worth._asdict()}}
         if not worth.trust:
             return cls(text, None, sentences, record)

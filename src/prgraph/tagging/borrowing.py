@@ -26,13 +26,13 @@ class Teacher(NamedTuple):
     marginals: np.ndarray
     """At each token of the text."""
 
-    def widened(self, labelled: Corpus, lendable: Collection[str] | None) -> Corpus:
-        """With the teacher's other tags in its tag set, until labels show that they are not wanted."""
+    def widened(self, labelled: Corpus, wanted: Collection[str], lendable: Collection[str] | None) -> Corpus:
+        """With the `wanted` tags in its tag set, and the teacher's until labels show that they are not."""
         known = labelled.tags != NO_TAG
         own = Counter(labelled.tagset[tag] for tag in labelled.tags[known])
         expected = dict(zip(self.model.rules.tagset, self.marginals[known].sum(axis=0), strict=True))
         new = [tag for tag in lent(own, expected) if lendable is None or tag in lendable]
-        tagset = checked_tagset(sorted({*labelled.tagset, *new}))
+        tagset = checked_tagset(sorted({*labelled.tagset, *wanted, *new}))
         tags = np.array([*map(tagset.index, labelled.tagset), NO_TAG], np.int32)[labelled.tags]
         return replace(labelled, tagset=tagset, tags=tags)
 

@@ -164,3 +164,13 @@ def test_heads_that_make_a_cycle_together_are_unchecked_until_one_is_given_again
 def test_another_project_is_refused(copies, tmp_path):
     with create(tmp_path / "c", TEXT) as other, pytest.raises(InputError, match="not a copy"):
         copies[0].merge(other)
+
+
+def test_a_sentence_is_not_finished_while_a_lemma_is_disputed(copies):
+    first, second = copies
+    for token in range(3):
+        give(first, 0, token, "N")
+    give(first, 0, 0, "hen", field="lemma"), give(second, 0, 0, "hens", field="lemma")
+    assert 0 in first.whole().finished
+    first.merge(second)
+    assert 0 not in first.whole().finished

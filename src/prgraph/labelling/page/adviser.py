@@ -14,9 +14,8 @@ from prgraph.formats import Sentence
 from prgraph.labelling.page.fitting import Fitted, Job, Worker
 from prgraph.labelling.page.guesser import Guesser
 from prgraph.labelling.page.parser import Parsing, learnt
-from prgraph.labelling.project.aids import has_relative
 from prgraph.labelling.project.database import StorageError
-from prgraph.labelling.project.learning import Learner, in_turn, is_informed, next_questions
+from prgraph.labelling.project.learning import Learner, can_learn, in_turn, is_informed, next_questions
 from prgraph.labelling.project.log import HEAD
 from prgraph.labelling.project.state import State
 from prgraph.labelling.project.store import Project, Queued
@@ -173,7 +172,7 @@ class Adviser:
         labeller = self._learner.taught(state)
         chosen = [_queued(each, state) for each in next_questions(labeller, state, _QUESTIONS)]
         sentences = in_turn(labeller.suggest_sentences(len(state.tokens)), state, state.complete)
-        predictions = labeller.predictions() if state.answers or has_relative(self._project) else ()
+        predictions = labeller.predictions() if state.answers or can_learn(self._project, state) else ()
         place = state.text.place(self.shown or "")
         shown = [each for each in (*chosen, *self._project.queue(state)) if each[:2] == place][:1]
         questions = [*shown, *(each for each in chosen if each[:2] != place)]

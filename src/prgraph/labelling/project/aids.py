@@ -40,10 +40,6 @@ def relatives(project: Project) -> list[Sentence] | None:
     return _unpacked(content) if (content := project.aid(RELATED)) else None
 
 
-def has_relative(project: Project) -> bool:
-    return project.aid(RELATED) is not None
-
-
 def lent_columns(project: Project) -> list[str]:
     """Those that it can learn before any value is checked."""
     return list(related[0].columns) if (related := relatives(project)) else []

@@ -14,7 +14,7 @@ from prgraph.formats.table_writer import within_a_sheet
 from prgraph.formats.trees import TREE_COLUMNS
 from prgraph.formats.writing import identified, without_confidences
 from prgraph.labelling.project import columns
-from prgraph.labelling.project.aids import has_relative, lent_columns
+from prgraph.labelling.project.aids import lent_columns
 from prgraph.labelling.project.cutting import mended_among, taught_by, with_contractions
 from prgraph.labelling.project.learning import Learner, can_learn, trainer_of
 from prgraph.labelling.project.log import HEAD
@@ -118,7 +118,7 @@ def _exported(
     has_gaps = not all(all(row) for each in sentences for row in (each.tags, *each.columns.values()))
     filled = sentences
     if has_gaps and fills:
-        if state.answers or has_relative(project):
+        if state.answers or can_learn(project, state):
             filled = machine_filled(project, state, numbers, Learner(project, threads))
         else:
             warn(f"{project.path}: the export has no machine tags, as there are no answers yet")
@@ -127,17 +127,17 @@ def _exported(
 
 
 def machine_filled(
-    project: Project, state: State, numbers: Sequence[int], learner: Learner
+    project: Project, state: State, numbers: Sequence[int], learner: Learner, lent: Sequence[str] = ()
 ) -> list[Sentence]:
-    """With the machine tags that the page shows, and the other columns that can be learnt."""
+    """With the machine tags that the page shows, and the other columns that can be learnt or are `lent`."""
     sentences = columns.checked_sentences(project, state, range(len(state.tokens)))
-    if not (state.answers or has_relative(project)):
+    if not (state.answers or can_learn(project, state)):
         return [sentences[number] for number in numbers]
     predictions = learner.taught(state).predictions()
     tagged = [
         replace(columns.bare(sentences[number]), tags=list(predictions[number].tags)) for number in numbers
     ]
-    names = columns.learnable(sentences, project.column)
+    names = columns.learnable(sentences, project.column, lent)
     if not (names and can_learn(project, state)):
         return tagged
     trainer = trainer_of(project, names, threads=learner.threads, keeps_rare_words=True)

@@ -324,8 +324,9 @@ class State:
 
     @cached_property
     def finished(self) -> frozenset[int]:
-        """The complete sentences. Once the project has any head, they need their trees too."""
-        return self.complete & self.trees if HEAD in self.cells else self.complete
+        """The complete sentences with no disagreement. Once the project has any head, they need trees too."""
+        undisputed = self.complete.difference(map(itemgetter(0), self.disputes))
+        return undisputed & self.trees if HEAD in self.cells else undisputed
 
     def whole(self, places: Iterable[Place]) -> frozenset[int]:
         """The sentences that have all their words among these."""
