@@ -7,11 +7,11 @@ from typing import Any, Self
 
 from prgraph.api import scoring
 from prgraph.api.components import Component, classes_for
+from prgraph.base.batches import batched_sentences
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError, PrgraphError
 from prgraph.base.storage import StrPath
 from prgraph.base.stored import Stored, nested, part
-from prgraph.data.corpus import batched_sentences
 from prgraph.formats.annotations import chosen_columns, known_values
 from prgraph.formats.messages import error_at
 from prgraph.formats.sentence import Sentence

@@ -10,11 +10,12 @@ import numpy as np
 
 from prgraph.api.components import Component, classes_for
 from prgraph.api.pipeline import Pipeline
+from prgraph.base.batches import batched_sentences
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.base.limits import RAW_TOKENS_IN_MEMORY
 from prgraph.base.settings import Settings
-from prgraph.data.corpus import Corpus, Sequences, Tags, batched_sentences
+from prgraph.data.corpus import Corpus, Sequences, Tags
 from prgraph.data.gathering import gathered
 from prgraph.data.raw import RawText
 from prgraph.features.states import States

@@ -1,10 +1,10 @@
 """Sentences as flat arrays, with any of their tags missing."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 
@@ -20,7 +20,6 @@ Sentences = Sequence[Sequence[str]]
 Sequences = Sequence[Sequence[str] | np.ndarray | tuple[Sequence[str], np.ndarray]] | np.ndarray
 """Each sentence is its words, an array of (tokens, features), or a pair of the two."""
 Tags = Sequence[Sequence[str | None] | None]
-Sentence = TypeVar("Sentence")
 is_punctuation = re.compile(r"[.,!?:;]+").fullmatch
 
 
@@ -192,21 +191,6 @@ def checked_tagset(tags: Sequence[str]) -> tuple[str, ...]:
             "None stands for a missing tag"
         )
     return tuple(tags)
-
-
-def batched_sentences(
-    sentences: Iterable[Sentence], tokens: int, words: Callable[[Sentence], object] = lambda each: each
-) -> Iterator[list[Sentence]]:
-    """Runs of sentences with about this many tokens."""
-    batch, size = [], 0
-    for sentence in sentences:
-        batch.append(sentence)
-        size += len(own) + 1 if isinstance(own := words(sentence), Sized) else 1
-        if size >= tokens:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def checked_word(form: str) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from prgraph.base.batches import batched_sentences
 from prgraph.base.errors import InputError
 from prgraph.base.progress import reported
-from prgraph.data.corpus import NO_TAG, Corpus, batched_sentences
+from prgraph.data.corpus import NO_TAG, Corpus
 
 PART_TOKENS = 500_000
 

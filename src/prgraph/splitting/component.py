@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any, Self
 
+from prgraph.base.batches import batched_sentences
 from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.base.storage import StrPath
-from prgraph.data.corpus import batched_sentences
 from prgraph.formats.reading import read_file
 from prgraph.formats.running_text import Passage, passages_of, space_at
 from prgraph.formats.sentence import RUNNING_TEXT, SPLIT_TEXT, Sentence
