@@ -118,7 +118,8 @@ class Trainer:
         if self.columns:  # They are learnt from the text's first part. Of the rest they take only counts.
             parts = iter(unlabelled)
             rows = [words for part in islice(parts, 1) for words in part.sentences()]
-            labelled = [each if any(each.tags) else next(splitting.with_words([each])) for each in labelled]
+            blank = splitting.with_words(each for each in labelled if not any(each.tags))
+            labelled = [each if any(each.tags) else next(blank) for each in labelled]
             labelled, unlabelled = [*labelled, *map(Sentence, rows)], RawText(parts)
         tags = [each.tags if any(each.tags) else None for each in labelled]
         trained = self.fit_tags([each.tokens for each in labelled], tags, unlabelled)

@@ -133,7 +133,8 @@ def train(
     reading = {"column": "upos", "language": language, "letters": letters or ""} | options.given(reading)
     encoding = reading["encoding"]
     sentences = read_labelled(labelled, reading, may_lack_tags=bool(related) or lexicon is not None)
-    relatives = Related.of(read_related(related, reading["column"]) if related else None)
+    theirs = read_related(related, reading["column"])
+    relatives = Related.of(theirs or None)
     tagged = [sentence for sentence in sentences if any(sentence.tags)]
     blank = [sentence for sentence in sentences if not any(sentence.tags)]
     allowed_tags = None if lexicon is None else read_lexicon(lexicon, encoding, tagset_of(tagged))
@@ -144,7 +145,7 @@ def train(
             f"{source}: the only tag is {tagset[0]!r}; training needs at least two different tags"
         )
     punctuation_tag = punctuation_tag and normalise(punctuation_tag)
-    _check_settings(sorted({*tagset, *(relatives.tags if relatives else ())}), order, punctuation_tag)
+    _check_settings(sorted(tagset_of(theirs).union(tagset)), order, punctuation_tag)
     folds = cross_validation.split_folds(tagged, seed) if cross_validate else []
     changes = options.given(
         {"order": order, "punctuation_tag": punctuation_tag, "encoder": encoder, "seed": seed}

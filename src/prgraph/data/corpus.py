@@ -139,6 +139,12 @@ class Corpus:
         tags[positions] = inverse
         return replace(self, tagset=tuple(self.tagset[tag] for tag in used), tags=tags)
 
+    def with_more_tags(self, tags: Iterable[str]) -> Self:
+        """With these in its tag set too, which is then sorted."""
+        tagset = checked_tagset(sorted({*self.tagset, *tags}))
+        numbers = np.array([*map(tagset.index, self.tagset), NO_TAG], np.int32)
+        return replace(self, tagset=tagset, tags=numbers[self.tags])
+
     def without_tags(self) -> Self:
         return replace(self, tags=np.full_like(self.tags, NO_TAG))
 

@@ -40,7 +40,8 @@ def chosen_trust(held_out: Callable[[float], np.ndarray], gold: np.ndarray) -> W
     Log loss chooses, being less noisy than a count of errors. A gain that may be chance counts as none.
     """
     found = {trust: held_out(trust) for trust in TRUSTS}
-    gains = {trust: _losses(found[0], gold) - _losses(found[trust], gold) for trust in TRUSTS}
+    losses = {trust: _losses(found[trust], gold) for trust in TRUSTS}
+    gains = {trust: losses[0] - losses[trust] for trust in TRUSTS}
     clear = [trust for trust in TRUSTS if gains[trust].sum() >= _DOUBT * np.linalg.norm(gains[trust])]
     trust = max(clear, key=lambda each: gains[each].sum())
     return Worth(trust, len(gold), *(int((found[each].argmax(axis=1) != gold).sum()) for each in (0, trust)))

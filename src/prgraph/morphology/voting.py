@@ -19,6 +19,7 @@ from prgraph.numeric.simd import (
     exp,
     filled_like,
     fma,
+    keep_alive,
     load,
     load_first,
     maximum,
@@ -117,7 +118,7 @@ def _add_votes(
             store_first(target, at, rest, load_first(target, at, rest) + load(product, 2 * L * row))
             b = load_first(target, at + L, rest - L) + load(product, 2 * L * row + L)
             store_first(target, at + L, rest - L, b)
-    products[:0] = 0  # Keeps the array alive under its pointer.
+    keep_alive(products)
 
 
 class VoterBlocks:

@@ -12,18 +12,18 @@ from prgraph.formats.sentence import GAP
 from prgraph.learning.descriptions import Descriptions, Index
 from prgraph.morphology import voting
 from prgraph.morphology.bundles import Bundles, parts
+from prgraph.morphology.text import distinct
 from prgraph.morphology.voting import VoterBlocks
 
 
 def _extended(
     design: VoterBlocks, tags: np.ndarray, feats: Sequence[str], index: Index | None = None
 ) -> tuple[VoterBlocks, Index]:
-    kinds: dict[tuple[int, str], int] = {}
-    rows = [kinds.setdefault(pair, len(kinds)) for pair in zip(tags.tolist(), feats, strict=True)]
+    kinds, rows = distinct(zip(tags.tolist(), feats, strict=True))
     names = ([f"{tag} is {bundle}", *bundle.split("|")] for tag, bundle in kinds)
     described = Descriptions.listed([dict.fromkeys(each, 3.0) for each in names])
     index = Index.of(described) if index is None else index
-    return VoterBlocks([*design.blocks, (index.matrix(described), np.array(rows, int))]), index
+    return VoterBlocks([*design.blocks, (index.matrix(described), rows)]), index
 
 
 @dataclass(frozen=True, eq=False)

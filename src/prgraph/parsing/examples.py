@@ -12,6 +12,7 @@ from prgraph.base.limits import MAX_PARSED_WORDS, MAX_RELATIONS
 from prgraph.data.corpus import Corpus
 from prgraph.formats.trees import ANY_RELATION, ROOT_RELATION
 from prgraph.learning.lesson import Borrowed, Known, Lesson
+from prgraph.numeric.keys import runs
 from prgraph.parsing.words import WordReader, Words
 
 _MOST_COPIED_TOKENS = 20_000
@@ -57,8 +58,7 @@ class Trees(NamedTuple):
 def in_pieces(corpus: Corpus) -> Corpus:
     """With each sentence that is too long cut into equal parts, and no empty one."""
     counts = -(-corpus.lengths // MAX_PARSED_WORDS)
-    sentence = np.repeat(np.arange(len(corpus)), counts)
-    number = np.arange(len(sentence)) - (np.cumsum(counts) - counts)[sentence]
+    sentence, number = runs(counts)
     starts = corpus.offsets[sentence] + corpus.lengths[sentence] * number // counts[sentence]
     return replace(corpus, offsets=np.append(starts, len(corpus.tokens)))
 

@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, Self
 
-from prgraph.base.characters import normalise
 from prgraph.base.errors import InputError
 from prgraph.formats.annotations import taught_values
 from prgraph.formats.sentence import Sentence
@@ -55,10 +54,6 @@ class Related:
                     f"{file or '`related`'}: a related treebank needs at least two different tags"
                 )
         return cls(files, lendable)
-
-    @property
-    def tags(self) -> set[str]:
-        return {normalise(tag) for own in self.files.values() for each in own for tag in each.tags if tag}
 
     @cached_property
     def columns(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prgraph.data.corpus import NO_TAG, Corpus, checked_tagset
+from prgraph.data.corpus import NO_TAG, Corpus
 from prgraph.data.folds import folds
 from prgraph.learning.trust import FOLDS, Worth, chosen_trust, lent
 from prgraph.tagging.methods.supervised import FOLD_TOLERANCE, fitted
@@ -32,9 +32,7 @@ class Teacher(NamedTuple):
         own = Counter(labelled.tagset[tag] for tag in labelled.tags[known])
         expected = dict(zip(self.model.rules.tagset, self.marginals[known].sum(axis=0), strict=True))
         new = [tag for tag in lent(own, expected) if lendable is None or tag in lendable]
-        tagset = checked_tagset(sorted({*labelled.tagset, *wanted, *new}))
-        tags = np.array([*map(tagset.index, labelled.tagset), NO_TAG], np.int32)[labelled.tags]
-        return replace(labelled, tagset=tagset, tags=tags)
+        return labelled.with_more_tags([*wanted, *new])
 
     def mean(self, labelled: Corpus, trust: float) -> Model:
         """A tag of the user's takes the weights of those that the teacher gives to its tokens."""

@@ -1,10 +1,9 @@
 """Learning tags that only a lexicon names."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from prgraph.data.corpus import NO_TAG, Corpus, checked_tagset
+from prgraph.base.stored import numbered
+from prgraph.data.corpus import NO_TAG, Corpus
 from prgraph.data.spans import is_bio
 from prgraph.tagging.rules import Lexicon, normalised_lexicon
 
@@ -15,11 +14,10 @@ _USES_PER_WORD = 5
 def seeded(corpus: Corpus, lexicon: Lexicon) -> Corpus:
     """If the lexicon has new tags, add them, and label a few uses of each word that has one tag."""
     entries = normalised_lexicon(lexicon)
-    tagset = sorted(set(corpus.tagset).union(*entries.values()))
-    if len(tagset) == len(corpus.tagset):
+    if not (new := set().union(*entries.values()).difference(corpus.tagset)):
         return corpus
-    index = {tag: number for number, tag in enumerate(checked_tagset(tagset))}
-    tags = np.array([*map(index.get, corpus.tagset), NO_TAG], np.int32)[corpus.tags]
+    corpus = corpus.with_more_tags(new)
+    tagset, index = corpus.tagset, numbered(list(corpus.tagset))
     # A word that continues a span may open one too.
     unsure = {tag for tag in tagset if tag[0] == "I"} if is_bio(tagset) else set()
     sure = {word: index[own[0]] for word, own in entries.items() if len(own) == 1 and own[0] not in unsure}
@@ -28,5 +26,5 @@ def seeded(corpus: Corpus, lexicon: Lexicon) -> Corpus:
     uses = uses[np.argsort(corpus.tokens[uses], kind="stable")]
     words = corpus.tokens[uses]
     first = uses[np.arange(len(uses)) - np.searchsorted(words, words) < _USES_PER_WORD]
-    tags[first] = of_token[first]
-    return replace(corpus, tagset=tuple(tagset), tags=tags)
+    corpus.tags[first] = of_token[first]
+    return corpus
